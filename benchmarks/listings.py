@@ -26,7 +26,7 @@ from scrapy.http import HtmlResponse
 from sitespiders import InputError, Offer, extract
 from sitespiders.description.model import Description
 from sitespiders.learning.listing import Lesson, learn_listing
-from sitespiders.learning.repairing import repair_description
+from sitespiders.learning.repair import repair_description
 
 SEED = 1
 

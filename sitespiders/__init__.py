@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import match
     from sitespiders.description.loading import load_description
-    from sitespiders.embedding.calls import search
     from sitespiders.errors import InputError, SearchError
-    from sitespiders.extraction.offers import extract
-    from sitespiders.extraction.price_text import parse_price
     from sitespiders.extraction.product import read_product
+    from sitespiders.extraction.rules.offers import extract
     from sitespiders.items import Offer
     from sitespiders.learning.listing import learn
-    from sitespiders.learning.repairing import repair
+    from sitespiders.learning.repair import repair
+    from sitespiders.prices.parsing import parse_price
+    from sitespiders.runner.calls import search
+
+__version__ = "0.1.0"
 
 __all__ = [
     "InputError",
@@ -37,14 +39,14 @@ _HOMES = {
     "InputError": "errors",
     "Offer": "items",
     "SearchError": "errors",
-    "extract": "extraction.offers",
+    "extract": "extraction.rules.offers",
     "learn": "learning.listing",
     "load_description": "description.loading",
     "match": "comparison.matching",
-    "parse_price": "extraction.price_text",
+    "parse_price": "prices.parsing",
     "read_product": "extraction.product",
-    "repair": "learning.repairing",
-    "search": "embedding.calls",
+    "repair": "learning.repair",
+    "search": "runner.calls",
 }
 
 

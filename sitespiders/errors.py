@@ -16,7 +16,7 @@ class SearchError(RuntimeError):
     """No shop could be read. The message gives each one's cause."""
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
     spellings = {each.casefold(): each for each in known}
     if nearest := get_close_matches(name.casefold(), spellings, n=1):
         return f"unknown {kind} {name!r}; did you mean {spellings[nearest[0]]}?"

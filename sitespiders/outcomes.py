@@ -18,7 +18,7 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
-class Trouble(NamedTuple):
+class PageError(NamedTuple):
     """Why a page gave nothing, or not all that it should."""
 
     status: Status

@@ -3,8 +3,7 @@
 import os
 import sys
 
-from sitespiders import limits
-from sitespiders.version import VERSION
+from sitespiders import __version__, limits
 
 # Cookie handling would otherwise download a list of public suffixes.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
@@ -13,7 +12,7 @@ BOT_NAME = "sitespiders"
 SPIDER_MODULES = ["sitespiders.spiders"]
 COMMANDS_MODULE = "sitespiders.commands"
 if "scrapyd" in sys.modules and "SCRAPY_PROJECT" in os.environ:  # Scrapyd started this process
-    COMMANDS_MODULE = "sitespiders.cluster.commands"
+    COMMANDS_MODULE = "sitespiders.scrapyd.commands"
 
 DESCRIPTIONS_DIR = "descriptions"
 DESCRIPTION_FUNCTIONS: dict[str, str] = {}
@@ -34,7 +33,7 @@ SERVE_TIMEOUT = limits.SERVE_TIMEOUT_SECONDS
 SERVE_TOKEN = None  # or SITESPIDERS_TOKEN in the environment
 
 # Manners. A description's DELAY, CONCURRENCY and TIMEOUT take the place of the last three.
-USER_AGENT = f"sitespiders/{VERSION} (price comparison)"
+USER_AGENT = f"sitespiders/{__version__} (price comparison)"
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = 1
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
@@ -70,8 +69,8 @@ DOWNLOADER_MIDDLEWARES = {
     "sitespiders.middlewares.retry.ImpatientRetryMiddleware": 550,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
     "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": None,
-    "sitespiders.middlewares.cache.CacheMiddleware": 900,
-    "sitespiders.middlewares.render.RenderMiddleware": 905,
+    "sitespiders.middlewares.cache.middleware.CacheMiddleware": 900,
+    "sitespiders.middlewares.browser.middleware.RenderMiddleware": 905,
     "sitespiders.middlewares.body_limit.BodyLimitMiddleware": 910,
     "sitespiders.middlewares.pacing.PacingMiddleware": 950,
 }
@@ -83,21 +82,23 @@ ITEM_PIPELINES = {
     "sitespiders.pipelines.compare.ComparePipeline": 900,
 }
 EXTENSIONS = {
-    "sitespiders.caching.extension.Cache": 400,
-    "sitespiders.crawling.verdict.Verdict": 500,
+    "sitespiders.middlewares.cache.extension.Cache": 400,
+    "sitespiders.runner.result.Verdict": 500,
     "scrapy.extensions.remote_control.RemoteControl": None,
     "scrapy.extensions.telnet.TelnetConsole": None,
 }
 
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {
-    "csv": "sitespiders.feeds.CsvExporter",
-    "json": "sitespiders.feeds.JsonExporter",
-    **dict.fromkeys(("jsonlines", "jsonl", "jl"), "sitespiders.feeds.JsonLinesExporter"),
+    "csv": "sitespiders.pipelines.exporters.CsvExporter",
+    "json": "sitespiders.pipelines.exporters.JsonExporter",
+    **dict.fromkeys(
+        ("jsonlines", "jsonl", "jl"), "sitespiders.pipelines.exporters.JsonLinesExporter"
+    ),
 }
 
 LOG_LEVEL = "WARNING"
-LOG_FORMATTER = "sitespiders.logs.QuietLogFormatter"
+LOG_FORMATTER = "sitespiders.runner.logs.QuietLogFormatter"
 
 # Measured to save CPU.
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"

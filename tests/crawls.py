@@ -1,7 +1,7 @@
 """Real crawls, in the test's own process."""
 
-from sitespiders.embedding import engine
-from sitespiders.embedding.crawls import run_crawl
+from sitespiders.runner import reactor
+from sitespiders.runner.crawl import run_crawl
 
 SETTINGS = {
     "ALLOW_PRIVATE": "127.0.0.1",
@@ -32,7 +32,7 @@ def run(spider="site", settings=None, **arguments):
 
     crawlers = []
     crawling = run_crawl(spider, SETTINGS | (settings or {}), arguments, crawlers.append)
-    result = engine.submit(crawling).result(timeout=90)
+    result = reactor.submit(crawling).result(timeout=90)
     result.stats = crawlers[0].stats.get_stats()
     result.outcome = result.outcomes[0]
     result.names = sorted(offer.name or "" for offer in result.offers)

@@ -28,3 +28,9 @@ def copy_project(to):
     for name in _FILES:
         shutil.copy(CHECKOUT / name, to / name)
     return to
+
+
+def set_version(package, version):
+    """Mark a copy, so that a test can tell by the user agent which one ran."""
+    with (package / "__init__.py").open("a") as file:
+        file.write(f"__version__ = {version!r}\n")

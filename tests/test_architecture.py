@@ -10,24 +10,16 @@ from tests.crawls import listing, shop
 
 PACKAGE = Path(__file__).parents[1] / "sitespiders"
 
-# A part may import from its own layer and those above it.
-PURE_LAYERS = [
-    "version limits errors items outcomes signals urls",
-    "files records tables yamlfile",
-    "description",
-    "extraction",
-    "learning comparison",
+# A part may import only from those before it.
+PURE_PARTS = [
+    *("limits", "errors", "urls", "outcomes", "items", "formats", "vocabulary", "prices", "page"),
+    *("description", "extraction", "learning", "comparison"),
 ]
-GLUE_LAYERS = [
-    "history",
-    "settings logs addresses command feeds comparing crawling caching browser middlewares"
-    " pipelines spiders embedding upkeep terminal web",
-    "demo watching",
-    "commands cluster __init__ __main__",
+GLUE_PARTS = [
+    *("history", "spiders", "middlewares", "pipelines", "settings", "runner", "workflows"),
+    *("terminal", "web", "scrapyd", "demo", "commands", "__init__", "__main__"),
 ]
-RANKS = {
-    part: rank for rank, layer in enumerate(PURE_LAYERS + GLUE_LAYERS) for part in layer.split()
-}
+RANKS = {part: rank for rank, part in enumerate(PURE_PARTS + GLUE_PARTS)}
 IMPURE = (
     *("asyncio", "socket", "twisted", "urllib.request", "playwright", "sqlalchemy"),
     *("scrapy.crawler", "scrapy.settings", "scrapy.signals"),
@@ -52,9 +44,9 @@ def test_every_part_has_a_layer():
 
 @pytest.mark.parametrize("part", RANKS)
 def test_the_direction_of_imports(part):
-    is_pure = RANKS[part] < len(PURE_LAYERS)
+    is_pure = part in PURE_PARTS
     for file, name in imports_of(part):
-        if name.startswith("sitespiders."):
+        if name.startswith("sitespiders.") and name != "sitespiders.__version__":
             assert RANKS[name.split(".")[1]] <= RANKS[part], f"{file} imports {name}"
         assert not (is_pure and name.startswith(IMPURE)), f"{file} imports {name}"
 

@@ -4,7 +4,7 @@ import sys
 from configparser import ConfigParser
 from zipfile import ZipFile
 
-from tests.project import copy_project
+from tests.project import copy_project, set_version
 
 
 def files_in(folder, prefix):
@@ -26,7 +26,7 @@ def test_a_wheel_holds_every_file_and_runs_the_demo_from_any_folder(tmp_path, cl
     entry_points.read(installed.glob("*.dist-info/entry_points.txt"))
     assert entry_points["console_scripts"]["sitespiders"] == "sitespiders.__main__:main"
 
-    (installed / "sitespiders/version.py").write_text('VERSION = "from-the-wheel"')
+    set_version(installed / "sitespiders", "from-the-wheel")
     outputs = ("-O", "offers.json", "--report", "report.html", "-L", "INFO")
     demo = cli("demo", *outputs, allow_loopback=False, env={"PYTHONPATH": str(installed)})
 

@@ -8,10 +8,10 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
-from sitespiders import comparing
-from sitespiders.command import PlainErrorCommand
 from sitespiders.errors import SearchError
 from sitespiders.items import Offer
+from sitespiders.pipelines import comparing
+from sitespiders.terminal.command import PlainErrorCommand
 
 
 class Command(PlainErrorCommand):
@@ -46,8 +46,8 @@ class Command(PlainErrorCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.comparison.products import latest
         from sitespiders.comparison.saved_feeds import outcomes_of
-        from sitespiders.crawling.arguments import default_currency
-        from sitespiders.feeds import write_feeds
+        from sitespiders.pipelines.exporters import write_feeds
+        from sitespiders.spiders.arguments import default_currency
         from sitespiders.terminal.comparison import print_comparison
 
         if not args:

@@ -4,7 +4,7 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from sitespiders.crawling.command import CrawlingCommand
+from sitespiders.terminal.crawl_command import CrawlingCommand
 
 
 class Command(CrawlingCommand):

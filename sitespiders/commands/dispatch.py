@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from sitespiders import comparing
 from sitespiders.commands import search
+from sitespiders.pipelines import comparing
 from sitespiders.terminal.summary import summary_lines
 
 if TYPE_CHECKING:
-    from sitespiders.cluster.dispatching import Dispatch
+    from sitespiders.scrapyd.dispatching import Dispatch
 
 
 class Command(search.Command):
@@ -33,9 +33,9 @@ class Command(search.Command):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.cluster import arguments, gathering, progress
-        from sitespiders.cluster.dispatching import Dispatch
-        from sitespiders.cluster.targets import read_targets
+        from sitespiders.scrapyd import arguments, gathering, progress
+        from sitespiders.scrapyd.dispatching import Dispatch
+        from sitespiders.scrapyd.targets import read_targets
 
         queries, sites, others = self._request(args, opts)
         targets = read_targets()
@@ -55,7 +55,8 @@ class Command(search.Command):
         self, args: list[str], opts: argparse.Namespace
     ) -> tuple[list[str], str, dict[str, str]]:
         """The queries, the sites, and the other spider arguments."""
-        from sitespiders.crawling import arguments, lists
+        from sitespiders.formats import lists
+        from sitespiders.spiders import arguments
 
         opts.spargs.setdefault("limit", 0)
         given = self._spider_arguments(args, opts)
@@ -69,8 +70,8 @@ class Command(search.Command):
         return queries, sites, {name: str(value) for name, value in given.items()}
 
     def _gather(self, dispatch: "Dispatch", queries: list[str], began: datetime) -> None:
-        from sitespiders.cluster.gathering import record_history
-        from sitespiders.feeds import write_feeds
+        from sitespiders.pipelines.exporters import write_feeds
+        from sitespiders.scrapyd.gathering import record_history
         from sitespiders.terminal.comparison import print_comparison
 
         if not any(run.result for run in dispatch.runs):

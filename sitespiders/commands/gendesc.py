@@ -7,8 +7,8 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from sitespiders import limits
-from sitespiders.command import PlainErrorCommand
-from sitespiders.files import read_text
+from sitespiders.formats.files import read_text
+from sitespiders.terminal.command import PlainErrorCommand
 
 
 class Command(PlainErrorCommand):

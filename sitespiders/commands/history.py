@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from sitespiders import command
 from sitespiders.errors import InputError
 from sitespiders.history.location import required_history_url
+from sitespiders.terminal import command
 
 if TYPE_CHECKING:
     from sitespiders.history.summaries import Change, PriceHistory

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from sitespiders.command import PlainErrorCommand
 from sitespiders.errors import InputError, SearchError
+from sitespiders.terminal.command import PlainErrorCommand
 
 if TYPE_CHECKING:
-    from sitespiders.upkeep.proposals import Proposal
+    from sitespiders.workflows.learn.proposal import Proposal
 
 _SETTLE = (
     "To settle it, copy one product from the page and run this again with "
@@ -55,20 +55,22 @@ class Command(PlainErrorCommand):
             raise
 
     def _learn(self, source: str, opts: argparse.Namespace) -> None:
-        from sitespiders.crawling.lists import checked_url
         from sitespiders.description.writing import description_path
-        from sitespiders.embedding.calls import open_page
-        from sitespiders.learning.searching.addresses import saved_from
-        from sitespiders.upkeep.adding import Apprentice
-        from sitespiders.upkeep.saved_pages import learn_saved
-        from sitespiders.upkeep.visits import Visitor, as_address
+        from sitespiders.formats.lists import checked_url
+        from sitespiders.learning.search.addresses import saved_from
+        from sitespiders.runner.calls import open_page
         from sitespiders.urls import site_of
+        from sitespiders.workflows.fetcher import PageFetcher, as_address
+        from sitespiders.workflows.learn.saved_page import learn_saved
+        from sitespiders.workflows.learn.shop import ShopLearner
 
         query, examples = " ".join((opts.query or "").split()) or None, _examples(opts.example)
         folder = Path(self.settings["DESCRIPTIONS_DIR"]).expanduser()
         if url := as_address(source):
             path = description_path(folder, opts.name or _id_for(checked_url(url), ""), opts.force)
-            proposal = Apprentice(Visitor(self.settings), query, examples, opts.render).learn(url)
+            proposal = ShopLearner(PageFetcher(self.settings), query, examples, opts.render).learn(
+                url
+            )
         else:
             saved = open_page(source, self.settings, opts.render)
             site = opts.name or _id_for(saved_from(saved), source)
@@ -109,8 +111,8 @@ def _save(proposal: "Proposal", path: Path, force: bool) -> None:
 
 
 def _report(proposal: "Proposal", path: Path) -> None:
-    from sitespiders.comparison.wording import count
-    from sitespiders.terminal.upkeep import SURE, confidence_line, row_lines, show, warn
+    from sitespiders.comparison.report.wording import count
+    from sitespiders.terminal.descriptions import SURE, confidence_line, row_lines, show, warn
 
     is_catalogue = proposal.description.catalogue
     found = f"{proposal.basis} The page gives {count(len(proposal.offers), 'row')}."

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from sitespiders.command import PlainErrorCommand
 from sitespiders.errors import SearchError
+from sitespiders.terminal.command import PlainErrorCommand
 
 if TYPE_CHECKING:
-    from sitespiders.upkeep.mending import Mending
+    from sitespiders.workflows.repair import RepairResult
 
 
 class Command(PlainErrorCommand):
@@ -28,39 +28,39 @@ class Command(PlainErrorCommand):
         parser.add_argument("--write", action="store_true", help="save the repair and a new sample")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.comparison.wording import count
-        from sitespiders.crawling.arguments import catalog_from
-        from sitespiders.terminal.upkeep import show
-        from sitespiders.upkeep.mending import mend
-        from sitespiders.upkeep.visits import Visitor
+        from sitespiders.comparison.report.wording import count
+        from sitespiders.spiders.arguments import catalog_from
+        from sitespiders.terminal.descriptions import show
+        from sitespiders.workflows.fetcher import PageFetcher
+        from sitespiders.workflows.repair import repair_file
 
         if not 1 <= len(args) <= 2 or args[-1].startswith("--"):
             raise UsageError("Name one site, and a page or file if not the shop's own results.")
         site, given = args[0], next(iter(args[1:]), None)
         description = catalog_from(self.settings).load(site)
-        mending = mend(description, Visitor(self.settings), given, opts.query)
-        if mending.repair.changes:
-            _report(mending, str(description.path))
+        result = repair_file(description, PageFetcher(self.settings), given, opts.query)
+        if result.repair.changes:
+            _report(result, str(description.path))
             if opts.write:
-                mending.write()
+                result.write()
             done = f"Wrote {description.path} and its sample."
             show([done if opts.write else "Nothing was written; add --write to keep this repair."])
-        elif mending.drift:
+        elif result.drift:
             raise SearchError(
-                f"{', '.join(mending.drift)}, and no better rule was found. "
+                f"{', '.join(result.drift)}, and no better rule was found. "
                 f"Edit {description.path}, or accept the page: `scrapy verify {site} --record`"
             )
         else:
-            show([f"Nothing to repair: the rules give {count(len(mending.repair.after), 'row')}."])
+            show([f"Nothing to repair: the rules give {count(len(result.repair.after), 'row')}."])
 
 
-def _report(mending: "Mending", name: str) -> None:
-    from sitespiders.comparison.wording import count
-    from sitespiders.terminal.upkeep import confidence_line, diff_lines, row_lines, show, warn
+def _report(result: "RepairResult", name: str) -> None:
+    from sitespiders.comparison.report.wording import count
+    from sitespiders.terminal.descriptions import confidence_line, diff_lines, row_lines, show, warn
 
-    repair = mending.repair
-    show(diff_lines(mending.old_text, mending.new_text, name))
+    repair = result.repair
+    show(diff_lines(result.old_text, result.new_text, name))
     for heading, offers in (("Before", repair.before), ("After", repair.after)):
         show(["", f"{heading}: {count(len(offers), 'row')}", *row_lines(offers)])
     show(["", confidence_line(repair.confidence)])
-    warn([*repair.doubts, *(f"Even so, {change}." for change in mending.drift)])
+    warn([*repair.doubts, *(f"Even so, {change}." for change in result.drift)])

@@ -8,8 +8,9 @@ from typing import Any
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 
-from sitespiders import comparing, signals
-from sitespiders.crawling.command import CrawlingCommand
+from sitespiders.pipelines import comparing
+from sitespiders.spiders import signals
+from sitespiders.terminal.crawl_command import CrawlingCommand
 
 DEFAULT_LIMIT = 50
 
@@ -57,7 +58,7 @@ class Command(CrawlingCommand):
         self.conclude(crawler)
 
     def _spider_arguments(self, args: list[str], opts: argparse.Namespace) -> dict[str, Any]:
-        from sitespiders.crawling.lists import read_queries
+        from sitespiders.formats.lists import read_queries
 
         queries = read_queries(opts.queries) if opts.queries else []
         queries += comparing.price_list_queries(self.settings)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings, Settings
 
-from sitespiders import command
+from sitespiders.terminal import command
 
 DEFAULT_PORT = 8700
 

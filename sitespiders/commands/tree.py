@@ -5,8 +5,8 @@ import argparse
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from sitespiders.command import PlainErrorCommand
 from sitespiders.errors import SearchError
+from sitespiders.terminal.command import PlainErrorCommand
 
 
 class Command(PlainErrorCommand):
@@ -26,8 +26,8 @@ class Command(PlainErrorCommand):
         parser.add_argument("--render", action="store_true", help="load the page in Chromium")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.embedding.calls import open_page
-        from sitespiders.extraction.scopes import Page
+        from sitespiders.page.model import Page
+        from sitespiders.runner.calls import open_page
         from sitespiders.terminal.tree import found_lines, tree_lines
 
         if len(args) != 1:

@@ -5,7 +5,7 @@ import argparse
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from sitespiders.command import PlainErrorCommand
+from sitespiders.terminal.command import PlainErrorCommand
 
 _DETAILS_SHOWN = 40
 
@@ -27,16 +27,16 @@ class Command(PlainErrorCommand):
         parser.add_argument("--page", metavar="URL_OR_FILE", help="the page for --record")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.comparison.wording import count
-        from sitespiders.crawling.arguments import catalog_from
-        from sitespiders.terminal.upkeep import show
-        from sitespiders.upkeep.verifying import Verifier
-        from sitespiders.upkeep.visits import Visitor
+        from sitespiders.comparison.report.wording import count
+        from sitespiders.spiders.arguments import catalog_from
+        from sitespiders.terminal.descriptions import show
+        from sitespiders.workflows.fetcher import PageFetcher
+        from sitespiders.workflows.verify import Verifier
 
         sites = [site.strip() for arg in args for site in arg.split(",") if site.strip()]
         _check_usage(sites, opts)
-        catalog, visitor = catalog_from(self.settings), Visitor(self.settings)
-        verifier = Verifier(catalog, visitor, opts.live, opts.record, opts.query, opts.page)
+        catalog, fetcher = catalog_from(self.settings), PageFetcher(self.settings)
+        verifier = Verifier(catalog, fetcher, opts.live, opts.record, opts.query, opts.page)
         failures = []
         for finding in verifier.findings(sites):
             failures.append(bool(finding.faults))

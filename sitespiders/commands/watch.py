@@ -5,8 +5,8 @@ from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
-from sitespiders import command
 from sitespiders.history.location import required_history_url
+from sitespiders.terminal import command
 
 
 class Command(command.PlainErrorCommand):
@@ -21,8 +21,8 @@ class Command(command.PlainErrorCommand):
         command.add_fresh_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.history.watchlist import load_watches
-        from sitespiders.watching import WatchRun
+        from sitespiders.history.alerts.watch_list import load_watches
+        from sitespiders.workflows.watch import WatchRun
 
         if len(args) != 1:
             raise UsageError("name one watch list")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from sitespiders.extraction.identifiers import clean_gtin
+from sitespiders.extraction.cleaning import clean_gtin
 
 _ABSENT = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan"})
 _AMOUNT = re.compile(r"(?P<before>[^\d+−(-]*?)(?P<number>[.,]?\d[\d.,'’\s]*)(?P<after>\D*)")
@@ -17,7 +17,7 @@ _WRITTEN_WITH = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?"),
 }
-_MOST_DIGITS = 24
+MAX_DIGITS = 24
 _DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _CLOCK = re.compile(r"[ T,]+(\d\d?):(\d\d)(?::(\d\d))?\s*([AP]M)?\s*(?:Z|UTC)?$", re.IGNORECASE)
 _DAY_FIRST, _MONTH_FIRST = ("%d/%m/%Y", "%d/%m/%y"), ("%m/%d/%Y", "%m/%d/%y")
@@ -120,7 +120,7 @@ def _number(text: str) -> str:
 
 
 def _possible_marks(number: str) -> list[str]:
-    if not 0 < len(number) <= _MOST_DIGITS:
+    if not 0 < len(number) <= MAX_DIGITS:
         return []
     return [mark for mark, form in _WRITTEN_WITH.items() if form.fullmatch(number)]
 

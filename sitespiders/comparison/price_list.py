@@ -10,7 +10,7 @@ from sitespiders.comparison.model import ListLine
 from sitespiders.comparison.quantities import fold, measures_in
 from sitespiders.comparison.sheets import Sheet, rows_of, sign_in
 from sitespiders.errors import InputError
-from sitespiders.tables import Table, heading_key, read_table
+from sitespiders.formats.tables import Table, heading_key, read_table
 
 # A field's own name, then what shop software calls it.
 _HEADINGS = {

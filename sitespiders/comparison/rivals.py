@@ -12,8 +12,8 @@ from sitespiders.comparison.matching.pairs import Pair
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.model import CheckedLine, ListLine, Product, RankedOffer
 from sitespiders.comparison.ranking import Terms, in_order
-from sitespiders.extraction.currency_signs import currency_of_sign
 from sitespiders.items import Offer
+from sitespiders.prices.currencies import currency_of_sign
 
 # The `site` by which the match file names a line of the list.
 OWN_SITE = "price-list"

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from sitespiders.comparison.sheets import Sheet, SheetRow, rows_of
 from sitespiders.errors import InputError
 from sitespiders.extraction.availability import parse_availability
-from sitespiders.files import read_text
+from sitespiders.formats.files import read_text
+from sitespiders.formats.tables import heading_key, read_table
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.outcomes import SiteOutcome, Status
-from sitespiders.tables import heading_key, read_table
 from sitespiders.urls import site_of
 
 _FIELD_NAMES = {name.replace("_", ""): name for name in FIELDS}

@@ -17,9 +17,9 @@ from sitespiders.comparison.cells import (
     read_gtin,
 )
 from sitespiders.errors import InputError
-from sitespiders.extraction.currency_signs import currency_code, currency_of_sign, known_sign
-from sitespiders.records import from_cell
-from sitespiders.tables import Table
+from sitespiders.formats.feed_values import from_cell
+from sitespiders.formats.tables import Table
+from sitespiders.prices.currencies import currency_code, currency_of_sign, known_sign
 
 _MONEY = ("price", "regular_price", "shipping")
 _TRUE = frozenset({"true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar"})

@@ -8,7 +8,7 @@ from random import Random
 from urllib.parse import urlencode
 
 from sitespiders.demo.messages import Reply, Visit
-from sitespiders.errors import unknown
+from sitespiders.errors import unknown_name_message
 
 TRANSIENT = ("429", "503", "reset", "stall", "drip", "cut")
 LASTING = (
@@ -38,7 +38,7 @@ class Hostility:
     def __post_init__(self) -> None:
         for fault in self.faults:
             if fault not in TRANSIENT + LASTING:
-                raise ValueError(unknown("fault", fault, TRANSIENT + LASTING))
+                raise ValueError(unknown_name_message("fault", fault, TRANSIENT + LASTING))
 
     def fault_for(self, request: str, attempt: int) -> str | None:
         """A lasting fault meets every attempt at its request; others are drawn anew for each."""

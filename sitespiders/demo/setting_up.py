@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from scrapy.settings import BaseSettings
 
-from sitespiders.browser.finding import NoChromium, find_chromium
 from sitespiders.demo.running import Shops, running_shops
+from sitespiders.middlewares.browser.executable import NoChromium, find_chromium
 
 
 @contextmanager

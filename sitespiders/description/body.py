@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from sitespiders.yamlfile import Unquoted
+from sitespiders.formats.yamlfile import Unquoted
 
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?")
 _BARE_PLACEHOLDER = re.compile(r'("(?:[^"\\]|\\.)*")|(\{(?:query|page)\})')

@@ -9,7 +9,7 @@ from sitespiders.description.loading import Source, load_description
 from sitespiders.description.model import Description
 from sitespiders.description.shipped import SUFFIXES, descriptions_in, shipped_folder
 from sitespiders.description.values import Functions
-from sitespiders.errors import InputError, unknown
+from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.urls import site_of
 
 Sites = Source | Iterable[Source] | None
@@ -47,7 +47,7 @@ class Catalog:
     def _path_of(self, id: str) -> Traversable:
         known = descriptions_in(shipped_folder() / "demo") | self.paths()
         if id not in known:
-            raise InputError(f"{unknown('site', id, known)} (looked in {self.folder})")
+            raise InputError(f"{unknown_name_message('site', id, known)} (looked in {self.folder})")
         return known[id]
 
     def _all(self) -> list[Source]:

@@ -9,8 +9,8 @@ from urllib.parse import parse_qs
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from sitespiders.description.values import Function, Pattern, Text, as_list, registered_functions
-from sitespiders.errors import unknown
-from sitespiders.yamlfile import FileModel
+from sitespiders.errors import unknown_name_message
+from sitespiders.formats.yamlfile import FileModel
 
 _BARE = ("strip", "remove_whitespace")
 _ONE_NUMBER = re.compile(r"\D*?(-?\d+(?:\.\d+)?)\D*")
@@ -92,7 +92,7 @@ def _expand_name(value: Any, info: ValidationInfo) -> Any:
         return {name: True}
     if name in Filter.model_fields:
         raise ValueError(f"the filter {name} needs a value: {{{name}: ...}}")
-    raise ValueError(unknown("filter", str(value), [*Filter.model_fields, *functions]))
+    raise ValueError(unknown_name_message("filter", str(value), [*Filter.model_fields, *functions]))
 
 
 def _blank_for_null(value: Any) -> Any:

@@ -12,8 +12,8 @@ from sitespiders.description.model import Description
 from sitespiders.description.rules import field_name
 from sitespiders.description.shipped import SUFFIXES, descriptions_in, id_of, shipped_folder
 from sitespiders.description.values import Functions
-from sitespiders.errors import unknown
-from sitespiders.yamlfile import Document
+from sitespiders.errors import unknown_name_message
+from sitespiders.formats.yamlfile import Document
 
 Source = str | os.PathLike[str] | Traversable | Mapping[str, Any] | Description
 
@@ -98,7 +98,7 @@ def _find_parent(document: Document, name: str, path: Traversable | None) -> Tra
         id: file for id, file in beside.items() if path and id != id_of(path)
     }
     if (parent := known.get(name) or known.get(name.lower())) is None:
-        raise document.error(unknown("description", name, known), ["EXTENDS"])
+        raise document.error(unknown_name_message("description", name, known), ["EXTENDS"])
     return parent
 
 

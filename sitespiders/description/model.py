@@ -15,9 +15,9 @@ from sitespiders.description import values
 from sitespiders.description.body import Body, typed
 from sitespiders.description.rules import ROWS, Css, Policy, Rules
 from sitespiders.description.values import Line, Pattern, Patterns, Text, as_pairs
+from sitespiders.formats.yamlfile import FileModel, PlacedError
 from sitespiders.items import FIELDS
 from sitespiders.urls import is_web_url
-from sitespiders.yamlfile import FileModel, PlacedError
 
 Amount = Annotated[Decimal, Field(ge=0, le=10**12)]
 

@@ -10,8 +10,8 @@ from sitespiders.description.filters import Filters
 from sitespiders.description.paths import NodePath, parse_path, runs_of
 from sitespiders.description.selectors import compile_css, compile_json, compile_xpath
 from sitespiders.description.values import Function, Pattern, Text, as_list
+from sitespiders.formats.yamlfile import FileModel, PlacedError
 from sitespiders.items import FIELDS
-from sitespiders.yamlfile import FileModel, PlacedError
 
 KINDS = ("node", "css", "xpath", "regex", "between", "json", "value", "call")
 ROWS = "ROWS"

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo, WithJsonSchema
 
-from sitespiders.errors import unknown
-from sitespiders.yamlfile import PlacedError
+from sitespiders.errors import unknown_name_message
+from sitespiders.formats.yamlfile import PlacedError
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -57,7 +57,7 @@ def _function(value: Any, info: ValidationInfo) -> Any:
         return functions[value]
     if not functions:
         raise ValueError(f"unknown function {value!r}; register it in DESCRIPTION_FUNCTIONS")
-    raise ValueError(unknown("function", str(value), functions))
+    raise ValueError(unknown_name_message("function", str(value), functions))
 
 
 def _encoding(name: str) -> str:

@@ -15,7 +15,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScala
 from sitespiders.description.schema import schema_text
 from sitespiders.description.shipped import descriptions_in
 from sitespiders.errors import InputError
-from sitespiders.files import write_file
+from sitespiders.formats.files import write_file
 
 SCHEMA_FILE = "description.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"

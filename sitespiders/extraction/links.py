@@ -1,13 +1,15 @@
 """The links on a page that a crawl may follow."""
 
+import re
 from collections.abc import Iterable
 
 from lxml import etree
+from scrapy.utils.sitemap import Sitemap
 
 from sitespiders.description.model import Description
-from sitespiders.extraction.fields import link_in
-from sitespiders.extraction.rules import find_all
-from sitespiders.extraction.scopes import Page
+from sitespiders.extraction.rules.evaluation import find_all
+from sitespiders.extraction.rules.fields import link_in
+from sitespiders.page.model import Page
 from sitespiders.urls import absolute_url
 
 _LINKS = etree.XPath(
@@ -37,3 +39,13 @@ def next_links(description: Description, page: Page) -> list[str]:
 def _resolved(links: Iterable[str], page: Page) -> list[str]:
     stripped = (link.strip() for link in links)
     return [absolute_url(page.base_url, link) or link for link in stripped if link]
+
+
+_SITEMAP_START = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+
+
+def sitemap_links(body: bytes) -> list[str] | None:
+    """The pages or further sitemaps that `body` lists, or None if it is no sitemap."""
+    if not _SITEMAP_START.search(body[:2000]):
+        return None
+    return [entry["loc"] for entry in Sitemap(body.lstrip()) if entry.get("loc")]

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from sitespiders.history.errors import HistoryError
+from sitespiders.history.location import HistoryError
 from sitespiders.history.schema import REVISION, create_tables
 
 CONNECT_SECONDS = 5

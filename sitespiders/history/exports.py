@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from sitespiders.errors import InputError
-from sitespiders.files import read_text, write_file
-from sitespiders.records import as_cell, plain
+from sitespiders.formats.feed_values import as_cell, plain
+from sitespiders.formats.files import read_text, write_file
 
 _FORMATS = ("csv", "json", "jsonl", "jsonlines", "jl")
 

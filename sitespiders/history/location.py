@@ -3,7 +3,7 @@
 from platformdirs import user_data_path
 from scrapy.settings import BaseSettings
 
-from sitespiders.history.errors import HistoryError
+from sitespiders.errors import InputError
 
 
 def history_url(settings: BaseSettings) -> str | None:
@@ -19,3 +19,7 @@ def required_history_url(settings: BaseSettings) -> str:
     if url is None:
         raise HistoryError("this command needs history, which an empty HISTORY_URL turns off")
     return url
+
+
+class HistoryError(InputError):
+    """The store at HISTORY_URL can't be used. The message says why, and holds no password."""

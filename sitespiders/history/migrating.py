@@ -10,7 +10,7 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from sitespiders.history.errors import HistoryError
+from sitespiders.history.location import HistoryError
 
 # Alembic keeps the running migration in module globals.
 _one_at_a_time = threading.Lock()

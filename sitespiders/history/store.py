@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or
 from sitespiders.comparison.trends import Trend
 from sitespiders.history.bulk import among, chunks
 from sitespiders.history.database import is_absent, reading
-from sitespiders.history.errors import HistoryError
+from sitespiders.history.location import HistoryError
 from sitespiders.history.schema import finds, offers, prices, storable
 from sitespiders.history.spans import Span, Terms
 from sitespiders.history.summaries import Change, PriceHistory, StoredOffer, changes_of, trend_of

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sitespiders.description.model import Description
-from sitespiders.extraction.catalogue import fits
-from sitespiders.extraction.offers import policies_for
-from sitespiders.extraction.price_text import read_price
+from sitespiders.extraction.query_fit import fits_query
+from sitespiders.extraction.rules.offers import policies_for
 from sitespiders.items import FIELDS, SOLD_OUT, Offer
 from sitespiders.learning.samples import SAMPLED_FIELDS, Sample
+from sitespiders.prices.parsing import read_price
 from sitespiders.urls import is_web_url, without_secrets
 
 _ESSENTIAL = ("name", "url", "price")
@@ -74,7 +74,7 @@ class Baseline:
         query = offers[0].query
         is_constant = all(offer.name == name for offer in offers)
         used_to_vary = len(set(self._then.values("name"))) > 1
-        if is_constant and used_to_vary and not (query and fits(offers[0], query)):
+        if is_constant and used_to_vary and not (query and fits_query(offers[0], query)):
             yield f"name is {name[:40]!r} in every row"
 
     def _leaps(self, offers: Sequence[Offer]) -> Iterator[str]:

@@ -18,14 +18,13 @@ from scrapy.http import HtmlResponse, TextResponse
 from sitespiders.description.model import Description
 from sitespiders.description.values import Encoding
 from sitespiders.errors import InputError
-from sitespiders.extraction.joining import join
-from sitespiders.extraction.offers import offers_on
-from sitespiders.extraction.scopes import Page
-from sitespiders.files import read_bytes, read_text, write_file
+from sitespiders.extraction.rules.offers import join, offers_on
+from sitespiders.formats.feed_values import as_record
+from sitespiders.formats.files import read_bytes, read_text, write_file
+from sitespiders.formats.yamlfile import Document
 from sitespiders.items import FIELDS, Offer
-from sitespiders.records import as_record
+from sitespiders.page.model import Page
 from sitespiders.urls import is_web_url, without_secrets
-from sitespiders.yamlfile import Document
 
 PAGE_FILE = "page.gz"
 EXPECTED_FILE = "expected.json"

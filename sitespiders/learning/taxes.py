@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from scrapy.http import TextResponse
 
-from sitespiders.extraction.amounts import find_amounts, plain_text
-from sitespiders.extraction.locales import conventions
-from sitespiders.extraction.page_tree import html_root
-from sitespiders.extraction.price_roles import Role
-from sitespiders.extraction.price_text import roles_of
-from sitespiders.extraction.shown_price import page_locale
 from sitespiders.items import Offer
+from sitespiders.page.document import html_root
+from sitespiders.page.shown_price import page_locale
+from sitespiders.prices.amounts import find_amounts, plain_text
+from sitespiders.prices.locales import conventions
+from sitespiders.prices.parsing import roles_of
+from sitespiders.prices.roles import Role
 
 _TEXT_SEARCHED = 100_000
 

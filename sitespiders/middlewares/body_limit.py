@@ -15,9 +15,9 @@ from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
 from sitespiders import limits
-from sitespiders.crawling.arguments import number
-from sitespiders.crawling.failures import PageRefused
 from sitespiders.outcomes import Status
+from sitespiders.spiders.arguments import number
+from sitespiders.spiders.failures import PageRefused
 from sitespiders.urls import without_secrets
 
 if sys.version_info >= (3, 14):

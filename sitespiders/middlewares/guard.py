@@ -11,10 +11,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http.request import NO_CALLBACK
 
-from sitespiders.addresses import Address, AddressPolicy, look_up
-from sitespiders.crawling.failures import PageRefused
+from sitespiders.middlewares.addresses import Address, AddressPolicy, look_up
 from sitespiders.middlewares.resolver import pin
 from sitespiders.outcomes import Status
+from sitespiders.spiders.failures import PageRefused
 from sitespiders.urls import is_web_url
 
 logger = logging.getLogger(__name__)

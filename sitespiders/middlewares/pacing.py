@@ -16,8 +16,8 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 
 from sitespiders import limits
-from sitespiders.crawling.failures import NotWanted, PageRefused
 from sitespiders.outcomes import Status
+from sitespiders.spiders.failures import NotWanted, PageRefused
 
 _NAP_SECONDS = 0.1
 _IN_LINE_SECONDS = 0.005

@@ -12,8 +12,8 @@ from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from sitespiders import limits
-from sitespiders.crawling.failures import PageRefused
 from sitespiders.outcomes import Status
+from sitespiders.spiders.failures import PageRefused
 
 _INHERITED = ("download_slot", "download_timeout", "proxy", "_auth_proxy")
 

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from sitespiders.crawling.arguments import mapping_setting
 from sitespiders.errors import InputError
 from sitespiders.items import Offer
+from sitespiders.spiders.arguments import mapping_setting
 
 
 class AffiliatePipeline:

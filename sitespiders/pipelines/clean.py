@@ -4,9 +4,9 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 
-from sitespiders.crawling.arguments import default_currency
 from sitespiders.extraction.cleaning import clean
 from sitespiders.items import Offer
+from sitespiders.spiders.arguments import default_currency
 
 
 class CleanPipeline:

@@ -7,10 +7,15 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import run_in_thread
 
-from sitespiders import signals
-from sitespiders.comparing import check_settings, compare_offers, report_path, write_report
 from sitespiders.errors import InputError
 from sitespiders.items import Offer
+from sitespiders.pipelines.comparing import (
+    check_settings,
+    compare_offers,
+    report_path,
+    write_report,
+)
+from sitespiders.spiders import signals
 
 logger = logging.getLogger(__name__)
 

@@ -13,11 +13,10 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from sitespiders import signals
-from sitespiders.history.errors import HistoryError
-from sitespiders.history.location import history_url
+from sitespiders.history.location import HistoryError, history_url
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
+from sitespiders.spiders import signals
 
 logger = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""The spiders."""
+"""The site and product spiders, with their arguments, state and queue."""

@@ -12,17 +12,18 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 from twisted.python.failure import Failure
 
 from sitespiders import limits
-from sitespiders.crawling import arguments, lists
-from sitespiders.crawling.failures import PageRefused
-from sitespiders.crawling.following import LinkRules, page_key
-from sitespiders.crawling.readings import Reading
-from sitespiders.crawling.spider import Output, ShopSpider
 from sitespiders.description.model import Render
 from sitespiders.description.values import as_list, compile_pattern
 from sitespiders.errors import InputError
-from sitespiders.extraction.pages import read_undescribed
-from sitespiders.extraction.sitemaps import sitemap_links
-from sitespiders.outcomes import Status, Trouble
+from sitespiders.extraction.content import read_without_description
+from sitespiders.extraction.links import sitemap_links
+from sitespiders.formats import lists
+from sitespiders.outcomes import PageError, Status
+from sitespiders.spiders import arguments
+from sitespiders.spiders.base import Output, ShopSpider
+from sitespiders.spiders.failures import PageRefused
+from sitespiders.spiders.following import LinkRules, page_key
+from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import is_web_url, site_and_port, site_of
 
 # Files, and links that do something rather than show something.
@@ -56,9 +57,9 @@ class ProductSpider(ShopSpider):
         offsite = arguments.flag("offsite", self.offsite)
         self.link_rules = LinkRules(self.max_pages, self.depth, self._excluded(), offsite)
         if (delay := arguments.number("delay", self.delay, float)) is not None:
-            self.manners = replace(self.manners, delay=delay)
+            self.download_options = replace(self.download_options, delay=delay)
         if arguments.flag("render", self.render):
-            self.manners = replace(self.manners, render=Render.model_validate({}))
+            self.download_options = replace(self.download_options, render=Render.model_validate({}))
         self.default_currency = arguments.default_currency(self.settings)
 
     def _excluded(self) -> list[re.Pattern[str]]:
@@ -67,23 +68,23 @@ class ProductSpider(ShopSpider):
         except ValueError as error:
             raise InputError(f"exclude: {error}") from None
 
-    def new_readings(self) -> Iterable[Reading]:
+    def new_readings(self) -> Iterable[CrawlState]:
         for site, urls in self.given.items():
-            yield Reading(site, homes=set(map(site_and_port, urls)), can_be_whole=False)
+            yield CrawlState(site, homes=set(map(site_and_port, urls)), can_be_whole=False)
 
-    def first_requests(self, reading: Reading) -> Iterable[Request]:
+    def first_requests(self, reading: CrawlState) -> Iterable[Request]:
         for url in self.given[reading.site]:
             if page_key(url) not in reading.seen_links:
                 reading.seen_links.add(page_key(url))
                 yield self._request(url, reading, depth=0, given=True)
         reading.requested = 0  # max_pages bounds what we find, not what we were given
 
-    def use(self, response: TextResponse, reading: Reading) -> Output:
+    def use(self, response: TextResponse, reading: CrawlState) -> Output:
         depth = response.meta["depth"]
         if (listed := sitemap_links(response.body)) is not None:
             if "cut" in response.flags:
-                reading.fail(response.url, Trouble(Status.FAILED, "cut at PAGE_MAX_BYTES"))
-            reading.if_empty = Trouble(Status.NO_PRODUCT, "a sitemap with no product page")
+                reading.fail(response.url, PageError(Status.FAILED, "cut at PAGE_MAX_BYTES"))
+            reading.if_empty = PageError(Status.NO_PRODUCT, "a sitemap with no product page")
             elsewhere = {site_and_port(url) for url in listed if is_web_url(url)} - reading.homes
             if elsewhere and not self.link_rules.offsite:
                 reading.note(f"the sitemap's pages at {min(elsewhere)} need -a offsite=true")
@@ -91,10 +92,10 @@ class ProductSpider(ShopSpider):
             return
         recipe = self.default_currency, depth < self.depth
         content = self.content(
-            response, reading, lambda: read_undescribed(response, *recipe), recipe
+            response, reading, lambda: read_without_description(response, *recipe), recipe
         )
-        if content.trouble:
-            self._record(content.trouble, response, reading)
+        if content.error:
+            self._record(content.error, response, reading)
         for offer in self.within_limit(content.offers, reading):
             reading.shop = reading.shop or offer.shop
             yield offer
@@ -102,31 +103,33 @@ class ProductSpider(ShopSpider):
         self.crawler.stats.inc_value("links/skipped/not_a_page", len(content.links) - len(harvest))
         yield from self._follow(harvest, depth + 1, reading)
 
-    def give_up(self, request: Request, reading: Reading, failure: Failure) -> Output:
+    def give_up(self, request: Request, reading: CrawlState, failure: Failure) -> Output:
         error = failure.value
-        is_forbidden = isinstance(error, PageRefused) and error.trouble.status == Status.ROBOTS
+        is_forbidden = isinstance(error, PageRefused) and error.error.status == Status.ROBOTS
         if is_forbidden and not request.meta["given"]:
             reading.note("robots.txt keeps us from some links")
             return iter(())
         return super().give_up(request, reading, failure)
 
-    def _record(self, trouble: Trouble, response: TextResponse, reading: Reading) -> None:
-        if trouble.status == Status.NO_PRODUCT:
-            self.crawler.stats.inc_value(f"pages/no_product/{trouble.cause.replace(' ', '_')}")
-        if trouble.status != Status.NO_PRODUCT or (response.meta["given"] and not self.depth):
-            reading.fail(response.url, trouble)
+    def _record(self, error: PageError, response: TextResponse, reading: CrawlState) -> None:
+        if error.status == Status.NO_PRODUCT:
+            self.crawler.stats.inc_value(f"pages/no_product/{error.cause.replace(' ', '_')}")
+        if error.status != Status.NO_PRODUCT or (response.meta["given"] and not self.depth):
+            reading.fail(response.url, error)
             return
         kinds = self.state.setdefault("kinds", {}).setdefault(reading.site, Counter())
-        kinds[trouble.cause] += 1
+        kinds[error.cause] += 1
         counted = ", ".join(f"{kind}: {count}" for kind, count in kinds.items())
-        reading.if_empty = Trouble(Status.NO_PRODUCT, counted)
+        reading.if_empty = PageError(Status.NO_PRODUCT, counted)
 
-    def _follow(self, links: list[str], depth: int, reading: Reading) -> Output:
+    def _follow(self, links: list[str], depth: int, reading: CrawlState) -> Output:
         for link in links:
             if self.may_follow(link, depth, reading, self.link_rules):
                 yield self._request(link, reading, depth, given=False)
 
-    def _request(self, url: str, reading: Reading, depth: int, given: bool) -> Request:
+    def _request(self, url: str, reading: CrawlState, depth: int, given: bool) -> Request:
         is_sitemap = re.search(r"\.xml(?:\.gz)?(?:$|\?)", url)
-        manners = replace(self.manners, render=None) if is_sitemap else self.manners
-        return self.request(url, reading, manners, meta={"depth": depth, "given": given})
+        download_options = (
+            replace(self.download_options, render=None) if is_sitemap else self.download_options
+        )
+        return self.request(url, reading, download_options, meta={"depth": depth, "given": given})

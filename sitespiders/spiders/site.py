@@ -9,28 +9,27 @@ from scrapy import Request
 from scrapy.http import TextResponse
 from twisted.python.failure import Failure
 
-from sitespiders.crawling import arguments, lists
-from sitespiders.crawling.failures import PAST_THE_LAST_PAGE
-from sitespiders.crawling.following import page_key
-from sitespiders.crawling.readings import Reading
-from sitespiders.crawling.rows import unseen_rows, was_sent_elsewhere
-from sitespiders.crawling.shops import DescribedShop
-from sitespiders.crawling.spider import Output, ShopSpider
-from sitespiders.description.asking import ask
 from sitespiders.description.model import Description
+from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
-from sitespiders.extraction.catalogue import fits
-from sitespiders.extraction.charges import add_charges
-from sitespiders.extraction.joining import join
-from sitespiders.extraction.pages import PageContent, read_described
+from sitespiders.extraction.content import PageContent, read_with_description
+from sitespiders.extraction.query_fit import fits_query
+from sitespiders.extraction.rules.offers import add_charges, join
+from sitespiders.formats import lists
 from sitespiders.items import Offer
-from sitespiders.outcomes import Status, Trouble
-from sitespiders.upkeep.lookout import Lookout
+from sitespiders.outcomes import PageError, Status
+from sitespiders.spiders import arguments
+from sitespiders.spiders.base import Output, ShopSpider
+from sitespiders.spiders.drift_monitor import DriftMonitor
+from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
+from sitespiders.spiders.following import page_key, unseen_rows, was_sent_elsewhere
+from sitespiders.spiders.options import DescribedShop
+from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, without_secrets
 
 logger = logging.getLogger(__name__)
 
-_UNREAD_DETAILS = Trouble(Status.LAYOUT_CHANGED, "the rules found nothing on the linked pages")
+_UNREAD_DETAILS = PageError(Status.LAYOUT_CHANGED, "the rules found nothing on the linked pages")
 
 
 class SiteSpider(ShopSpider):
@@ -46,10 +45,10 @@ class SiteSpider(ShopSpider):
         descriptions = arguments.catalog_from(self.settings).select(self.sites)
         depth = self.settings.getint("DEPTH_LIMIT") or None
         self.shops = {
-            site: DescribedShop.of(description, self.manners, depth)
+            site: DescribedShop.of(description, self.download_options, depth)
             for site, description in descriptions.items()
         }
-        self.lookout = Lookout(self.crawler, descriptions)
+        self.drift_monitor = DriftMonitor(self.crawler, descriptions)
         names = (name for each in descriptions.values() for name in each.own_fields)
         self.own_fields = list(dict.fromkeys(names))
         for site, shop in self.shops.items():
@@ -64,27 +63,29 @@ class SiteSpider(ShopSpider):
             logger.warning("%s has no KEY and no {query}, so it is not sent the query", site)
 
     def concurrency(self, site: str) -> int:
-        return self.shops[site].manners.concurrency
+        return self.shops[site].download_options.concurrency
 
-    def new_readings(self) -> Iterable[Reading]:
+    def new_readings(self) -> Iterable[CrawlState]:
         return (
-            Reading(site, query, shop.description.name, {site_and_port(shop.address)})
+            CrawlState(site, query, shop.description.name, {site_and_port(shop.address)})
             for site, shop in self.shops.items()
             for query in self.queries or [None]
         )
 
-    def first_requests(self, reading: Reading) -> Iterable[Request]:
+    def first_requests(self, reading: CrawlState) -> Iterable[Request]:
         return [self._results_page(reading, 0)]
 
-    def use(self, response: TextResponse, reading: Reading) -> Output:
+    def use(self, response: TextResponse, reading: CrawlState) -> Output:
         description = self.shops[reading.site].description
-        content = self.lookout.content(response, reading, partial(self._read, response, reading))
+        content = self.drift_monitor.content(
+            response, reading, partial(self._read, response, reading)
+        )
         if response.meta.get("rows") and was_sent_elsewhere(response, content):
             content = PageContent(
-                trouble=Trouble(Status.FAILED, "it redirects to another kind of page")
+                error=PageError(Status.FAILED, "it redirects to another kind of page")
             )
-        if content.trouble:
-            self._record(content, content.trouble, response, reading)
+        if content.error:
+            self._record(content, content.error, response, reading)
         found = unseen_rows(content, response, reading)
         self.crawler.stats.inc_value("rows/repeated", len(content.offers) - len(found))
         if rows := response.meta.get("rows"):
@@ -92,7 +93,7 @@ class SiteSpider(ShopSpider):
             reading.taken += len(offers) - len(rows)
         else:
             fitting = [
-                o for o in found if not description.catalogue or fits(o, reading.query or "")
+                o for o in found if not description.catalogue or fits_query(o, reading.query or "")
             ]
             offers = self.within_limit(fitting, reading)
         known = reading.requested + len(reading.put_off)
@@ -105,31 +106,31 @@ class SiteSpider(ShopSpider):
         if (page := response.meta.get("page")) is not None and goes_on:
             yield from self._next_results_page(reading, page + 1)
 
-    def _read(self, response: TextResponse, reading: Reading, by: Description) -> PageContent:
-        return self.content(response, reading, lambda: read_described(by, response), (by,))
+    def _read(self, response: TextResponse, reading: CrawlState, by: Description) -> PageContent:
+        return self.content(response, reading, lambda: read_with_description(by, response), (by,))
 
-    def give_up(self, request: Request, reading: Reading, failure: Failure) -> Output:
+    def give_up(self, request: Request, reading: CrawlState, failure: Failure) -> Output:
         status = getattr(getattr(failure.value, "response", None), "status", None)
         if not (request.meta.get("page") and status in PAST_THE_LAST_PAGE):
             super().give_up(request, reading, failure)
         return self._finished(request.meta.get("rows", ()), reading)
 
     def _record(
-        self, content: PageContent, trouble: Trouble, response: TextResponse, reading: Reading
+        self, content: PageContent, error: PageError, response: TextResponse, reading: CrawlState
     ) -> None:
         is_first = response.meta.get("page") == 0
         is_past_the_end = bool(response.meta.get("page")) and not content.offers
-        if trouble.status in (Status.NO_RESULTS, Status.NO_PRODUCT):
-            if is_first or (trouble.cause and not content.is_listing and not is_past_the_end):
-                reading.if_empty = trouble if is_first else _UNREAD_DETAILS
-        elif is_past_the_end and trouble.status == Status.LAYOUT_CHANGED and not content.is_last:
+        if error.status in (Status.NO_RESULTS, Status.NO_PRODUCT):
+            if is_first or (error.cause and not content.is_listing and not is_past_the_end):
+                reading.if_empty = error if is_first else _UNREAD_DETAILS
+        elif is_past_the_end and error.status == Status.LAYOUT_CHANGED and not content.is_last:
             reading.can_be_whole = False  # suggestions, most likely, but perhaps rows that we miss
             reading.note("the last page shows prices but no rows")
         elif not (is_past_the_end and content.is_last):
-            reading.fail(response.url, trouble)
+            reading.fail(response.url, error)
 
     def _follow(
-        self, links: list[str], offers: list[Offer], response: TextResponse, reading: Reading
+        self, links: list[str], offers: list[Offer], response: TextResponse, reading: CrawlState
     ) -> Output:
         """Requests for the links, each carrying the rows that it leads to; then the other rows."""
         shop, depth = self.shops[reading.site], response.meta["depth"] + 1
@@ -150,27 +151,27 @@ class SiteSpider(ShopSpider):
                 yield self._linked_page(link, reading, depth, response.encoding, rows)
         yield from self._finished([offer for offer in offers if id(offer) not in held], reading)
 
-    def last_requests(self, reading: Reading) -> Iterable[Request]:
+    def last_requests(self, reading: CrawlState) -> Iterable[Request]:
         put_off, reading.put_off = reading.put_off, {}
         for link, (depth, encoding) in put_off.items():
             if self.may_follow(link, depth, reading, self.shops[reading.site].link_rules):
                 yield self._linked_page(link, reading, depth, encoding, [])
 
     def _linked_page(
-        self, link: str, reading: Reading, depth: int, encoding: str, rows: list[Offer]
+        self, link: str, reading: CrawlState, depth: int, encoding: str, rows: list[Offer]
     ) -> Request:
         shop = self.shops[reading.site]
         options = shop.options(link, reading.homes, encoding)
         # Details go first, so that few rows are held at a time.
         options |= {"meta": {"depth": depth, "rows": rows}, "priority": int(bool(rows))}
-        return self.request(link, reading, shop.manners, **options)
+        return self.request(link, reading, shop.download_options, **options)
 
-    def _finished(self, offers: Iterable[Offer], reading: Reading) -> Iterator[Offer]:
+    def _finished(self, offers: Iterable[Offer], reading: CrawlState) -> Iterator[Offer]:
         for offer in offers:
             add_charges(offer, self.shops[reading.site].description)
             yield offer
 
-    def _next_results_page(self, reading: Reading, page: int) -> Output:
+    def _next_results_page(self, reading: CrawlState, page: int) -> Output:
         max_pages = self.shops[reading.site].link_rules.max_pages
         if self.stops_at_limit(reading):
             return
@@ -179,9 +180,9 @@ class SiteSpider(ShopSpider):
         else:
             yield self._results_page(reading, page)
 
-    def _results_page(self, reading: Reading, page: int) -> Request:
+    def _results_page(self, reading: CrawlState, page: int) -> Request:
         shop = self.shops[reading.site]
-        question = ask(shop.description, reading.query, page)
+        question = build_search_request(shop.description, reading.query, page)
         if question.method == "GET":
             reading.seen_links.add(page_key(question.url))
         options = shop.options(question.url, reading.homes)
@@ -190,7 +191,7 @@ class SiteSpider(ShopSpider):
         return self.request(
             question.url,
             reading,
-            shop.manners,
+            shop.download_options,
             method=question.method,
             body=question.body,
             meta={"page": page},

@@ -3,7 +3,7 @@
 from rich.style import Style
 from rich.text import Text
 
-from sitespiders.records import printable
+from sitespiders.formats.feed_values import printable
 
 
 def cell(text: str, style: str | Style = "") -> Text:

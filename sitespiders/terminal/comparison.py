@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from sitespiders.comparison import wording
 from sitespiders.comparison.model import CheckedLine, Comparison, Fit, Product, RankedOffer
+from sitespiders.comparison.report import wording
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
-MOST_PRODUCTS = 500
+MAX_PRODUCTS = 500
 _WIDEST = 120
 _WIDEST_SHOP = 18
 _STYLES = {"good": "green", "plain": "", "warn": "yellow", "bad": "red"}
@@ -37,7 +37,7 @@ class _Table:
         self.currency = comparison.currency
         self.console = console
         self.width = max(60, min(console.width, _WIDEST))
-        self.products = comparison.products[:MOST_PRODUCTS]
+        self.products = comparison.products[:MAX_PRODUCTS]
         shown = [each for product in self.products for each in product.offers]
         costs = (len(wording.cost(each, self.currency)) for each in shown)
         self.cost_width = min(max(costs, default=0), 16)

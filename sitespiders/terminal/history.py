@@ -8,12 +8,12 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
-from sitespiders.comparison.wording import count, money
+from sitespiders.comparison.report.wording import count, money
 from sitespiders.history.summaries import Change, Kind, PriceHistory, StoredOffer
 from sitespiders.items import SOLD_OUT
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
-MOST_ROWS = 500
+MAX_ROWS = 500
 _BARS = "▁▂▃▄▅▆▇█"
 _SPARKLINE_LENGTH = 10
 _SHOP_WIDTHS = range(10, 41)
@@ -28,12 +28,12 @@ class _Row(NamedTuple):
 
 def print_histories(histories: Sequence[PriceHistory]) -> None:
     headings = ("Low", "High", "Current", "Last seen", "Trend".ljust(_SPARKLINE_LENGTH))
-    _print(headings, [_history_row(each) for each in histories[:MOST_ROWS]], len(histories))
+    _print(headings, [_history_row(each) for each in histories[:MAX_ROWS]], len(histories))
 
 
 def print_changes(changes: Sequence[Change]) -> None:
     headings = ("Change", "Was", "Now", "By", "When")
-    _print(headings, [_change_row(each) for each in changes[:MOST_ROWS]], len(changes))
+    _print(headings, [_change_row(each) for each in changes[:MAX_ROWS]], len(changes))
 
 
 def sparkline(prices: Sequence[Decimal]) -> str:

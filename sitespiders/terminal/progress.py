@@ -13,7 +13,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
-from sitespiders.crawling.spider import ShopSpider
+from sitespiders.spiders.base import ShopSpider
 from sitespiders.terminal.cells import cell
 from sitespiders.terminal.summary import counts
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from sitespiders.formats.feed_values import printable
 from sitespiders.outcomes import SiteOutcome, Status
-from sitespiders.records import printable
 
 _FAILED_PAGES_SHOWN = 20
 

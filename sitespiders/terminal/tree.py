@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sitespiders.extraction.nodes import Element, Node, children, text_of, walk
+from sitespiders.extraction.rules.node_paths import Element, Node, children, text_of, walk
+from sitespiders.formats.feed_values import printable
 from sitespiders.learning.listing import css_for
-from sitespiders.records import printable
 
 _SHOWN_ATTRIBUTES = ("id", "class", "name", "itemprop", "href", "src")
 _TEXT_WIDTH = 100

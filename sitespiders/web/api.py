@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from sitespiders import limits
-from sitespiders.comparison.exports import as_data
-from sitespiders.comparison.wording import troubled_sites
+from sitespiders.comparison.report.data import as_data
+from sitespiders.comparison.report.wording import troubled_sites
+from sitespiders.formats.feed_values import as_record, plain
 from sitespiders.history.location import required_history_url
 from sitespiders.history.store import price_histories
 from sitespiders.outcomes import Status
-from sitespiders.records import as_record, plain
 from sitespiders.terminal.summary import verdict
 from sitespiders.urls import clean_url, is_web_url
 from sitespiders.web import schemas

@@ -9,8 +9,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sitespiders import __version__
 from sitespiders.errors import InputError
-from sitespiders.version import VERSION
 from sitespiders.web import api, page
 from sitespiders.web.access import Access
 from sitespiders.web.searches import Searcher
@@ -25,7 +25,7 @@ _HEADERS = {
 
 def create_app(searcher: Searcher, access: Access) -> FastAPI:
     # FastAPI's own documentation pages would load their scripts from other hosts.
-    app = FastAPI(title="sitespiders", version=VERSION, docs_url=None, redoc_url=None)
+    app = FastAPI(title="sitespiders", version=__version__, docs_url=None, redoc_url=None)
     app.state.searcher, app.state.access = searcher, access
     app.include_router(api.router)
     app.include_router(page.router)

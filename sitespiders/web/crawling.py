@@ -9,12 +9,12 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.settings import BaseSettings, Settings
 
-from sitespiders.crawling.readings import Reading
-from sitespiders.crawling.spider import ShopSpider
-from sitespiders.embedding.crawls import full_settings
-from sitespiders.embedding.halting import HaltingDownloader
-from sitespiders.outcomes import Status, Trouble
+from sitespiders.outcomes import PageError, Status
+from sitespiders.runner.crawl import full_settings
+from sitespiders.runner.halting import HaltingDownloader
+from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.product import ProductSpider
+from sitespiders.spiders.state import CrawlState
 
 _ROBOTS_SECONDS = 600
 _ROBOTS_MAX_FILES = 200
@@ -35,8 +35,8 @@ def crawl_settings(given: BaseSettings, seconds: float) -> Settings:
 class OnePageSpider(ProductSpider):
     """Reads the page that it is given, even if that is a sitemap, and no other."""
 
-    def may_follow(self, link: str, depth: int, reading: Reading, *_: Any, **__: Any) -> bool:
-        reading.if_empty = Trouble(Status.NO_PRODUCT, "a sitemap; ask for one of its pages")
+    def may_follow(self, link: str, depth: int, reading: CrawlState, *_: Any, **__: Any) -> bool:
+        reading.if_empty = PageError(Status.NO_PRODUCT, "a sitemap; ask for one of its pages")
         return False
 
 
@@ -45,7 +45,7 @@ class IdleSpider(ShopSpider):
 
     name = "idle"
 
-    def new_readings(self) -> Iterable[Reading]:
+    def new_readings(self) -> Iterable[CrawlState]:
         return ()
 
 

@@ -14,12 +14,12 @@ from markupsafe import Markup
 
 from sitespiders import limits
 from sitespiders.comparison.model import RankedOffer, Standing
-from sitespiders.embedding.live import GLANCE_SECONDS, Progress
+from sitespiders.comparison.report.html import render_comparison, shop_colours, templates
 from sitespiders.errors import InputError
+from sitespiders.runner.live import GLANCE_SECONDS, Progress
 from sitespiders.web.access import Access
 from sitespiders.web.api import searcher_of
 from sitespiders.web.questions import checked_query, leaving_of
-from sitespiders.web.report import render_comparison, shop_colours, templates
 from sitespiders.web.searches import Search, with_broken
 from sitespiders.web.sites import Site
 
@@ -114,11 +114,11 @@ def _colours(sites: Sequence[Site]) -> dict[str, int]:
 
 
 def _part(macro: str, *values: Any) -> bytes:
-    html: str = getattr(templates().get_template("search.html").module, macro)(*values)
+    html: str = getattr(templates(__package__).get_template("search.html").module, macro)(*values)
     return html.encode(errors="replace")
 
 
 @cache
 def _assets() -> tuple[Markup, Markup]:
-    asset: Any = templates().globals["asset"]
+    asset: Any = templates(__package__).globals["asset"]
     return asset("report.css") + asset("search.css"), asset("report.js") + asset("search.js")

@@ -6,7 +6,7 @@ from functools import partial
 from fastapi import HTTPException, Request
 
 from sitespiders import limits
-from sitespiders.errors import unknown
+from sitespiders.errors import unknown_name_message
 from sitespiders.urls import is_web_url
 from sitespiders.web.searches import Leaving
 
@@ -35,7 +35,7 @@ def refuse_others(request: Request, *names: str) -> None:
     """Ignoring `site=a` would search every shop."""
     for name in request.query_params:
         if name not in names:
-            raise HTTPException(422, unknown("parameter", name[:80], names))
+            raise HTTPException(422, unknown_name_message("parameter", name[:80], names))
         if name != "sites" and len(request.query_params.getlist(name)) > 1:
             raise HTTPException(422, f"{name} may be given only once")
 

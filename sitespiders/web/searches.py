@@ -10,11 +10,11 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from sitespiders import limits
-from sitespiders.comparing import check_settings, compare_offers
 from sitespiders.comparison.model import Comparison
-from sitespiders.crawling import arguments
-from sitespiders.embedding.live import LiveCrawl, Progress
-from sitespiders.outcomes import Status, Trouble
+from sitespiders.outcomes import PageError, Status
+from sitespiders.pipelines.comparing import check_settings, compare_offers
+from sitespiders.runner.live import LiveCrawl, Progress
+from sitespiders.spiders import arguments
 from sitespiders.spiders.site import SiteSpider
 from sitespiders.urls import site_of
 from sitespiders.web.crawling import IdleSpider, OnePageSpider, crawl_settings
@@ -23,7 +23,7 @@ from sitespiders.web.sites import InstalledSites, Site
 # The longest that an answer waits for the history store: to write, and then to read.
 _HISTORY_SECONDS = 1
 _CLOSING_SECONDS = 3
-_ABANDONED = Trouble(Status.FAILED, "the search was stopped")
+_ABANDONED = PageError(Status.FAILED, "the search was stopped")
 
 Answer = TypeVar("Answer")
 # Ends when the caller has gone away.
@@ -99,7 +99,7 @@ class Searcher:
         await _first_of(asyncio.wrap_future(crawl.pages_read), ended, left, seconds=self.seconds)
         is_wanted = not (left.done() or self._is_stopping)
         left.cancel()
-        too_late = Trouble(Status.TIMED_OUT, f"the search timed out after {self.seconds:g} s")
+        too_late = PageError(Status.TIMED_OUT, f"the search timed out after {self.seconds:g} s")
         crawl.halt(too_late if is_wanted else _ABANDONED)
         await _first_of(asyncio.wrap_future(crawl.offers_stored), ended, seconds=_HISTORY_SECONDS)
         if ended.done():

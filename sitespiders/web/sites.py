@@ -13,7 +13,7 @@ from fastapi import HTTPException
 from sitespiders.description.catalog import Catalog
 from sitespiders.description.model import Description
 from sitespiders.description.shipped import SUFFIXES
-from sitespiders.errors import InputError, unknown
+from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.outcomes import SiteOutcome, Status
 
 # For descriptions that may depend on a file outside the folder.
@@ -72,7 +72,7 @@ class InstalledSites:
             id.strip() for each in asked for id in ([each] if each in known else each.split(","))
         ]
         if wrong := next((id for id in ids if id and id not in known), None):
-            raise HTTPException(422, unknown("site", wrong[:80], known))
+            raise HTTPException(422, unknown_name_message("site", wrong[:80], known))
         return [site for id, site in known.items() if id in ids or not any(ids)]
 
     def record(self, outcomes: Sequence[SiteOutcome]) -> None:

@@ -8,16 +8,16 @@ from importlib import import_module
 
 from fastapi import HTTPException
 
-from sitespiders.browser.chromium import CHROMIUM
-from sitespiders.browser.rendering import launch_options
-from sitespiders.comparing import compare_offers
-from sitespiders.crawling.failures import PageRefused
-from sitespiders.embedding import engine
-from sitespiders.embedding.calls import crawl
-from sitespiders.extraction.price_text import parse_price
+from sitespiders.comparison.report.html import render_comparison
 from sitespiders.items import Offer
+from sitespiders.middlewares.browser.chromium import CHROMIUM
+from sitespiders.middlewares.browser.renderer import launch_options
+from sitespiders.pipelines.comparing import compare_offers
+from sitespiders.prices.parsing import parse_price
+from sitespiders.runner import reactor
+from sitespiders.runner.calls import crawl
+from sitespiders.spiders.failures import PageRefused
 from sitespiders.web.crawling import IdleSpider
-from sitespiders.web.report import render_comparison
 from sitespiders.web.searches import Searcher
 
 _CLOSING_SECONDS = 5
@@ -35,12 +35,12 @@ def kept_warm(searcher: Searcher) -> Iterator[None]:
         yield
     finally:
         with suppress(Exception):  # Ctrl-C reaches the browser's driver too
-            engine.submit(CHROMIUM.release(searcher)).result(_CLOSING_SECONDS)
+            reactor.submit(CHROMIUM.release(searcher)).result(_CLOSING_SECONDS)
 
 
 def _launch_if_needed(searcher: Searcher) -> None:
     if any(site.is_rendered for site in searcher.sites.all().values()):
-        engine.submit(CHROMIUM.hold(searcher, launch_options(searcher.settings))).result()
+        reactor.submit(CHROMIUM.hold(searcher, launch_options(searcher.settings))).result()
 
 
 def _rehearse(searcher: Searcher) -> None:

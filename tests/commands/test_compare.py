@@ -2,7 +2,7 @@ import csv
 import json
 from datetime import timedelta
 
-from sitespiders.records import as_record
+from sitespiders.formats.feed_values import as_record
 from tests.comparison.market import NOW, XM5, offer
 
 

@@ -1,10 +1,10 @@
 import json
 
-from sitespiders.embedding.crawls import full_settings
+from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.location import history_url
 from sitespiders.history.store import price_histories
-from sitespiders.history.watchlist import Watch
-from sitespiders.watching import WatchRun
+from sitespiders.runner.crawl import full_settings
+from sitespiders.workflows.watch import WatchRun
 from tests.loopback import Reply
 
 DESCRIPTION = """\

@@ -4,12 +4,12 @@ from decimal import Decimal
 
 import pytest
 
-from sitespiders.comparison.exports import as_csv, as_data
 from sitespiders.comparison.model import ListLine
 from sitespiders.comparison.price_list import queries_for, read_price_list
 from sitespiders.comparison.products import compare
 from sitespiders.comparison.ranking import Terms
 from sitespiders.comparison.rates import parse_rates
+from sitespiders.comparison.report.data import as_csv, as_data
 from sitespiders.errors import InputError
 from tests.comparison.market import XM5, market, offer, retailer
 

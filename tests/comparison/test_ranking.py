@@ -4,11 +4,11 @@ from decimal import Decimal
 import pytest
 from currency_converter import CurrencyConverter
 
-from sitespiders.comparison import wording
 from sitespiders.comparison.model import Fit, Standing
 from sitespiders.comparison.products import compare
 from sitespiders.comparison.ranking import Terms, rank
 from sitespiders.comparison.rates import parse_rates
+from sitespiders.comparison.report import wording
 from sitespiders.errors import InputError
 from sitespiders.items import identity
 from tests.comparison.market import NOW, XM5, offer, trend

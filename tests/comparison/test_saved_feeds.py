@@ -10,8 +10,8 @@ from sitespiders.comparison.cells import Amounts, CellError, Times, read_gtin
 from sitespiders.comparison.products import latest
 from sitespiders.comparison.saved_feeds import read_feed
 from sitespiders.errors import InputError
+from sitespiders.formats.feed_values import as_record
 from sitespiders.items import Offer
-from sitespiders.records import as_record
 from tests.comparison.market import NOW, offer
 
 URL = "https://ash.example/tv"

@@ -1,8 +1,8 @@
 import pytest
 
 from sitespiders import InputError, load_description
-from sitespiders.description.asking import ask
 from sitespiders.description.catalog import Catalog
+from sitespiders.description.search_request import build_search_request
 from sitespiders.description.shipped import shipped_folder
 
 BASE = """\
@@ -54,7 +54,7 @@ def test_a_child_changes_single_parameters_and_fields(tmp_path):
     )
     child = load_description(tmp_path / "child.yaml")
     [(_, policy)] = child.policy
-    assert ask(child, "x").url == "https://a.example/find?sort=new&size=50&q=x"
+    assert build_search_request(child, "x").url == "https://a.example/find?sort=new&size=50&q=x"
     assert {name: rules[0].css for name, rules in policy.items()} == {
         "ROWS": "li",
         "price": "b",

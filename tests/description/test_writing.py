@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sitespiders import load_description
 from sitespiders.description.writing import SCHEMA_LINE, save_description, template, to_yaml
 from sitespiders.errors import InputError
-from sitespiders.yamlfile import Document
+from sitespiders.formats.yamlfile import Document
 
 SHOP = {
     "NAME": "NO",

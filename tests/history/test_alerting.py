@@ -6,11 +6,11 @@ from itertools import count
 
 import pytest
 
-from sitespiders.history import ledger
-from sitespiders.history.alerting import Watcher
-from sitespiders.history.notifying import SendError
+from sitespiders.history.alerts import ledger
+from sitespiders.history.alerts.sending import SendError
+from sitespiders.history.alerts.watch_list import Watch
+from sitespiders.history.alerts.watcher import Watcher
 from sitespiders.history.recording import record
-from sitespiders.history.watchlist import Watch
 from tests.history.samples import dump, seen
 from tests.loopback import Reply
 

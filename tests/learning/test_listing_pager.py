@@ -2,7 +2,7 @@ import pytest
 
 from sitespiders import learn
 from sitespiders.extraction.links import next_links
-from sitespiders.extraction.scopes import Page
+from sitespiders.page.model import Page
 from tests.learning.shop_pages import URL, results
 
 

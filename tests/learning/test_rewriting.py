@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitespiders.description.loading import written_in
-from sitespiders.learning.rewriting import rewritten
-from sitespiders.yamlfile import Document
+from sitespiders.formats.yamlfile import Document
+from sitespiders.learning.repair.rewriting import rewritten
 
 PRICE = ("POLICY", "/s", "price")
 NEW = {"css": ".now"}

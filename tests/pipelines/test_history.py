@@ -12,11 +12,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.statscollectors import MemoryStatsCollector
 
-from sitespiders import signals
 from sitespiders.history.schema import REVISION
 from sitespiders.history.store import price_histories
 from sitespiders.pipelines import history
 from sitespiders.pipelines.history import HistoryPipeline
+from sitespiders.spiders import signals
 from tests.history.samples import read_whole, seen
 
 

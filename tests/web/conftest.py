@@ -7,7 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
-from sitespiders.embedding.crawls import full_settings
+from sitespiders.runner.crawl import full_settings
 from sitespiders.web.access import Access
 from sitespiders.web.searches import Searcher
 from sitespiders.web.serving import Server, address_of, listening

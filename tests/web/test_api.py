@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 from scrapy.crawler import Crawler
 
-from sitespiders.browser.chromium import CHROMIUM
+from sitespiders.middlewares.browser.chromium import CHROMIUM
 from tests.crawls import ROWS, listing
 from tests.loopback import Reply
 

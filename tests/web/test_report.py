@@ -4,12 +4,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from sitespiders.comparing import write_report
 from sitespiders.comparison.model import ListLine
 from sitespiders.comparison.products import compare
 from sitespiders.comparison.ranking import Terms
+from sitespiders.comparison.report.html import render_comparison, render_report
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
-from sitespiders.web.report import render_comparison, render_report
+from sitespiders.pipelines.comparing import write_report
 from tests.comparison.market import XM5, market, offer, retailer
 
 

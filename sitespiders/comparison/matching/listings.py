@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sitespiders.comparison.matching.overrides import OfferIndex, Overrides
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.quantities import fold
-from sitespiders.extraction.identifiers import clean_gtin
+from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.items import Offer, identity
 
 GTIN = "gtin"

@@ -10,9 +10,9 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from sitespiders.comparison.quantities import fold
+from sitespiders.formats.yamlfile import Document, FileModel, PlacedError
 from sitespiders.items import Offer
 from sitespiders.urls import clean_url
-from sitespiders.yamlfile import Document, FileModel, PlacedError
 
 
 class Named(FileModel):

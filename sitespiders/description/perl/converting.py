@@ -10,7 +10,7 @@ from sitespiders.description.perl.literals import Code, Group, Text, Value, read
 from sitespiders.description.perl.quoting import UntranslatableError, to_pattern
 from sitespiders.description.perl.subs import to_filters
 from sitespiders.errors import InputError
-from sitespiders.yamlfile import Document, Place
+from sitespiders.formats.yamlfile import Document, Place
 
 KEYS = ("NAME", "QHANDL", "METHOD", "KEY", "PARAM", "TIMEOUT", "HTTP_PROXY", "NEXT", "POLICY")
 # Read without their filter these could be wrong, and a wrong price is worse than none.

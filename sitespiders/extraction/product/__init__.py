@@ -5,12 +5,12 @@ from enum import StrEnum
 
 from scrapy.http import Response
 
-from sitespiders.extraction.page_kinds import is_bot_wall, is_soft_404
-from sitespiders.extraction.page_tree import html_root, in_its_own_charset
 from sitespiders.extraction.product.page import Page
 from sitespiders.extraction.product.reader import Reader
 from sitespiders.extraction.product.verdict import lists_products
 from sitespiders.items import Offer
+from sitespiders.page.document import html_root, in_its_own_charset
+from sitespiders.page.kinds import is_bot_wall, is_soft_404
 
 
 class PageKind(StrEnum):

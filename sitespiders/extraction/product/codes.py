@@ -3,11 +3,11 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from sitespiders.extraction.identifiers import clean_gtin
+from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.lines import Line
-from sitespiders.extraction.product.regions import names_of
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.things import clean_text
+from sitespiders.page.class_names import names_of
 
 _NUMBER = r"(?:code|number|no|nr|num|id|ref|#)"
 _LABELS = {

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from itertools import pairwise
 
-from sitespiders.extraction.price_roles import Role
 from sitespiders.extraction.product.surroundings import ShownAmount, Surroundings
 from sitespiders.extraction.product.wording import PRICE_WORD
+from sitespiders.prices.roles import Role
 
 _TOGETHER_WITHIN_LINES = 2
 _DEEPEST_CUT = 5

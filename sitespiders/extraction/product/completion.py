@@ -2,7 +2,7 @@
 
 import re
 
-from sitespiders.extraction.identifiers import clean_gtin
+from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.addresses import own_address
 from sitespiders.extraction.product.codes import number_in_url
 from sitespiders.extraction.product.heading import words_of

@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from lxml.html import HtmlElement
 
-from sitespiders.extraction.price_roles import Role
 from sitespiders.extraction.product.comparisons import is_qualified_beside_plain, unlabelled_formers
-from sitespiders.extraction.product.regions import names_a_price, names_of, role_in_names
 from sitespiders.extraction.product.surroundings import ShownAmount, Surroundings
 from sitespiders.extraction.product.wording import PRICE_WORD
-from sitespiders.extraction.shown_text import is_struck
+from sitespiders.page.class_names import names_a_price, names_of, role_in_names
+from sitespiders.page.text import is_struck
+from sitespiders.prices.roles import Role
 
 WEIGHTS = {
     # Where it stands

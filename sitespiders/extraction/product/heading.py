@@ -8,13 +8,13 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from sitespiders.extraction.page_tree import text_of
-from sitespiders.extraction.product.regions import is_out_of_sight
+from sitespiders.page.class_names import is_out_of_sight
+from sitespiders.page.document import text_of
 
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]+")
 _CLOSE, _SAME = 0.6, 0.85
 _MOST_H1 = 6
-_MOST_TRIED = 60
+MAX_TRIED = 60
 _LONGEST_NAME = 400
 _NAMED_ELEMENTS = (
     "descendant::*[self::div or self::span or self::p or self::td or self::b or self::strong]"
@@ -86,13 +86,11 @@ def _agreement(text: str, name: str) -> float:
 def _best(elements: Iterable[HtmlElement], names: Sequence[str]) -> Heading | None:
     headings = [
         Heading(element, text, max((_agreement(text, name) for name in names), default=0.0))
-        for element in islice(elements, _MOST_TRIED * 5)
+        for element in islice(elements, MAX_TRIED * 5)
         if len(element) < 12 and 0 < len(text := text_of(element)) <= _LONGEST_NAME
     ]
     headings.sort(key=lambda heading: -heading.agreement)
-    close = [
-        each for each in headings[:_MOST_TRIED] if each.agreement >= headings[0].agreement - 0.2
-    ]
+    close = [each for each in headings[:MAX_TRIED] if each.agreement >= headings[0].agreement - 0.2]
     in_sight = (each for each in close if not _is_aside(each.element))
     return next(in_sight, close[0] if close and close[0].element.tag == "h1" else None)
 

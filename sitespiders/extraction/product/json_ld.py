@@ -14,7 +14,7 @@ from sitespiders.extraction.product.things import Thing, short_name
 _MAX_DEPTH = 30
 # json_repair's time grows steeply with length and with brackets left open.
 _LONGEST_REPAIR = 40_000
-_MOST_UNCLOSED = 8
+MAX_UNCLOSED = 8
 # Bulky, and never about the offer.
 _SKIPPED_KEYS = frozenset({"review", "reviews", "description", "@context", "aggregaterating"})
 _WRAPPERS = re.compile(r"^(?:\s|\ufeff|//|/\*|\*/|<!\[CDATA\[|<!--)++")
@@ -67,7 +67,7 @@ def _repaired(text: str) -> list[Any]:
         return list(_decoded(text))
     except (ValueError, ArithmeticError, RecursionError):
         unclosed = sum(map(text.count, "{[")) - sum(map(text.count, "}]"))
-        if len(text) > _LONGEST_REPAIR or unclosed > _MOST_UNCLOSED:
+        if len(text) > _LONGEST_REPAIR or unclosed > MAX_UNCLOSED:
             return []
     from json_repair import loads
 

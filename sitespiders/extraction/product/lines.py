@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
-from sitespiders.extraction.amounts import plain_text, with_plain_cents
-from sitespiders.extraction.product.regions import is_out_of_sight
-from sitespiders.extraction.shown_text import Piece, join_pieces
+from sitespiders.page.class_names import is_out_of_sight
+from sitespiders.page.text import Piece, join_pieces
+from sitespiders.prices.amounts import plain_text, with_plain_cents
 
 _ELEMENTS_BEFORE = 60
 _MAX_DEPTH = 60
 _LONGEST_TEXT = 300
-_MOST_PIECES = 40
+MAX_PIECES = 40
 _INLINE_TAGS = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "data", "del", "em", "font", "i", "img", "ins", "label"}
     | {"link", "mark", "meta", "s", "small", "span", "strike", "strong", "sub", "sup", "u", "wbr"}
@@ -112,7 +112,7 @@ def _line(pieces: list[Piece], place: int) -> Line:
     if len(pieces) == 1:
         text = plain_text(pieces[0][0].strip()[:_LONGEST_TEXT])
         return Line(pieces, place, with_plain_cents(text) if len(text) < 20 else text, [0])
-    return Line(pieces, place, *join_pieces(pieces[:_MOST_PIECES]))
+    return Line(pieces, place, *join_pieces(pieces[:MAX_PIECES]))
 
 
 def _caption(field: HtmlElement) -> str | None:

@@ -9,7 +9,7 @@ from sitespiders.extraction.product.markup import MarkedProduct, fill
 from sitespiders.extraction.product.page import Page
 from sitespiders.items import Offer
 
-_MOST_BLOCKS = 250
+MAX_BLOCKS = 250
 _TELLING_FIELDS = ("sku", "gtin", "seller", "condition", "currency")
 _SAME_NAME = 0.7
 _OWN_ADDRESS = 0.75
@@ -43,12 +43,12 @@ def main_products(page: Page, products: list[MarkedProduct]) -> list[MarkedProdu
 def offers_of(products: list[MarkedProduct]) -> list[Offer]:
     """One source's offers. A theme and its add-ons often each describe the same ones."""
     offers: list[Offer] = []
-    for product in sorted(products[:_MOST_BLOCKS], key=lambda each: -_priced(each.offers)):
+    for product in sorted(products[:MAX_BLOCKS], key=lambda each: -_priced(each.offers)):
         block = _distinct(product.offers)
         if offers and not _priced(block):
             offers = merged(offers, block)
             continue
-        earlier = offers[:_MOST_BLOCKS]
+        earlier = offers[:MAX_BLOCKS]
         for offer in block:
             if twin := next((each for each in earlier if not _differ(each, offer)), None):
                 fill(twin, _without_other_price(offer, twin))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sitespiders.extraction.availability import parse_availability, parse_condition
-from sitespiders.extraction.identifiers import clean_gtin, gtin_of_isbn
+from sitespiders.extraction.cleaning import clean_gtin, gtin_of_isbn
 from sitespiders.extraction.product.markup_prices import is_for_anyone, prices_of, shipping_of
 from sitespiders.extraction.product.things import (
     GOODS_TYPES,

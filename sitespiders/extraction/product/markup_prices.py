@@ -3,8 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from sitespiders.extraction.currency_signs import currency_code
-from sitespiders.extraction.price_text import Price, machine_amount, read_price
 from sitespiders.extraction.product.things import (
     Thing,
     as_list,
@@ -13,6 +11,8 @@ from sitespiders.extraction.product.things import (
     things_in,
     types_of,
 )
+from sitespiders.prices.currencies import currency_code
+from sitespiders.prices.parsing import Price, machine_amount, read_price
 
 _FORMER_TYPES = frozenset({"strikethroughprice", "listprice", "msrp", "srp", "regularprice"})
 _CONDITIONAL_KEYS = ("validformembertier", "billingduration", "membershippointsearned")

@@ -6,7 +6,6 @@ from itertools import islice
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from sitespiders.extraction.price_text import Price
 from sitespiders.extraction.product.things import (
     GOODS_TYPES,
     OFFER_TYPES,
@@ -14,7 +13,8 @@ from sitespiders.extraction.product.things import (
     Thing,
     short_name,
 )
-from sitespiders.extraction.shown_text import is_struck, text_pieces
+from sitespiders.page.text import is_struck, text_pieces
+from sitespiders.prices.parsing import Price
 
 _PRICES = frozenset({"price", "lowprice", "highprice", "minprice"})
 _LINKS = frozenset({"url", "image", "contenturl", "availability", "itemcondition", "pricetype"})
@@ -22,8 +22,8 @@ _SKIPPED = frozenset({"description", "reviewbody", "articlebody", "text", "revie
 _WANTED = PRODUCT_TYPES | GOODS_TYPES | OFFER_TYPES | {"itemlist"}
 _TYPES = XPath("//@itemtype")
 _PROPERTIES = XPath("descendant::*[@itemprop]")
-_MOST_PROPERTIES = 10_000
-_MOST_PIECES = 20
+MAX_PROPERTIES = 10_000
+MAX_PIECES = 20
 
 PriceReader = Callable[[HtmlElement], Price | None]
 
@@ -32,7 +32,7 @@ def microdata_things(root: HtmlElement, read_price: PriceReader) -> list[Thing]:
     """The products and offers that are no property of another."""
     items: dict[HtmlElement, Thing] = {}
     tops: list[Thing] = []
-    budget = _MOST_PROPERTIES
+    budget = MAX_PROPERTIES
     for stated in _TYPES(root):
         if budget <= 0:
             break
@@ -83,7 +83,7 @@ def _value(element: HtmlElement, name: str, read_price: PriceReader) -> object:
         return element.get("value") or read_price(element)
     if name in _LINKS and (link := element.get("href") or _image_address(element)):
         return link
-    pieces = [text for text, _ in islice(text_pieces(element), _MOST_PIECES)]
+    pieces = [text for text, _ in islice(text_pieces(element), MAX_PIECES)]
     return element.get("value") or (" " if name == "name" else "").join(pieces)
 
 

@@ -1,12 +1,12 @@
 """Read OpenGraph and its product tags."""
 
 from sitespiders.extraction.availability import parse_availability, parse_condition
-from sitespiders.extraction.currency_signs import currency_code
-from sitespiders.extraction.identifiers import clean_gtin
-from sitespiders.extraction.price_text import machine_amount
+from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.markup_prices import shipping_amount
 from sitespiders.extraction.product.things import clean_text
 from sitespiders.items import Offer
+from sitespiders.prices.currencies import currency_code
+from sitespiders.prices.parsing import machine_amount
 
 
 def opengraph_offer(tags: dict[str, str]) -> Offer:

@@ -6,8 +6,6 @@ from functools import cached_property
 from lxml.html import HtmlElement
 from scrapy.http import Response
 
-from sitespiders.extraction.currency_signs import currency_code
-from sitespiders.extraction.page_tree import contents_of
 from sitespiders.extraction.product.addresses import absolute
 from sitespiders.extraction.product.heading import Heading, find_heading, title_parts
 from sitespiders.extraction.product.json_ld import json_ld_things
@@ -15,7 +13,9 @@ from sitespiders.extraction.product.markup import MarkedProduct, marked_products
 from sitespiders.extraction.product.microdata import microdata_things
 from sitespiders.extraction.product.opengraph import opengraph_offer
 from sitespiders.extraction.product.things import clean_text
-from sitespiders.extraction.shown_price import currency_from, locale_from, price_of_element
+from sitespiders.page.document import contents_of
+from sitespiders.page.shown_price import currency_from, locale_from, price_of_element
+from sitespiders.prices.currencies import currency_code
 from sitespiders.urls import clean_url
 
 # Gathered in one pass, since each pass over a large tree is slow.

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from sitespiders.extraction.currency_signs import currency_of_sign
 from sitespiders.extraction.product.codes import labelled_codes
 from sitespiders.extraction.product.completion import add_addresses, add_codes, page_name
 from sitespiders.extraction.product.evidence import weigh
@@ -10,7 +9,6 @@ from sitespiders.extraction.product.heading import likeness
 from sitespiders.extraction.product.main_product import main_products, merged, offers_of
 from sitespiders.extraction.product.page import Page
 from sitespiders.extraction.product.reconcile import best_price, carry_over, settle_price
-from sitespiders.extraction.product.regions import struck_classes
 from sitespiders.extraction.product.state import state_price
 from sitespiders.extraction.product.stock import availability_of
 from sitespiders.extraction.product.surroundings import Surroundings
@@ -22,6 +20,8 @@ from sitespiders.extraction.product.verdict import (
     signs_of_a_product,
 )
 from sitespiders.items import Offer, tell_apart
+from sitespiders.page.class_names import struck_classes
+from sitespiders.prices.currencies import currency_of_sign
 
 # A price range over more offers than this may be a whole category's.
 _LARGE_RANGE = 5

@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from sitespiders.extraction.availability import parse_condition
-from sitespiders.extraction.price_roles import Role
 from sitespiders.extraction.product.evidence import (
     ENOUGH_FOR_A_PRICE,
     ENOUGH_TO_OVERRULE_MARKUP,
@@ -11,11 +10,12 @@ from sitespiders.extraction.product.evidence import (
     former_price,
 )
 from sitespiders.items import Offer
+from sitespiders.prices.roles import Role
 
 _CLEAR_LEAD = 3.0
 # Where two kinds of markup disagree, the page need only break the tie.
 _LEAD_AMONG_SOURCES = 1.5
-_MOST_TAX = Decimal("1.3")
+MAX_TAX = Decimal("1.3")
 _SAME_BOX_LINES = 5
 _PLAIN_ROLES = (None, Role.CURRENT)
 
@@ -76,7 +76,7 @@ def _replaces(best: Candidate, same: list[Candidate]) -> bool:
         is_plain = any("struck through" in each.evidence for each in same) or best.role
         return former_price(best, same) is not None and bool(is_plain or best.score > stated.score)
     if stated.role is Role.BEFORE_TAX:
-        return stated.value < best.value < stated.value * _MOST_TAX
+        return stated.value < best.value < stated.value * MAX_TAX
     if stated.role is Role.SECOND_HAND:
         return False
     is_near = abs(best.shown.line.place - stated.shown.line.place) <= _SAME_BOX_LINES

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from lxml.html import HtmlElement
 
-from sitespiders.extraction.identifiers import clean_gtin
-from sitespiders.extraction.price_text import machine_amount
+from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.things import clean_text
+from sitespiders.prices.parsing import machine_amount
 
 _STATE_KEYS = {
     "sku": r"(?:product_?)?sku",

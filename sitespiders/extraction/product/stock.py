@@ -6,10 +6,10 @@ from lxml.html import HtmlElement
 
 from sitespiders.extraction.availability import parse_availability, stock_wording
 from sitespiders.extraction.product.lines import Line
-from sitespiders.extraction.product.regions import names_of, words_in
 from sitespiders.extraction.product.surroundings import Surroundings, button_of
 from sitespiders.extraction.product.wording import NOTIFY
 from sitespiders.items import SOLD_OUT
+from sitespiders.page.class_names import names_of, words_in
 
 _LINES_BEFORE, _LINES_AFTER = 4, 45
 _LONGEST_NOTICE = 140

@@ -9,20 +9,20 @@ from itertools import chain, islice, takewhile
 
 from lxml.html import HtmlElement
 
-from sitespiders.extraction.amounts import Amount, find_amounts, gaps_around
 from sitespiders.extraction.availability import parse_availability
-from sitespiders.extraction.locales import conventions
-from sitespiders.extraction.page_tree import text_of
-from sitespiders.extraction.price_roles import Role, roles_between
-from sitespiders.extraction.price_text import LARGEST_AMOUNT, bare_prices, signed_amounts
 from sitespiders.extraction.product.heading import likeness
 from sitespiders.extraction.product.lines import Line, lines_around
-from sitespiders.extraction.product.regions import is_out_of_sight, names_a_price, names_of
 from sitespiders.extraction.product.wording import BUY, BUY_NAMES, SUGGESTIONS
 from sitespiders.items import SOLD_OUT
+from sitespiders.page.class_names import is_out_of_sight, names_a_price, names_of
+from sitespiders.page.document import text_of
+from sitespiders.prices.amounts import PriceSpan, find_amounts, gaps_around
+from sitespiders.prices.locales import conventions
+from sitespiders.prices.parsing import LARGEST_AMOUNT, bare_prices, signed_amounts
+from sitespiders.prices.roles import Role, roles_between
 
 _LINES_IN_REACH = 90
-_MOST_AMOUNTS = 24
+MAX_AMOUNTS = 24
 _LONGEST_LINE = 200
 _LONGEST_LABEL = 40
 _DIGIT = re.compile(r"\d")
@@ -62,7 +62,7 @@ class Surroundings:
         near = (i for i, line in enumerate(self.lines) if _remoteness(line) <= _LINES_IN_REACH)
         order = sorted(near, key=lambda index: _remoteness(self.lines[index]))
         found = (amount for index in order for amount in self._amounts_in(index))
-        return sorted(islice(found, _MOST_AMOUNTS), key=lambda amount: amount.line.place)
+        return sorted(islice(found, MAX_AMOUNTS), key=lambda amount: amount.line.place)
 
     @cached_property
     def buy_buttons(self) -> list[Line]:
@@ -182,7 +182,7 @@ class Surroundings:
             if 0 < each.value < LARGEST_AMOUNT
         ]
 
-    def _money_in(self, line: Line) -> list[Amount]:
+    def _money_in(self, line: Line) -> list[PriceSpan]:
         numbers = find_amounts(line.text, self._local, self._currency)
         if signed := signed_amounts(line.text, numbers):
             return signed
@@ -240,7 +240,7 @@ def _remoteness(line: Line) -> int:
     return line.place if line.place >= 0 else -3 * line.place
 
 
-def _first_digit(text: str, amount: Amount) -> int:
+def _first_digit(text: str, amount: PriceSpan) -> int:
     digit = _DIGIT.search(text, amount.start)
     return digit.start() if digit else amount.start
 

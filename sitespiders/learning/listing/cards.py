@@ -10,7 +10,7 @@ from sitespiders.learning.listing.gathering import alike, gathered
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.side_boxes import is_at_the_side, is_side_box
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     label,
     lineage,
@@ -18,7 +18,7 @@ from sitespiders.learning.listing.tree import (
     shown,
 )
 
-_MOST_LISTS = 12
+MAX_LISTS = 12
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -38,7 +38,7 @@ def product_lists(page: Page, hints: Hints) -> list[ProductList]:
     lists: list[ProductList] = []
     taken: set[Element] = set()
     for each in rated:
-        if len(lists) == _MOST_LISTS:
+        if len(lists) == MAX_LISTS:
             break
         if taken.isdisjoint(each.cards) and not any(_are_boxes_of(each, other) for other in rated):
             others = [

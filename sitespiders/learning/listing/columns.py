@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from math import inf
 
-from sitespiders.extraction.scopes import as_text
+from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.items import Offer
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import OWN_TEXT, Goal, Rule, Spot, induce
@@ -18,7 +18,7 @@ from sitespiders.learning.listing.prices import Prices, row_prices
 from sitespiders.learning.listing.selectors import Chain, Index
 from sitespiders.learning.listing.stock import row_stock
 from sitespiders.learning.listing.sums import Sum
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     common_ancestor,
     first_run,

@@ -8,7 +8,7 @@ from statistics import median_low
 from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.side_boxes import is_side_box
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     classes,
     common_ancestor,

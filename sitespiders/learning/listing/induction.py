@@ -6,17 +6,17 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
-from sitespiders.extraction.scopes import as_text
+from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.learning.listing.selectors import Chain, Index
-from sitespiders.learning.listing.tree import Element, classes, lineage
+from sitespiders.page.elements import Element, classes, lineage
 
 Rule = dict[str, Any]
 Reader = Callable[[Element, str | None], Hashable | None]
 Values = tuple[Hashable | None, ...]
 
 OWN_TEXT = "::text"
-_MOST_ALTERNATIVES = 4
-_MOST_SHAPES = 8
+MAX_ALTERNATIVES = 4
+MAX_SHAPES = 8
 _WRAPPERS = 3
 
 
@@ -69,7 +69,7 @@ def induce(index: Index, goal: Goal) -> list[Rule]:
         return earned - thrift * sum(rule.cost + 1 for rule in rules)
 
     chosen: list[Candidate] = []
-    for _ in range(2 * _MOST_ALTERNATIVES):
+    for _ in range(2 * MAX_ALTERNATIVES):
         best = max(_variations(chosen, candidates), key=worth)
         if best == chosen:
             break
@@ -104,7 +104,7 @@ def _variations(chosen: list[Candidate], candidates: list[Candidate]) -> Iterato
         yield before + after[1:]
         for candidate in candidates:
             yield [*before, candidate, *after[1:]]
-            if after and len(chosen) < _MOST_ALTERNATIVES:
+            if after and len(chosen) < MAX_ALTERNATIVES:
                 yield [*before, candidate, *after]
 
 
@@ -170,7 +170,7 @@ def _samples(index: Index, targets: list[list[Spot]]) -> Iterator[Spot]:
     for row, spots in zip(index.scopes, targets, strict=True):
         if spots:
             by_shape.setdefault(_shape(spots[0], row), []).append(spots)
-    for spots, *_ in sorted(by_shape.values(), key=len, reverse=True)[:_MOST_SHAPES]:
+    for spots, *_ in sorted(by_shape.values(), key=len, reverse=True)[:MAX_SHAPES]:
         yield from spots
 
 

@@ -9,16 +9,16 @@ from statistics import median
 from typing import Any
 
 from sitespiders.extraction.availability import parse_availability
-from sitespiders.extraction.currency_signs import NO_DECIMALS, currency_code
 from sitespiders.learning.listing.drafts import BEFORE_TAX, Doubt
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import Rule
 from sitespiders.learning.listing.json_lists import leaves
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.price_tags import PRICE_LABEL
-from sitespiders.learning.listing.tree import words_of
+from sitespiders.page.elements import words_of
+from sitespiders.page.price_tags import PRICE_LABEL
+from sitespiders.prices.currencies import NO_DECIMALS, currency_code
 
-_MOST_ROWS = 200
+MAX_ROWS = 200
 _NAME = re.compile(r"\b(name|title|label|headline|description|nom|nombre|nome|titel)$")
 _NOT_NAME = re.compile(r"brand|categor|seller|vendor|type|image|colou?r|badge|shop|store")
 _MONEY = re.compile(
@@ -65,7 +65,7 @@ class Table:
 
     def __init__(self, page: Page, hints: Hints, rows: Sequence[Any]) -> None:
         self.page, self.hints = page, hints
-        rows = rows[:_MOST_ROWS]
+        rows = rows[:MAX_ROWS]
         self.size = len(rows)
         by_path: dict[str, dict[int, Any]] = {}
         for number, row in enumerate(rows):

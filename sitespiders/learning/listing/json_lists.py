@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitespiders.description import rules
-from sitespiders.extraction.rules import run
+from sitespiders.extraction.rules.evaluation import run
 from sitespiders.learning.listing.induction import Rule
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.price_tags import PRICE_LABEL
 from sitespiders.learning.listing.steps import is_hashed
-from sitespiders.learning.listing.tree import Element
+from sitespiders.page.elements import Element
+from sitespiders.page.price_tags import PRICE_LABEL
 
 _DEEPEST = 14
-_MOST_ASSIGNMENTS = 12
+MAX_ASSIGNMENTS = 12
 _ASSIGNMENT = re.compile(r"""([A-Za-z_$][\w$]*)["']?\]?\s*([=(])\s*(?=[\[{]\s*["'{\w])""")
 
 
@@ -69,7 +69,7 @@ def _assignments(text: str) -> list[Rule]:
     found = list(dict.fromkeys(each.groups() for each in _ASSIGNMENT.finditer(text)))
     return [
         {"css": "script", "then": {"regex": _after(name, sign)}}
-        for name, sign in (found if len(found) <= _MOST_ASSIGNMENTS else found[:2])
+        for name, sign in (found if len(found) <= MAX_ASSIGNMENTS else found[:2])
     ]
 
 

@@ -13,9 +13,7 @@ from sitespiders.description.loading import load_description
 from sitespiders.description.model import Description
 from sitespiders.description.rules import field_name
 from sitespiders.errors import InputError
-from sitespiders.extraction.currency_signs import THREE_DECIMALS
-from sitespiders.extraction.offers import extract
-from sitespiders.extraction.page_tree import meta_tags
+from sitespiders.extraction.rules.offers import extract
 from sitespiders.items import FIELDS, SOLD_OUT, Offer
 from sitespiders.learning.listing.choice import results_of
 from sitespiders.learning.listing.drafts import CannotLearn, Doubt, Draft, confidence_despite
@@ -32,7 +30,9 @@ from sitespiders.learning.listing.refusals import (
 )
 from sitespiders.learning.listing.scripted import ScriptedList
 from sitespiders.learning.listing.split_rows import split_draft
-from sitespiders.learning.listing.tree import own_text, shown
+from sitespiders.page.document import meta_tags
+from sitespiders.page.elements import own_text, shown
+from sitespiders.prices.currencies import THREE_DECIMALS
 from sitespiders.urls import is_web_url, site_of, without_secrets
 
 EVERY_PAGE = "."

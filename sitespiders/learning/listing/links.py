@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sitespiders.learning.listing.induction import Spot
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.tree import Element, holds, label, lineage
+from sitespiders.page.elements import Element, holds, label, lineage
 
 _ACTION = re.compile(r"cart|basket|wish|compare|login|review|quick.?view", re.IGNORECASE)
 _LINK_ATTRIBUTE = re.compile(r"data-.*(href|url|link)")

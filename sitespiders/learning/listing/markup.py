@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from sitespiders.description.rules import Rule as ModelRule
-from sitespiders.extraction.price_roles import Role
-from sitespiders.extraction.rules import run
-from sitespiders.extraction.scopes import as_text
+from sitespiders.extraction.rules.evaluation import run
+from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.learning.listing.cards import ProductList, product_lists
 from sitespiders.learning.listing.columns import LEARNT_FIELDS, Columns
 from sitespiders.learning.listing.drafts import BEFORE_TAX, Doubt, Draft
@@ -16,9 +15,10 @@ from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.product_pages import is_about_one_product
 from sitespiders.learning.listing.rows import rows_for
 from sitespiders.learning.listing.steps import is_brittle
-from sitespiders.learning.listing.tree import Element, own_text, shown
+from sitespiders.page.elements import Element, own_text, shown
+from sitespiders.prices.roles import Role
 
-_LEAST_COMPLETENESS = 0.15
+MIN_COMPLETENESS = 0.15
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class ShownList:
 
 def shown_list(page: Page, hints: Hints, whole_cards: bool = False) -> ShownList | None:
     """With `whole_cards` a row holds all of its card's text, for fields that aren't learnt."""
-    lists = [each for each in product_lists(page, hints) if each.completeness > _LEAST_COMPLETENESS]
+    lists = [each for each in product_lists(page, hints) if each.completeness > MIN_COMPLETENESS]
     example = hints.example
     if example.name or example.price:
         lists = [each for each in lists if any(_shows(page, card, hints) for card in each.cards)][

@@ -9,11 +9,10 @@ from urllib.parse import unquote, urlsplit
 
 from rapidfuzz.fuzz import ratio
 
-from sitespiders.extraction.shown_text import is_hidden
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import OWN_TEXT, Spot
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     first_run,
     label,
@@ -23,6 +22,7 @@ from sitespiders.learning.listing.tree import (
     shown,
     slot,
 )
+from sitespiders.page.text import is_hidden
 
 _LONGEST = 400
 _HEADING = re.compile(r"h[1-6]")

@@ -9,18 +9,18 @@ from typing import Any
 from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
-from sitespiders.extraction import scopes
-from sitespiders.extraction.fields import FieldReader
-from sitespiders.learning.listing.price_tags import PriceTag, TagFinder
+from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.learning.listing.selectors import Index
-from sitespiders.learning.listing.tree import Element, lineage
+from sitespiders.page import model
+from sitespiders.page.elements import Element, lineage
+from sitespiders.page.price_tags import PriceTag, TagFinder
 
 
 class Page:
     """`description` lends its LOCALE, CURRENCY and ENCODING; values are read as a crawl would."""
 
     def __init__(self, response: TextResponse, description: Description) -> None:
-        self.scope = scopes.Page(response, description.encoding)
+        self.scope = model.Page(response, description.encoding)
         self.reader = FieldReader(description, self.scope)
         self._urls: dict[str, str | None] = {}
         self._lenient = False

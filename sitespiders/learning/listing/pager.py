@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from sitespiders.learning.listing.induction import Rule
 from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.steps import POSITION, steps_of
-from sitespiders.learning.listing.tree import Element, label, labels, lineage, short_text
+from sitespiders.page.elements import Element, label, labels, lineage, short_text
 from sitespiders.urls import site_of
 
 _NEXT_WORD = re.compile(

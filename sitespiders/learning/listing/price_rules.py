@@ -8,10 +8,10 @@ from math import inf
 
 from sitespiders.description.selectors import compile_css
 from sitespiders.learning.listing.induction import OWN_TEXT, Goal, Reader, Rule, Spot, induce
-from sitespiders.learning.listing.price_tags import PRICE_LABEL
 from sitespiders.learning.listing.prices import Prices
 from sitespiders.learning.listing.selectors import Chain, Index
-from sitespiders.learning.listing.tree import Element, classes, label, short_text, words_of
+from sitespiders.page.elements import Element, classes, label, short_text, words_of
+from sitespiders.page.price_tags import PRICE_LABEL
 
 _OF_ONE_KIND = re.compile(r"\b(sale|special|discount\w*|reduced|new|ins|regular|normal|base)\b")
 _TO_PAY = re.compile(r"\b(final|current|actual|selling) price|price (final|current|actual)")

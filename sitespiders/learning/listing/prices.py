@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from sitespiders.extraction.price_roles import Role
 from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.sums import PAYABLE, WORDY, Place, Sum, sums_in
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     common_ancestor,
     label,
@@ -17,6 +16,7 @@ from sitespiders.learning.listing.tree import (
     short_text,
     shown,
 )
+from sitespiders.prices.roles import Role
 
 # The merit of a place that the user's example points to; nothing else comes near it.
 _TAUGHT = 100

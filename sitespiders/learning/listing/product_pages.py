@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from sitespiders.extraction.page_tree import meta_tags
 from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.price_tags import PRICE_LABEL, PriceTag
 from sitespiders.learning.listing.side_boxes import is_at_the_side
 from sitespiders.learning.listing.sums import PAYABLE, WORDY
-from sitespiders.learning.listing.tree import Element, common_ancestor, labels, lineage, short_text
+from sitespiders.page.document import meta_tags
+from sitespiders.page.elements import Element, common_ancestor, labels, lineage, short_text
+from sitespiders.page.price_tags import PRICE_LABEL, PriceTag
 
 _FILTER = re.compile(r"filter|facet|refine|range|slider")
-_MOST_SUMS = 6
+MAX_SUMS = 6
 
 
 def is_about_one_product(page: Page, cards: Sequence[Element], hints: Hints) -> bool:
@@ -28,7 +28,7 @@ def is_about_one_product(page: Page, cards: Sequence[Element], hints: Hints) -> 
             continue
         sums = takewhile(lambda tag: tag not in in_list, page.tags_in(around))
         own = {tag.value for tag in sums if _is_on_offer(tag, is_declared)}
-        if 0 < len(own) <= _MOST_SUMS:
+        if 0 < len(own) <= MAX_SUMS:
             return True
     return False
 

@@ -6,11 +6,11 @@ from copy import deepcopy
 from lxml.html import tostring
 from scrapy.http import HtmlResponse, TextResponse
 
-from sitespiders.extraction.page_kinds import is_bot_wall, says_no_results
 from sitespiders.learning.listing.drafts import CannotLearn
 from sitespiders.learning.listing.hints import Example, Hints
 from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.side_boxes import is_side_box
+from sitespiders.page.kinds import is_bot_wall, says_no_results
 
 # So many products make it likelier that "no results" is hidden in the markup than that it is meant.
 FULL_PAGE = 16

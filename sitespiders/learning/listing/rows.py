@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.selectors import Chain, Index
 from sitespiders.learning.listing.steps import POSITION, steps_of
-from sitespiders.learning.listing.tree import Element, common_ancestor, lineage
+from sitespiders.page.elements import Element, common_ancestor, lineage
 
-_MOST_PARTS = 3
-_MOST_TRIED = 1500
+MAX_PARTS = 3
+MAX_TRIED = 1500
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def rows_for(page: Page, cards: Sequence[Element], parts: Sequence[Sequence[Elem
     widest = sorted(candidates, key=lambda each: (-judge.covered(each), each.cost))[:30]
     candidates += _narrowed(page.index, widest, max(parts, key=len), page.priced)
     best = max(candidates, key=judge.worth)
-    for _ in range(_MOST_PARTS - 1 if judge.covered(best) < len(cards) else 0):
+    for _ in range(MAX_PARTS - 1 if judge.covered(best) < len(cards) else 0):
         best = max((best, *(_joined(best, other) for other in candidates)), key=judge.worth)
     return best
 
@@ -67,7 +67,7 @@ def _plain(index: Index, levels: list[list[Element]]) -> Iterator[Rows]:
     paths = [(chain, cost) for chain, cost in costs.items() if len(chain.steps) > 2]
     paths.sort(key=lambda each: each[1])
     cheapest: dict[frozenset[Element], Rows] = {}
-    for chain, cost in sorted(costs.items(), key=lambda each: each[1])[:_MOST_TRIED] + paths:
+    for chain, cost in sorted(costs.items(), key=lambda each: each[1])[:MAX_TRIED] + paths:
         elements = frozenset(index.select(chain))
         cheapest.setdefault(elements, Rows(str(chain), cost, elements))
     yield from cheapest.values()

@@ -9,7 +9,7 @@ from sitespiders.learning.listing.induction import Rule, as_written
 from sitespiders.learning.listing.json_fields import Table, is_address
 from sitespiders.learning.listing.json_lists import Source, leaves, lists_in, sources
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.tree import words_of
+from sitespiders.page.elements import words_of
 
 _SIDE_LIST = re.compile(r"recommend|related|similar|recent|carousel|suggest|facet|filter|cart|menu")
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sitespiders.learning.listing.steps import POSITION, position_step, steps_of
-from sitespiders.learning.listing.tree import Element, lineage
+from sitespiders.page.elements import Element, lineage
 
 CHILD, DESCENDANT = " > ", " "
 _JOINT_COST = 0.3

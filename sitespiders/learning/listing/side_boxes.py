@@ -2,8 +2,8 @@
 
 import re
 
-from sitespiders.extraction.shown_text import is_hidden
-from sitespiders.learning.listing.tree import Element, classes, label, lineage, short_text
+from sitespiders.page.elements import Element, classes, label, lineage, short_text
+from sitespiders.page.text import is_hidden
 
 _SIDE_TAGS = frozenset({"aside", "nav", "header", "footer", "dialog"})
 _SIDE_LABEL = re.compile(

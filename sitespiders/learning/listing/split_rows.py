@@ -14,7 +14,7 @@ from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.rows import rows_for
 from sitespiders.learning.listing.side_boxes import is_at_the_side
 from sitespiders.learning.listing.steps import is_brittle
-from sitespiders.learning.listing.tree import Element, own_text, shown
+from sitespiders.page.elements import Element, own_text, shown
 
 _FARTHEST = 3
 _SPLIT = Doubt("Each price stands in an element after its product's; check the first rows.", 0.25)

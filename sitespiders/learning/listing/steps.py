@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sitespiders.learning.listing.tree import Element, classes, is_hook, words_of
+from sitespiders.page.elements import Element, classes, is_hook, words_of
 
 HASHED = 4.0
 POSITION = 6.0

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sitespiders.extraction.availability import parse_availability, stock_wording
-from sitespiders.extraction.shown_text import is_hidden
 from sitespiders.learning.listing.hints import folded
 from sitespiders.learning.listing.induction import Spot
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     Slot,
     classes,
@@ -19,6 +18,7 @@ from sitespiders.learning.listing.tree import (
     shown,
     slot,
 )
+from sitespiders.page.text import is_hidden
 
 _STOCK_LABEL = re.compile(r"stock|availab|sold")
 _HIDING_CLASSES = frozenset({"hidden", "hide", "d-none"})

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import permutations, takewhile
 
-from sitespiders.extraction.price_roles import Role
-from sitespiders.extraction.price_text import machine_amount
-from sitespiders.extraction.shown_text import is_hidden, is_struck
 from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.price_tags import PRICE_LABEL, PriceTag
-from sitespiders.learning.listing.tree import (
+from sitespiders.page.elements import (
     Element,
     label,
     lineage,
     short_text,
     slot,
 )
+from sitespiders.page.price_tags import PRICE_LABEL, PriceTag
+from sitespiders.page.text import is_hidden, is_struck
+from sitespiders.prices.parsing import machine_amount
+from sitespiders.prices.roles import Role
 
 _LABEL_ROLES = {
     Role.SAVING: r"sav(e|ed|ings?)|economy|coupon|cashback|bonus|points?|rewards?",

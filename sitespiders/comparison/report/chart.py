@@ -1,0 +1,82 @@
+"""A product's recorded prices as the lines of a step chart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from sitespiders.comparison.model import Product, RankedOffer
+from sitespiders.comparison.rates import rounded
+from sitespiders.comparison.trends import PricePoint, Trend
+
+# A price that has never moved is worth a line only once it has been watched this long.
+_SHORTEST_FLAT = timedelta(days=1)
+MAX_LINES = 8
+
+
+@dataclass(frozen=True)
+class Line:
+    ranked: RankedOffer
+    # An SVG path and its end, in percent of the chart from its top left.
+    path: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    lines: list[Line]
+    low: Decimal
+    high: Decimal
+    start: datetime
+    end: datetime
+
+
+def chart_of(product: Product, currency: str | None) -> Chart | None:
+    """Prices without shipping, all at today's exchange rate."""
+    series = list(_series(product, currency))[:MAX_LINES]
+    if not series:
+        return None
+    trends = [trend for _, trend in series]
+    chart = Chart(
+        [],
+        low=min(trend.low for trend in trends),
+        high=max(trend.high for trend in trends),
+        start=min(trend.points[0].at for trend in trends),
+        end=max(trend.last_seen for trend in trends),
+    )
+    # The best offer is drawn last, on top.
+    chart.lines.extend(_line(ranked, trend, chart) for ranked, trend in reversed(series))
+    return chart
+
+
+def _series(product: Product, currency: str | None) -> Iterator[tuple[RankedOffer, Trend]]:
+    for each in product.offers:
+        if each.trend and _has_story(each.trend) and each.price and each.offer.price:
+            points = each.trend.points
+            if each.offer.currency != currency:
+                rate = each.price / each.offer.price
+                points = [PricePoint(p.at, rounded(p.price * rate, currency)) for p in points]
+            yield each, Trend(points, each.trend.first_seen, each.trend.last_seen)
+
+
+def _has_story(trend: Trend) -> bool:
+    return trend.low < trend.high or trend.last_seen - trend.first_seen >= _SHORTEST_FLAT
+
+
+def _line(ranked: RankedOffer, trend: Trend, chart: Chart) -> Line:
+    first, *changes = trend.points
+    start = f"M{_x(first.at, chart)} {_y(first.price, chart)}"
+    steps = "".join(f"H{_x(point.at, chart)}V{_y(point.price, chart)}" for point in changes)
+    x, y = _x(trend.last_seen, chart), _y(trend.points[-1].price, chart)
+    return Line(ranked, f"{start}{steps}H{x}", x, y)
+
+
+def _x(at: datetime, chart: Chart) -> float:
+    span = chart.end - chart.start
+    return round(100 * ((at - chart.start) / span), 1) if span else 100
+
+
+def _y(price: Decimal, chart: Chart) -> float:
+    span = chart.high - chart.low
+    return round(float(100 * (chart.high - price) / span), 1) if span else 50

@@ -1,0 +1,142 @@
+"""A comparison as JSON and as CSV. docs/comparison.md promises these names."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sitespiders.comparison.model import CheckedLine, Comparison, Product, RankedOffer, Standing
+from sitespiders.comparison.report.wording import caveats
+from sitespiders.formats.feed_values import as_cell, as_record, plain
+from sitespiders.items import FIELDS
+from sitespiders.outcomes import SiteOutcome
+
+_PRODUCT_COLUMNS = ("product_id", "product_name", "fit", "rank", "best", "compare_currency")
+_OFFER_FIELDS = (
+    "standing",
+    "total",
+    "unit_price",
+    "unit",
+    "suspicious",
+    "all_time_low",
+    "unseen_regular_price",
+)
+_LINE_COLUMNS = (
+    *("line", "name", "gtin", "mpn", "sku", "status", "currency", "your_price"),
+    *("cheapest_shop", "cheapest_total", "gap", "gap_percent", "cheapest_url", "product_id"),
+)
+
+
+def as_data(comparison: Comparison) -> dict[str, Any]:
+    """The JSON report, ready for `json.dumps`."""
+    data = {
+        "made_at": plain(comparison.made_at),
+        "queries": comparison.queries,
+        "currency": comparison.currency,
+        "rates": {
+            code: {"per_euro": plain(rate.per_euro), "date": rate.day and rate.day.isoformat()}
+            for code, rate in comparison.rates.items()
+        },
+        "warnings": comparison.warnings,
+        "products": [_product_data(product) for product in comparison.products],
+        "sites": [asdict(outcome) for outcome in comparison.sites],
+    }
+    if comparison.price_list is not None:
+        data["price_list"] = [_line_data(line, comparison) for line in comparison.price_list]
+    return data
+
+
+def as_csv(comparison: Comparison) -> str:
+    """One row an offer; with a price list, one row a line and one column a shop."""
+    if comparison.price_list is not None:
+        return _price_list_csv(comparison.price_list, comparison)
+    own = (*_PRODUCT_COLUMNS, *_OFFER_FIELDS, *FIELDS)
+    extras = {name: None for each in comparison.offers for name in each.offer.extra}
+    columns = [*own, *(name for name in extras if name not in own)]
+    records = (
+        _offer_row(product, place, comparison.currency)
+        for product in comparison.products
+        for place in range(len(product.offers))
+    )
+    return _csv(columns, ([record.get(name) for name in columns] for record in records))
+
+
+def _product_data(product: Product) -> dict[str, Any]:
+    return {
+        "id": product.id,
+        "name": product.name,
+        "query": product.query,
+        "fit": product.fit,
+        "best_total": plain(product.best and product.best.total),
+        "spread": plain(product.spread),
+        "reasons": product.reasons,
+        "offers": [_offer_data(each) for each in product.offers],
+    }
+
+
+def _offer_data(ranked: RankedOffer) -> dict[str, Any]:
+    points = ranked.trend.points if ranked.trend else []
+    history = [{"at": plain(point.at), "price": plain(point.price)} for point in points]
+    return as_record(ranked.offer) | _judgements(ranked) | {"history": history}
+
+
+def _judgements(ranked: RankedOffer) -> dict[str, Any]:
+    return {name: plain(getattr(ranked, name)) for name in _OFFER_FIELDS}
+
+
+def _offer_row(product: Product, place: int, currency: str | None) -> dict[str, Any]:
+    ranked = product.offers[place]
+    rank = place + 1 if ranked.can_win else None
+    own = product.id, product.name, product.fit, rank, ranked is product.best, currency
+    placing = dict(zip(_PRODUCT_COLUMNS, own, strict=True))
+    return as_record(ranked.offer) | _judgements(ranked) | placing
+
+
+def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
+    own, rival = line.own, line.cheapest
+    return [
+        *(own.line, own.name, own.gtin, own.mpn, own.sku, line.status),
+        *((own.currency, own.price) if line.total is None else (currency, line.total)),
+        *(rival and rival.shop, rival and rival.total, line.gap, line.gap_percent),
+        *(rival and rival.link, line.product_id),
+    ]
+
+
+def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
+    values = map(plain, _line_values(line, comparison.currency))
+    offers = [_offer_data(each) for each in line.rivals]
+    return dict(zip(_LINE_COLUMNS, values, strict=True)) | {"offers": offers}
+
+
+def _price_list_csv(lines: list[CheckedLine], comparison: Comparison) -> str:
+    def row(line: CheckedLine) -> list[Any]:
+        cells = [_shop_cell(line, outcome) for outcome in comparison.sites]
+        return [*_line_values(line, comparison.currency), *cells, _rival_notes(line)]
+
+    sites = [outcome.site for outcome in comparison.sites]
+    return _csv([*_LINE_COLUMNS, *sites, "notes"], map(row, lines))
+
+
+def _shop_cell(line: CheckedLine, outcome: SiteOutcome) -> Any:
+    """A number only where the shop competes, so that a spreadsheet's MIN is right."""
+    offer = line.at(outcome.site)
+    if offer is None:
+        return None if outcome.was_read else outcome.status
+    return offer.total if offer.standing is Standing.RANKED else offer.standing
+
+
+def _rival_notes(line: CheckedLine) -> str:
+    rival = line.cheapest
+    if rival is None:
+        return ""
+    unknown = ["shipping unknown"] if rival.offer.shipping is None else []
+    return "; ".join([*(mark.text for mark in caveats(rival)), *unknown])
+
+
+def _csv(columns: Sequence[str], rows: Iterable[list[Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(as_cell, columns))
+    writer.writerows(map(as_cell, row) for row in rows)
+    return text.getvalue()

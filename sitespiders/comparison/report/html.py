@@ -1,0 +1,106 @@
+"""A comparison as HTML: one self-contained file, or the part that another page includes."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from sitespiders.comparison.model import (
+    Comparison,
+    Fit,
+    Product,
+    RankedOffer,
+    Standing,
+    percent,
+    web_link,
+)
+from sitespiders.comparison.report import wording
+from sitespiders.comparison.report.chart import chart_of
+
+# As many as report.css has.
+_SHOP_COLOURS = 8
+
+
+def render_report(comparison: Comparison) -> str:
+    return templates().get_template("report.html").render(_context(comparison))
+
+
+def render_comparison(comparison: Comparison) -> str:
+    """The products and shops alone, for a page that already has report.css and report.js."""
+    return templates().get_template("comparison.html").render(_context(comparison))
+
+
+@cache
+def templates(*packages: str) -> Environment:
+    """The report's templates and those of `packages`, escaping what they are given."""
+    template_text = partial(_template_text, (__package__, *packages))
+    environment = Environment(
+        loader=FunctionLoader(template_text),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        wording=wording,
+        Standing=Standing,
+        chart_of=chart_of,
+        percent=percent,
+        web_link=web_link,
+        search_words=_search_words,
+        asset=lambda name: Markup(template_text(name)),
+    )
+    return environment
+
+
+def shop_colours(sites: Iterable[str]) -> dict[str, int]:
+    return {site: place % _SHOP_COLOURS for place, site in enumerate(sorted(sites))}
+
+
+def _template_text(packages: Iterable[str], name: str) -> str:
+    paths = (files(package) / "templates" / name for package in packages)
+    return next(path for path in paths if path.is_file()).read_text(encoding="utf-8")
+
+
+def _context(comparison: Comparison) -> dict[str, Any]:
+    shops = {each.offer.site: each.shop for each in comparison.offers}
+    main, others = _sections(comparison)
+    return {
+        "comparison": comparison,
+        "currency": comparison.currency,
+        "title": _title(comparison),
+        "main": main,
+        "others": others,
+        "shops": dict(sorted(shops.items(), key=lambda pair: pair[1].casefold())),
+        "colours": shop_colours({*shops, *(outcome.site for outcome in comparison.sites)}),
+        "best_saving": max(main, key=lambda each: each.spread or Decimal(0), default=None),
+    }
+
+
+def _sections(comparison: Comparison) -> tuple[list[Product], list[Product]]:
+    """With a price list, only the products that are on it."""
+    if comparison.price_list is not None:
+        listed = {id(each) for line in comparison.price_list for each in line.rivals}
+        return [p for p in comparison.products if any(id(o) in listed for o in p.offers)], []
+    return (
+        [product for product in comparison.products if product.fit is Fit.MATCH],
+        [product for product in comparison.products if product.fit is not Fit.MATCH],
+    )
+
+
+def _title(comparison: Comparison) -> str:
+    if comparison.price_list is not None:
+        return "Your prices against the shops"
+    first, more = comparison.queries[:3], len(comparison.queries[3:])
+    return ", ".join(first) + (f" and {more:,} more" if more else "") or "Prices across shops"
+
+
+def _search_words(offers: list[RankedOffer]) -> str:
+    fields = ("name", "brand", "seller", "gtin", "mpn", "sku")
+    texts = [getattr(each.offer, name) for each in offers for name in fields]
+    texts += [each.shop for each in offers]
+    return " ".join(dict.fromkeys(word for text in texts if text for word in text.split()))

@@ -1,1 +1,0 @@
-"""What the spiders share: their arguments, their bookkeeping and their queue."""

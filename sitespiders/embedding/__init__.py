@@ -1,1 +1,0 @@
-"""Crawls inside a running program: the Python interface, other commands, the server."""

@@ -1,0 +1,1 @@
+"""Running a description's rules on a page."""

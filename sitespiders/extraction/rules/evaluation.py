@@ -1,0 +1,156 @@
+"""Running rules."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from jmespath.exceptions import JMESPathError
+from lxml import etree
+from parsel import Selector
+
+from sitespiders.description.filters import first_group
+from sitespiders.description.rules import Rule
+from sitespiders.description.selectors import compile_css, compile_json, compile_xpath
+from sitespiders.extraction.rules import scopes
+from sitespiders.extraction.rules.node_paths import follow
+from sitespiders.extraction.rules.scopes import Figure, Markup
+from sitespiders.page.model import Page
+
+TextOf = Callable[[Any], str]
+
+_GROUP_SYNTAX = re.compile(r"\(\?(?:P?<\w+>|<?[=!]|>)")
+
+
+def find_all(
+    rules: Sequence[Rule], scope: Any, *, chained: bool = False, text_of: TextOf = scopes.as_text
+) -> list[Any]:
+    """Everything that the first of the alternative `rules` to find anything finds."""
+    for rule in rules:
+        if found := list(run(rule, scope, chained=chained, text_of=text_of)):
+            return found
+    return []
+
+
+def run(
+    rule: Rule, scope: Any, *, chained: bool = False, text_of: TextOf = scopes.as_text
+) -> Iterable[Any]:
+    """`text_of` gives the text that filters work on."""
+    found = _find(rule, scope, chained)
+    if rule.each is not None:
+        found = _repeated(found, rule.each)
+    return refine(rule, found, text_of) if rule.then or rule.filter else found
+
+
+def refine(rule: Rule, found: Iterable[Any], text_of: TextOf = scopes.as_text) -> Iterator[Any]:
+    """What is left of `found` after the rule's `then` and filters."""
+    for each in found:
+        values = find_all(rule.then, each, chained=True, text_of=text_of) if rule.then else [each]
+        for value in values:
+            if (filtered := _filtered(value, rule, text_of)) is not None:
+                yield filtered
+
+
+def _filtered(found: Any, rule: Rule, text_of: TextOf) -> Any:
+    if not rule.filter:
+        return found
+    value = text = text_of(found)
+    is_figure = isinstance(found, Figure | int | float | Decimal)
+    for step in rule.filter:
+        given = value if isinstance(value, str) else scopes.as_text(value)
+        if not given or (value := step.apply(given)) is None:
+            return None
+        is_figure = is_figure or isinstance(value, Decimal)
+    if value == text and etree.iselement(found):
+        return found  # an element says more than its text: which part is struck, where it links
+    return Figure(value) if is_figure and isinstance(value, str) else value
+
+
+def _find(rule: Rule, scope: Any, chained: bool) -> Iterable[Any]:
+    if rule.css is not None:
+        return _select(compile_css(rule.css), scope)
+    if rule.json_path is not None:
+        return _query_json(rule.json_path, scope)
+    if rule.xpath is not None:
+        return _select(compile_xpath(rule.xpath, relative=not isinstance(scope, Page)), scope)
+    if rule.node is not None:
+        return [node for _, node in follow(rule.path, scopes.top_nodes(scope))]
+    if rule.regex is not None:
+        text = _searched(scope, chained, _GROUP_SYNTAX.sub("", rule.regex.pattern))
+        return _cuts(text, map(first_group, rule.regex.finditer(text)))
+    if rule.between is not None:
+        text = _searched(scope, chained, "".join(rule.between))
+        found = _between(*rule.between).finditer(text)
+        return _cuts(text, (each[1] for each in found if each[2] is not None))
+    if rule.call is not None:
+        return _call(rule.call, scope)
+    return [rule.value]
+
+
+def _repeated(found: Iterable[Any], key: str) -> Iterator[Any]:
+    """JMESPath can't reach a parent, so a variant's row is its product with that variant alone."""
+    for parent in found:
+        if isinstance(parent, dict) and isinstance(items := parent.get(key), list):
+            yield from (parent | {key: item} for item in items or [None])
+        else:
+            yield parent
+
+
+def _select(selector: etree.XPath, scope: Any) -> list[Any]:
+    tree = scopes.as_tree(scope)
+    found = [] if tree is None else selector(tree)
+    if isinstance(found, list):
+        return list(map(Figure, found)) if selector.path.endswith("/@content") else found
+    if isinstance(found, float):  # XPath has no integers, and NaN for no number
+        return [] if found != found else [int(found) if found.is_integer() else found]
+    return [found]
+
+
+def _query_json(expression: str, scope: Any) -> list[Any]:
+    try:
+        return _listed(compile_json(expression).search(scopes.as_data(scope)))
+    except JMESPathError:  # a function met a value that this row lacks
+        return []
+
+
+def _searched(scope: Any, chained: bool, wanted: str) -> str:
+    """After `then` an element is its text, unless what is looked for is markup."""
+    is_text = chained and etree.iselement(scope) and scope.tag != "script"
+    if is_text and not re.search("[<>]|=[\"']", wanted):
+        return scopes.as_text(scope)
+    return scopes.as_source(scope)
+
+
+def _cuts(source: str, pieces: Iterable[str | None]) -> Iterator[str]:
+    kind = Markup if isinstance(source, Markup) else str
+    return (kind(piece) for piece in pieces if piece is not None)
+
+
+@lru_cache(maxsize=256)
+def _between(start: str, *ends: str) -> re.Pattern[str]:
+    # The end is not consumed, as it may start the next piece. \Z keeps the search linear.
+    return re.compile(rf"(?:{_any_of(start)})(.*?)(?=({_any_of(*ends)})|\Z)", re.DOTALL)
+
+
+def _any_of(*markers: str) -> str:
+    """An element's source is written anew, with most entities as the characters they mean."""
+    spellings = (each for marker in markers for each in (marker, html.unescape(marker)))
+    return "|".join(map(re.escape, dict.fromkeys(spellings)))
+
+
+def _call(function: Any, scope: Any) -> list[Any]:
+    if isinstance(scope, Page):
+        scope = scope.response
+    elif etree.iselement(scope):
+        scope = Selector(root=scope, type="html")
+    found = function(scope)
+    found = list(found) if isinstance(found, Iterator) else found
+    return [each.root if isinstance(each, Selector) else each for each in _listed(found)]
+
+
+def _listed(found: Any) -> list[Any]:
+    return [
+        each for each in (found if isinstance(found, list | tuple) else [found]) if each is not None
+    ]

@@ -1,0 +1,153 @@
+"""A description and a page in, offers out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+
+from scrapy.http import TextResponse
+
+from sitespiders.description.model import Description
+from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.policies import Item, Policy, is_listing, items_of
+from sitespiders.items import FIELDS, Offer, tell_apart
+from sitespiders.page.model import Page
+from sitespiders.urls import site_of, without_secrets
+
+
+def extract(description: Description, response: TextResponse) -> list[Offer]:
+    """The offers on one page, by every policy whose pattern matches its URL."""
+    offers = offers_on(description, Page(response, description.encoding))
+    for offer in offers:
+        add_charges(offer, description)
+    return offers
+
+
+def policies_for(description: Description, url: str) -> list[Policy]:
+    return [policy for pattern, policy in description.policy if pattern.search(url)]
+
+
+def offers_on(description: Description, page: Page) -> list[Offer]:
+    """The page's offers at the prices that it shows."""
+    reader = FieldReader(description, page)
+    policies = policies_for(description, page.url)
+    rows = [item for policy in policies if is_listing(policy) for item in items_of(policy, reader)]
+    wholes = _combined([policy for policy in policies if policy and not is_listing(policy)])
+    blank = Offer(
+        site=description.id or site_of(page.url),
+        shop=description.name,
+        url=without_secrets(page.url),
+        extra=dict.fromkeys(description.own_fields),
+    )
+    offers = [_offer(item, blank) for policy in wholes for item in items_of(policy, reader)]
+    if not all(policies):
+        offers = join(_read_unaided(description, page, blank), offers)
+    offers = [_offer(item, blank) for item in rows] + offers
+    _tell_apart(offers, blank.url)
+    return offers
+
+
+def _combined(policies: list[Policy]) -> list[Policy]:
+    """Entries that each read other fields of the whole page describe one item."""
+    combined: list[Policy] = []
+    for policy in policies:
+        if combined and combined[-1].keys().isdisjoint(policy):
+            combined[-1] = combined[-1] | policy
+        else:
+            combined.append(policy)
+    return combined
+
+
+def _read_unaided(description: Description, page: Page, blank: Offer) -> list[Offer]:
+    from sitespiders.extraction.product import read_page
+
+    found = read_page(page.response, description.locale, description.currency).offers
+    return [
+        replace(offer, site=blank.site, shop=blank.shop or offer.shop, extra=dict(blank.extra))
+        for offer in found
+    ]
+
+
+def _offer(item: Item, blank: Offer) -> Offer:
+    extra = {name: item.pop(name, None) for name in blank.extra}
+    price, regular = item.pop("price", None), item.pop("regular_price", None)
+    shop, url = item.pop("shop", None) or blank.shop, item.pop("url", None) or blank.url
+    offer = Offer(site=blank.site, shop=shop, url=url, extra=extra, **item)
+    if price:
+        offer.price, offer.currency = price.amount, offer.currency or price.currency
+        offer.source = offer.source or "rule"
+    if regular and (not price or regular.amount > price.amount):
+        offer.regular_price = regular.amount
+    return offer
+
+
+def _tell_apart(offers: list[Offer], page_url: str) -> None:
+    """A linked row that the page repeats exactly keeps one identity, and is dropped later."""
+    firsts: dict[object, Offer] = {}
+    originals = [
+        firsts.setdefault(id(offer) if offer.url == page_url else content_of(offer), offer)
+        for offer in offers
+    ]
+    tell_apart(list(firsts.values()))
+    for offer, original in zip(offers, originals, strict=True):
+        offer.twin = original.twin
+
+
+def content_of(offer: Offer) -> tuple[object, ...]:
+    """What makes a row the same row again, on this page or another."""
+    return (
+        *(offer.url, offer.name, offer.price, offer.sku, offer.gtin),
+        *(offer.seller, offer.condition, *offer.extra.values()),
+    )
+
+
+def add_charges(offer: Offer, description: Description) -> None:
+    if offer.price is None:
+        return
+    if description.tax:
+        offer.price = _taxed(offer.price, description.tax, offer.currency)
+        if offer.regular_price:
+            offer.regular_price = _taxed(offer.regular_price, description.tax, offer.currency)
+        offer.tax_added = description.tax
+    if description.shipping and offer.shipping is None:
+        free_from = description.shipping.free_from
+        is_free = free_from is not None and offer.price >= free_from
+        offer.shipping = Decimal(0) if is_free else description.shipping.cost
+
+
+def _taxed(amount: Decimal, percentage: Decimal, currency: str | None) -> Decimal:
+    from babel.numbers import get_currency_precision
+
+    places = max(
+        get_currency_precision(currency or ""), -int(amount.normalize().as_tuple().exponent)
+    )
+    return (amount * (1 + percentage / 100)).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+# What is true of one variant need not be of the next.
+_OF_THE_PRICE = {"price", "currency", "regular_price", "source", "tax_added", "shipping"}
+_OF_THE_VARIANT = _OF_THE_PRICE | {"sku", "gtin", "mpn", "availability", "seller", "condition"}
+
+
+def join(rows: Sequence[Offer], details: Sequence[Offer]) -> list[Offer]:
+    """The detail page wins, but one variant's price is never given to another."""
+    if not rows or not details:
+        return [*rows, *details]
+    if len(details) > 1:
+        joined = [_filled(detail, rows[0], _OF_THE_VARIANT) for detail in details]
+    elif len(rows) > 1:
+        joined = [_filled(row, details[0], _OF_THE_VARIANT) for row in rows]
+    else:
+        same_price = details[0].price in (None, rows[0].price)
+        joined = [_filled(details[0], rows[0], () if same_price else {"regular_price"})]
+    tell_apart(joined)
+    return joined
+
+
+def _filled(offer: Offer, other: Offer, except_for: Iterable[str]) -> Offer:
+    gaps = [name for name in FIELDS if getattr(offer, name) is None and name not in except_for]
+    if "price" in gaps and other.price is not None:
+        gaps.append("seen_at")  # the price's time: one of the two pages may be from the cache
+    extra = other.extra | {name: value for name, value in offer.extra.items() if value is not None}
+    return replace(
+        offer, extra=offer.extra | extra, **{name: getattr(other, name) for name in gaps}
+    )

@@ -1,0 +1,118 @@
+"""Running one policy on a page: rows, slices, or the page as one item."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from sitespiders.description.paths import runs_of
+from sitespiders.description.rules import ROWS, Rule
+from sitespiders.extraction.rules.evaluation import TextOf, find_all, refine, run
+from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.node_paths import Node, follow
+
+Policy = dict[str, list[Rule]]
+Item = dict[str, Any]
+Position = tuple[int, ...]
+
+
+class Field(NamedTuple):
+    name: str
+    rules: list[Rule]
+    read: Callable[[Any], Any]
+    text_of: TextOf
+
+    def first(self, found: Iterable[Any]) -> Any:
+        for each in found:
+            if (value := self.read(each)) is not None:
+                return value
+        return None
+
+    def default(self) -> Any:
+        return self.first([rule.default for rule in self.rules if rule.default is not None])
+
+
+def is_listing(policy: Policy) -> bool:
+    return ROWS in policy or bool(_slices(policy))
+
+
+def items_of(policy: Policy, reader: FieldReader) -> Iterator[Item]:
+    fields = [
+        Field(name, rules, reader.for_field(name), reader.text_for(name))
+        for name, rules in policy.items()
+        if name != ROWS
+    ]
+    if ROWS in policy:
+        items = (_read(fields, row) for row in find_all(policy[ROWS], reader.page))
+    elif slices := _slices(policy):
+        return _sliced_items(fields, slices, reader)
+    else:
+        items = (_read(fields, page) for page in [reader.page])
+    return (item for item in items if item)
+
+
+def _read(fields: list[Field], scope: Any) -> Item | None:
+    """The item in `scope`, or None where only constants and defaults would fill it."""
+    item, is_real = {}, False
+    for field in fields:
+        for rule in field.rules:
+            if (value := field.first(run(rule, scope, text_of=field.text_of))) is not None:
+                item[field.name] = value
+                is_real = is_real or rule.value is None
+                break
+        else:
+            item[field.name] = field.default()
+    only_constants = not is_real and all(rule.value for field in fields for rule in field.rules)
+    return item if is_real or only_constants else None
+
+
+def _slices(policy: Policy) -> list[Rule]:
+    return [rule for rules in policy.values() for rule in rules if rule.is_slice]
+
+
+def _sliced_items(fields: list[Field], slices: list[Rule], reader: FieldReader) -> Iterator[Item]:
+    columns = dict(zip(map(id, slices), _aligned(slices, [reader.page.root]), strict=True))
+    shared = {
+        id(rule): field.first(run(rule, reader.page, text_of=field.text_of))
+        for field in fields
+        for rule in field.rules
+        if not rule.is_slice
+    }
+    for position in sorted({position for column in columns.values() for position in column}):
+        item, is_real = {}, False
+        for field in fields:
+            for rule in field.rules:
+                node = columns.get(id(rule), {}).get(position)
+                value = shared.get(id(rule))
+                if node is not None:
+                    value = field.first(refine(rule, [node], field.text_of))
+                if value is not None:
+                    item[field.name], is_real = value, is_real or node is not None
+                    break
+            else:
+                item[field.name] = field.default()
+        if is_real:
+            yield item
+
+
+def _aligned(slices: list[Rule], top: list[Node]) -> list[dict[Position, Node]]:
+    """Each slice's nodes by the item they belong to, so that a missing node shifts nothing."""
+    shapes = [tuple(run.size for run in runs_of(rule.path)) for rule in slices]
+    columns = [dict(follow(rule.path, top)) for rule in slices]
+    if not any(None in shape[1:] for shape in shapes):
+        return [_numbered(column, shape) for column, shape in zip(columns, shapes, strict=True)]
+    # Groups of any size: a slice with fewer runs names the group, and goes into all its items.
+    deepest = max(map(len, shapes))
+    items = {position for column in columns for position in column if len(position) == deepest}
+    return [
+        {item: column[item[: len(shape)]] for item in items if item[: len(shape)] in column}
+        for column, shape in zip(columns, shapes, strict=True)
+    ]
+
+
+def _numbered(column: dict[Position, Node], shape: tuple[int | None, ...]) -> dict[Position, Node]:
+    numbered: dict[Position, Node] = {}
+    for position, node in column.items():
+        number = 0
+        for steps, size in zip(position, shape, strict=True):
+            number = number * (size or 0) + steps
+        numbered[number,] = node
+    return numbered

@@ -1,0 +1,1 @@
+"""Watch lists, their conditions, and sending each alert once."""

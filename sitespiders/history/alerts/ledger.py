@@ -1,0 +1,123 @@
+"""What alerts remember between runs, and which of them have yet to be sent."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Float, Row, Update, select
+
+from sitespiders.history.alerts.conditions import Condition, Memory
+from sitespiders.history.bulk import upsert
+from sitespiders.history.database import reading, writing
+from sitespiders.history.schema import alerts
+from sitespiders.history.spans import Terms, terms_of
+from sitespiders.items import Offer, identity
+
+# How long a run that was killed while sending keeps the others from its alerts.
+CLAIM = timedelta(minutes=10)
+
+
+class Alert(NamedTuple):
+    subscription: str
+    identity: str
+    text: str
+
+
+def observe(
+    url: str,
+    subscription: str,
+    condition: Condition,
+    offers: Sequence[Offer],
+    earlier: Mapping[str, Terms],
+    word: Callable[[Offer, str], str],
+) -> None:
+    """Judge the offers, and store the alerts as unsent in the same transaction.
+
+    `earlier` has the terms to start from, by identity, for offers new to this subscription.
+    """
+    now = datetime.now(UTC)
+    with writing(url) as connection:
+        stored = _rows(connection, subscription)
+        rows = []
+        for offer in offers:
+            key, at = identity(offer), offer.seen_at or now
+            row = stored.get(key)
+            if row and at < row.seen_at:  # An overlapping run has seen it since.
+                continue
+            memory = _remembered(row) if row else _first_memory(condition, earlier.get(key))
+            memory, news = condition.judge(memory, terms_of(offer))
+            if memory:
+                unsent = word(offer, news) if news else row and row.unsent
+                rows.append((subscription, key, at, unsent, *memory))
+        names = ("subscription", "identity", "seen_at", "unsent", *Memory._fields)
+        upsert(connection, alerts, names, rows)
+
+
+def currencies(url: str, subscriptions: Sequence[str]) -> list[str | None]:
+    """Those in which these subscriptions have judged offers."""
+    wanted = select(alerts.c.currency).where(alerts.c.subscription.in_(subscriptions))
+    with reading(url) as connection:
+        return list(connection.scalars(wanted.distinct()))
+
+
+@contextmanager
+def claimed(
+    url: str, subscriptions: Sequence[str], how_many: Callable[[list[str]], int]
+) -> Iterator[list[Alert]]:
+    """The first unsent alerts, kept from other runs. They count as sent unless the block raises."""
+    taken = _claim(url, subscriptions, how_many)
+    sent = False
+    try:
+        yield taken
+        sent = True
+    finally:
+        if taken:
+            _release(url, taken, sent)
+
+
+def _claim(
+    url: str, subscriptions: Sequence[str], how_many: Callable[[list[str]], int]
+) -> list[Alert]:
+    now = datetime.now(UTC)
+    waiting = (
+        select(alerts.c.subscription, alerts.c.identity, alerts.c.unsent)
+        .where(alerts.c.subscription.in_(subscriptions), alerts.c.unsent.is_not(None))
+        .where(alerts.c.claimed_until.is_(None) | (alerts.c.claimed_until < now))
+        .order_by(alerts.c.price.cast(Float).nulls_last(), alerts.c.identity)
+    )
+    with writing(url) as connection:
+        found = [Alert(*row) for row in connection.execute(waiting)]
+        taken = found[: how_many([alert.text for alert in found])]
+        for alert in taken:
+            connection.execute(_update(alert).values(claimed_until=now + CLAIM))
+    return taken
+
+
+def _release(url: str, taken: list[Alert], sent: bool) -> None:
+    with writing(url) as connection:
+        for alert in taken:
+            connection.execute(_update(alert).values(claimed_until=None))
+            if sent:
+                # Newer news, stored while this was being sent, stays unsent.
+                same = alerts.c.unsent == alert.text
+                connection.execute(_update(alert).where(same).values(unsent=None))
+
+
+def _update(alert: Alert) -> Update:
+    return alerts.update().filter_by(subscription=alert.subscription, identity=alert.identity)
+
+
+def _rows(connection: Connection, subscription: str) -> dict[str, Row[Any]]:
+    rows = connection.execute(select(alerts).filter_by(subscription=subscription))
+    return {row.identity: row for row in rows}
+
+
+def _remembered(row: Row[Any]) -> Memory:
+    return Memory(row.armed, row.price, row.currency)
+
+
+def _first_memory(condition: Condition, terms: Terms | None) -> Memory | None:
+    """Only a memory that is still armed: nobody was told what the earlier terms would have said."""
+    memory = condition.judge(None, terms)[0] if terms else None
+    return memory if memory and memory.armed else None

@@ -1,0 +1,116 @@
+"""The file that `scrapy watch` reads. docs/alerts.md describes it."""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    RootModel,
+    model_validator,
+)
+
+from sitespiders.formats.yamlfile import Document, FileModel, PlacedError
+from sitespiders.history.alerts.sending import check_target
+from sitespiders.prices.parsing import Price, parse_price
+
+# No thousands marks and at most two decimals, so that no amount can be read two ways.
+_AMOUNT = re.compile(r"([^\d\s.,+%-]*)\s*(\d+(?:[.,]\d\d?)?)\s*([^\d\s,+%-]*)")
+
+
+def _limit(text: Any) -> Price:
+    parts = _AMOUNT.fullmatch(str(text).strip())
+    amount = Decimal(parts[2].replace(",", ".")) if parts else None
+    if not parts or not amount or (parts[1] and parts[3]):
+        raise ValueError(f"expected an amount such as 1299 or 19.99 EUR, not {text!r}")
+    sign = parts[1] or parts[3]
+    if not sign:
+        return Price(amount, None)
+    named = parse_price(f"1 {sign.upper() if len(sign) == 3 else sign}")
+    if not named or not named.currency or named.amount != 1:
+        raise ValueError(f"{sign!r} doesn't name one currency; write its code, as in {amount} USD")
+    return Price(amount, named.currency)
+
+
+def _percentage(text: Any) -> Decimal:
+    parts = re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", str(text).strip())
+    if not parts or not 0 < (percent := Decimal(parts[1].replace(",", "."))) < 100:
+        raise ValueError(f"expected a percentage between 0 and 100, such as 10%, not {text!r}")
+    return percent
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("expected an address that begins with http:// or https://")
+    return url
+
+
+def _one_or_many(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _comma_separated(value: Any) -> Any:
+    return [each.strip() for each in value.split(",")] if isinstance(value, str) else value
+
+
+Targets = Annotated[
+    list[Annotated[str, AfterValidator(check_target)]], BeforeValidator(_one_or_many)
+]
+
+
+class Watch(FileModel):
+    query: str | None = None
+    url: Annotated[str, AfterValidator(_web_address)] | None = None
+    sites: Annotated[list[str], BeforeValidator(_comma_separated)] = []
+    under: Annotated[Price, PlainValidator(_limit)] | None = None
+    drop: Annotated[Decimal, PlainValidator(_percentage)] | None = None
+    back_in_stock: bool = False
+    used: bool = False
+    all_results: bool = False
+    notify: Targets = Field(default=[], repr=False)
+
+    @property
+    def subject(self) -> str:
+        return (self.query or self.url or "").strip()
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.subject or (self.query and self.url):
+            raise ValueError("a watch needs either a query or a url")
+        if not (self.under or self.drop or self.back_in_stock):
+            raise ValueError("a watch needs a condition: under, drop or back_in_stock")
+        if self.url and self.sites:
+            raise PlacedError("goes with a query, not with a url", "sites")
+        return self
+
+
+class WatchList(FileModel):
+    watches: list[Watch] = Field(min_length=1)
+    notify: Targets = Field(default=[], repr=False)
+
+
+class _BareList(RootModel[list[Watch]]):
+    root: list[Watch] = Field(min_length=1)
+
+
+def load_watches(path: Path) -> list[Watch]:
+    """The file's watches, each with its own targets or else the file's."""
+    document = Document.read(path)
+    if isinstance(document.data, list):
+        watches, targets = document.validate(_BareList).root, []
+    else:
+        whole = document.validate(WatchList)
+        watches, targets = whole.watches, whole.notify
+    return [_completed(watch, targets, path.parent) for watch in watches]
+
+
+def _completed(watch: Watch, targets: list[str], folder: Path) -> Watch:
+    # Cron starts in another folder, so a description's path is taken from the watch file's.
+    sites = [str(folder / site) if (folder / site).is_file() else site for site in watch.sites]
+    return watch.model_copy(update={"notify": watch.notify or targets, "sites": sites})

@@ -1,0 +1,124 @@
+"""A proxy on loopback that holds all of one page's traffic to the address guard."""
+
+import asyncio
+from asyncio import StreamReader, StreamWriter
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.exceptions import CannotResolveHostError
+
+from sitespiders import limits
+from sitespiders.middlewares.guard import AddressGuardMiddleware
+from sitespiders.outcomes import PageError
+from sitespiders.spiders.failures import PageRefused
+
+Place = tuple[str, int]
+Streams = tuple[StreamReader, StreamWriter]
+
+_END = b"\r\n\r\n"
+_HEAD_MAX_BYTES = 256 * 1024
+_HOP_HEADERS = (b"connection:", b"proxy-connection:", b"keep-alive:")
+# The browser may connect a moment before we hear what for.
+_ADMISSION_SECONDS = 2
+_FAULTS = (OSError, ValueError, EOFError, asyncio.LimitOverrunError, CannotResolveHostError)
+
+
+def place_of(url: str) -> Place:
+    parts = urlsplit(url)
+    return parts.hostname or "", parts.port or (443 if parts.scheme in ("https", "wss") else 80)
+
+
+class FilteringProxy:
+    """Connects only to places that the page asked for, so never for Chromium's own errands."""
+
+    def __init__(self, guard: AddressGuardMiddleware, request: Request) -> None:
+        self.guard = guard
+        self.users_proxy: str | None = request.meta.get("proxy")
+        self.credentials = request.headers.get("Proxy-Authorization")
+        self.refusals: dict[Place, PageError] = {}
+        self._admitted: dict[Place, asyncio.Event] = {}
+        self._connections: set[asyncio.Task[None]] = set()
+        self._bytes_left = limits.RENDER_MAX_BYTES
+
+    async def start(self) -> None:
+        self._server = await asyncio.start_server(
+            self._accept, "127.0.0.1", 0, limit=_HEAD_MAX_BYTES
+        )
+        self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+
+    def admit(self, url: str) -> None:
+        self._admitted.setdefault(place_of(url), asyncio.Event()).set()
+
+    def close(self) -> None:
+        self._server.close()
+        for connection in self._connections:
+            connection.cancel()
+
+    def _accept(self, reader: StreamReader, writer: StreamWriter) -> None:
+        connection = asyncio.create_task(self._serve(reader, writer))
+        self._connections.add(connection)
+        connection.add_done_callback(self._connections.discard)
+        connection.add_done_callback(lambda _: writer.close())
+
+    async def _serve(self, reader: StreamReader, writer: StreamWriter) -> None:
+        with suppress(*_FAULTS, PageRefused):
+            head = await reader.readuntil(_END)
+            method, target, _ = head.decode("latin-1").split(" ", 2)
+            is_tunnel = method == "CONNECT"
+            far_reader, far_writer = await self._connect(
+                place_of(f"//{target}" if is_tunnel else target)
+            )
+            with closing(far_writer):
+                if is_tunnel and not self.users_proxy:
+                    writer.write(b"HTTP/1.1 200 OK" + _END)
+                else:
+                    far_writer.write(self._forwarded(head, is_tunnel))
+                sending = asyncio.create_task(self._copy(reader, far_writer))
+                try:
+                    if not is_tunnel:
+                        writer.write(_last_on_its_connection(await far_reader.readuntil(_END)))
+                    await self._copy(far_reader, writer)
+                finally:
+                    sending.cancel()
+
+    async def _connect(self, place: Place) -> Streams:
+        async with asyncio.timeout(_ADMISSION_SECONDS):
+            await self._admitted.setdefault(place, asyncio.Event()).wait()
+        try:
+            addresses = await self.guard.checked(*place, may_be_unknown=bool(self.users_proxy))
+        except PageRefused as refusal:
+            self.refusals[place] = refusal.error
+            raise
+        if proxy := self.users_proxy:
+            return await _open(*place_of(proxy), is_tls=proxy.startswith("https:"))
+        for address in addresses[:-1]:
+            with suppress(OSError):
+                return await asyncio.wait_for(_open(str(address), place[1]), _ADMISSION_SECONDS)
+        return await _open(str(addresses[-1]), place[1])
+
+    def _forwarded(self, head: bytes, is_tunnel: bool) -> bytes:
+        if not self.users_proxy:
+            method, url, rest = head.split(b" ", 2)
+            head = b"%s /%s %s" % (method, url.split(b"/", 3)[-1], rest)
+        elif self.credentials:
+            head = head.removesuffix(_END) + b"\r\nProxy-Authorization: " + self.credentials + _END
+        return head if is_tunnel else _last_on_its_connection(head)
+
+    async def _copy(self, reader: StreamReader, writer: StreamWriter) -> None:
+        with closing(writer), suppress(OSError, RuntimeError):
+            while self._bytes_left > 0 and (data := await reader.read(65_536)):
+                self._bytes_left -= len(data)
+                writer.write(data)
+                await writer.drain()
+
+
+async def _open(host: str, port: int, is_tls: bool = False) -> Streams:
+    return await asyncio.open_connection(host, port, ssl=is_tls or None, limit=_HEAD_MAX_BYTES)
+
+
+def _last_on_its_connection(head: bytes) -> bytes:
+    """The browser would send its next request down the same line, whatever the host."""
+    lines = head.removesuffix(_END).split(b"\r\n")
+    kept = [line for line in lines if not line.lower().startswith(_HOP_HEADERS)]
+    return b"\r\n".join([*kept, b"Connection: close"]) + _END

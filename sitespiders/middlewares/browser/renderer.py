@@ -1,0 +1,154 @@
+"""From a fetched document to the page that its scripts make of it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing, suppress
+from typing import Any
+
+from playwright.async_api import Browser, BrowserContext, Error, Page
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
+from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.settings import BaseSettings
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.page import PageMethod
+
+from sitespiders import limits
+from sitespiders.middlewares.browser import cookies
+from sitespiders.middlewares.browser.chromium import CHROMIUM, first_line
+from sitespiders.middlewares.browser.executable import find_chromium
+from sitespiders.middlewares.browser.judging import judge
+from sitespiders.middlewares.browser.proxy import FilteringProxy, place_of
+from sitespiders.middlewares.browser.steps import Steps
+from sitespiders.middlewares.browser.traffic import Traffic
+from sitespiders.middlewares.guard import AddressGuardMiddleware
+from sitespiders.outcomes import Status
+from sitespiders.spiders.arguments import mapping_setting
+from sitespiders.spiders.failures import PageRefused
+
+_NO_WEBRTC = "delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection;"
+_GRACE_SECONDS = 10
+
+
+class _NeverLoads(Exception):
+    """Keeps scrapy-playwright from waiting for a load event that one hung tracker holds back."""
+
+
+class Renderer:
+    """Each page gets a context and a proxy of its own, so closing them ends all that it began."""
+
+    def __init__(self, crawler: Crawler, is_wanted: Callable[[], bool]) -> None:
+        self.crawler, self.is_wanted = crawler, is_wanted
+        self.options = launch_options(crawler.settings)
+        guard = crawler.get_downloader_middleware(AddressGuardMiddleware)
+        self.guard = guard or AddressGuardMiddleware(crawler)
+        # It is handed open pages, and so starts no driver of its own.
+        self.handler = ScrapyPlaywrightDownloadHandler(crawler)
+        self.handler.config.target_closed_max_retries = 0
+
+    async def close(self) -> None:
+        try:
+            await self.handler.close()
+        finally:
+            await CHROMIUM.release(self)
+
+    async def render(self, request: Request, document: TextResponse) -> tuple[Response, bool]:
+        """The page, or a redirect where its script left it; and whether to try again for more."""
+        async with CHROMIUM.room:
+            browser = await CHROMIUM.hold(self, self.options)
+            proxy = FilteringProxy(self.guard, request)
+            await proxy.start()
+            try:
+                with closing(proxy):
+                    async with self._context(browser, request, proxy) as context:
+                        return await self._visit(context, Traffic(request, document, proxy))
+            except TimeoutError:
+                cause = (
+                    f"the page's scripts did not end within {request.meta['download_timeout']:g} s"
+                )
+                raise PageRefused(Status.TIMED_OUT, cause) from None
+            except Error as error:
+                raise PageRefused(Status.FAILED, f"in Chromium: {first_line(error)}") from None
+
+    @asynccontextmanager
+    async def _context(
+        self, browser: Browser, request: Request, proxy: FilteringProxy
+    ) -> AsyncIterator[BrowserContext]:
+        opening = browser.new_context(
+            proxy={"server": proxy.url, "bypass": "<-loopback>"},
+            user_agent=(request.headers.get("User-Agent") or b"").decode("latin-1") or None,
+            ignore_https_errors=not self.crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
+            accept_downloads=False,
+            service_workers="block",
+        )
+        opened = asyncio.create_task(opening)
+        try:
+            context = await asyncio.shield(opened)  # so that it is closed, even if we are cancelled
+            await context.add_init_script(_NO_WEBRTC)
+            await context.route("**", lambda route: route.abort())  # all but our page: popups
+            await self._hand_over_cookies(context, request)
+            yield context
+        finally:
+            with suppress(Error):
+                await (await opened).close()
+            self.crawler.stats.inc_value("render/pages_closed")
+
+    async def _hand_over_cookies(self, context: BrowserContext, request: Request) -> None:
+        keeper = self.crawler.get_downloader_middleware(CookiesMiddleware)
+        for cookie in list(keeper.jars[request.meta.get("cookiejar")]) if keeper else ():
+            with suppress(Error):  # Chromium is stricter than the jar
+                await context.add_cookies([cookies.for_browser(cookie)])
+
+    async def _visit(self, context: BrowserContext, traffic: Traffic) -> tuple[Response, bool]:
+        request, document = traffic.request, traffic.document
+        steps, before = Steps(traffic, self.is_wanted), await context.cookies()
+        most = steps.timeout * (2 + steps.render.scroll + steps.render.clicks) + _GRACE_SECONDS
+        async with asyncio.timeout(most):
+            html = await self._load(await context.new_page(), steps)
+        headers = document.headers.copy()
+        for name in ("Content-Length", "Etag", "Last-Modified"):
+            headers.pop(name, None)
+        for cookie in cookies.changes(before, await context.cookies(), place_of(document.url)[0]):
+            headers.appendlist("Set-Cookie", cookie)
+        if traffic.departure:
+            headers["Location"] = traffic.departure
+            return Response(document.url, 303, headers), False
+        headers["Content-Type"] = "text/html; charset=utf-8"
+        # Not the browser's address, which a script may have changed to one that no POLICY matches.
+        body = html.encode(errors="replace")
+        page = HtmlResponse(document.url, 200, headers, body, ["rendered", *steps.flags])
+        return page, self.is_wanted() and judge(page, request, steps)
+
+    async def _load(self, page: Page, steps: Steps) -> str:
+        try:
+            loaded = await self.handler.download_request(_order(page, steps))
+        except _NeverLoads:
+            return "" if steps.traffic.departure else await page.content()
+        return str(loaded.text)
+
+
+def launch_options(settings: BaseSettings) -> dict[str, Any]:
+    given = mapping_setting(settings, "PLAYWRIGHT_LAUNCH_OPTIONS")
+    return {"executable_path": find_chromium(settings)} | given
+
+
+def _order(page: Page, steps: Steps) -> Request:
+    """What scrapy-playwright is to do. None of this could be pickled in the real request."""
+    meta: dict[str, Any] = {
+        "playwright": True,
+        "playwright_page": page,
+        "playwright_include_page": True,
+        "playwright_page_init_callback": steps.traffic.watch,
+        "playwright_page_goto_kwargs": {"wait_until": "commit"},
+        "playwright_page_methods": [PageMethod(_run, steps)],
+    }
+    return Request(steps.traffic.document.url, meta=meta)
+
+
+async def _run(page: Page, steps: Steps) -> None:
+    await steps.run(page)
+    if await page.evaluate("document.documentElement.outerHTML.length") > limits.RENDER_MAX_BYTES:
+        raise PageRefused(Status.FAILED, "the page's scripts made it too large to read")
+    if not steps.traffic.has_loaded:
+        raise _NeverLoads

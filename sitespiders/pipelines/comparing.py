@@ -1,0 +1,189 @@
+"""From settings to a comparison and its report.
+
+Every start imports this module for its flags, so the heavy parts are imported where used.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapy.settings import BaseSettings
+from w3lib.url import file_uri_to_path
+
+from sitespiders.errors import InputError
+from sitespiders.formats.files import write_file
+from sitespiders.items import Offer
+from sitespiders.outcomes import SiteOutcome
+
+if TYPE_CHECKING:
+    from sitespiders.comparison.matching import Overrides
+    from sitespiders.comparison.model import Comparison
+    from sitespiders.comparison.price_list import PriceList
+    from sitespiders.comparison.ranking import Terms
+    from sitespiders.comparison.trends import Trend
+
+_DEFAULT_MATCH_FILE = Path("matches.yaml")
+_REPORT_SUFFIXES = (".html", ".htm", ".csv", ".json")
+_PLACEHOLDER = re.compile(r"%\((\w*)\)s")
+
+
+def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--report", metavar="FILE", help="also write the comparison to FILE: .html, .csv or .json"
+    )
+    parser.add_argument(
+        "--against", metavar="FILE", help="set your own price list (CSV) beside the shops' prices"
+    )
+
+
+def apply_comparison_options(opts: argparse.Namespace, settings: BaseSettings) -> None:
+    for name, value in (("REPORT", opts.report), ("AGAINST", opts.against)):
+        if value is not None:
+            settings.set(name, value, priority="cmdline")
+
+
+def check_settings(settings: BaseSettings) -> None:
+    """Raise now what would otherwise go wrong after the crawl."""
+    feeds, own_list = settings.getdict("FEEDS"), settings["AGAINST"]
+    if report := report_path(settings):
+        _report_suffix(report)
+        refuse_to_overwrite(report, filter(None, [own_list, *feeds]))
+    if own_list and _is_among(Path(own_list), feeds):
+        raise InputError("is the price list; give the feed another name", own_list)
+    _terms(settings)
+    _overrides(settings)
+    _price_list(settings)
+
+
+def refuse_to_overwrite(report: Path, others: Iterable[object]) -> None:
+    if _is_among(report, others):
+        raise InputError("is a feed or the price list; give the report another name", report)
+
+
+def price_list_queries(settings: BaseSettings) -> list[str]:
+    """What to ask the shops for the lines of AGAINST."""
+    if not (price_list := _price_list(settings)):
+        return []
+    from sitespiders.comparison.price_list import queries_for
+
+    return queries_for(price_list.lines)
+
+
+def compare_offers(
+    offers: Sequence[Offer],
+    outcomes: Iterable[SiteOutcome],
+    settings: BaseSettings,
+    queries: Iterable[str] = (),
+) -> Comparison:
+    """Blocks: it reads the user's files and the price history."""
+    from sitespiders.comparison.products import compare
+
+    price_list = _price_list(settings)
+    trends, warnings = _trends(offers, settings)
+    comparison = compare(
+        offers,
+        replace(_terms(settings), trends=trends),
+        outcomes=outcomes,
+        queries=queries,
+        overrides=_overrides(settings),
+        price_list=price_list.lines if price_list else None,
+    )
+    comparison.warnings += [*warnings, *(price_list.warnings if price_list else ())]
+    return comparison
+
+
+def report_path(settings: BaseSettings, name: str = "compare", job: str = "") -> Path | None:
+    """REPORT with its placeholders filled. Outside Scrapyd, the time stands in for the job."""
+    if not settings["REPORT"]:
+        return None
+    time = datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S")
+    values = {"name": name, "time": time, "job": job or time}
+    try:
+        path = _PLACEHOLDER.sub(lambda found: values[found[1]], str(settings["REPORT"]))
+    except KeyError as error:
+        raise InputError(f"REPORT may hold name, time and job, but not {error}") from error
+    if path.startswith("file://"):
+        return Path(file_uri_to_path(path))
+    if "://" in path:
+        raise InputError("REPORT must be a file on this machine")
+    return Path(path).expanduser()
+
+
+def write_report(comparison: Comparison, path: Path | str) -> None:
+    from sitespiders.comparison.report.data import as_csv, as_data
+
+    suffix = _report_suffix(Path(path))
+    if suffix == ".json":
+        text = json.dumps(as_data(comparison), ensure_ascii=False, indent=2) + "\n"
+    elif suffix == ".csv":
+        text = as_csv(comparison)
+    else:
+        from sitespiders.comparison.report.html import render_report
+
+        text = render_report(comparison)
+    write_file(Path(path), text.encode(errors="replace"))
+
+
+def _is_among(path: Path, others: Iterable[object]) -> bool:
+    return path.expanduser().resolve() in (Path(str(o)).expanduser().resolve() for o in others)
+
+
+def _report_suffix(path: Path) -> str:
+    if path.suffix.lower() not in _REPORT_SUFFIXES:
+        raise InputError("a report's name must end in .html, .csv or .json", path)
+    return path.suffix.lower()
+
+
+def _terms(settings: BaseSettings) -> Terms:
+    from babel.numbers import is_currency
+
+    from sitespiders.comparison.ranking import Terms
+    from sitespiders.comparison.rates import currency_code, parse_rates
+
+    rates = parse_rates(settings["RATES"])
+    asked = settings["COMPARE_CURRENCY"]
+    currency = currency_code(asked, "COMPARE_CURRENCY") if asked else None
+    if currency and not (is_currency(currency) or currency in rates.own):
+        raise InputError(f"COMPARE_CURRENCY: {asked!r} is not a currency code such as USD")
+    try:
+        return Terms(currency=currency, rates=rates, used_can_win=settings.getbool("COMPARE_USED"))
+    except ValueError as error:
+        raise InputError("COMPARE_USED must be true or false") from error
+
+
+def _overrides(settings: BaseSettings) -> Overrides | None:
+    from sitespiders.comparison.matching import load_overrides
+
+    if settings["MATCH_FILE"] == "":
+        return None
+    path = Path(settings["MATCH_FILE"] or _DEFAULT_MATCH_FILE).expanduser()
+    return load_overrides(path) if path != _DEFAULT_MATCH_FILE or path.exists() else None
+
+
+def _price_list(settings: BaseSettings) -> PriceList | None:
+    if not settings["AGAINST"]:
+        return None
+    from sitespiders.comparison.price_list import read_price_list
+
+    return read_price_list(Path(settings["AGAINST"]).expanduser())
+
+
+def _trends(offers: Sequence[Offer], settings: BaseSettings) -> tuple[dict[str, Trend], list[str]]:
+    """The offers' recorded prices, or a warning that says why there are none."""
+    from sitespiders.history.location import history_url
+
+    if not offers or not (url := history_url(settings)):
+        return {}, []
+    from sitespiders.history.store import HistoryError, trends
+
+    try:
+        return trends(url, offers), []
+    except HistoryError as error:
+        return {}, [f"Price history is left out: {error}"]

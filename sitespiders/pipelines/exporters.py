@@ -1,0 +1,99 @@
+"""Feed exporters that keep money exact, columns stable and text inert."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import exporters
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
+from scrapy.settings import BaseSettings
+from scrapy.utils.conf import feed_complete_default_values_from_settings
+from scrapy.utils.misc import load_object
+
+from sitespiders.errors import InputError
+from sitespiders.formats.feed_values import as_cell, as_record, plain
+from sitespiders.items import FIELDS, Offer
+
+
+class _PlainValues(exporters.BaseItemExporter):
+    def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
+        return plain(super().serialize_field(field, name, value))
+
+    def get_serialized_fields(
+        self, item: Any, default_value: Any = None, include_empty: bool | None = None
+    ) -> Iterable[tuple[str, Any]]:
+        if isinstance(item, Offer) and self.fields_to_export is None:
+            return as_record(item).items()  # the same, at a tenth of the cost
+        return super().get_serialized_fields(item, default_value, include_empty)
+
+
+class JsonExporter(_PlainValues, exporters.JsonItemExporter):
+    pass
+
+
+class JsonLinesExporter(_PlainValues, exporters.JsonLinesItemExporter):
+    pass
+
+
+class CsvExporter(exporters.CsvItemExporter):
+    """Has every description's own fields as columns, whichever shop answers first."""
+
+    def __init__(self, file: Any, own_fields: Sequence[str] | None = None, **options: Any) -> None:
+        if own_fields is not None and not options.get("fields_to_export"):
+            options["fields_to_export"] = [*FIELDS, *own_fields]
+        if file.seekable() and file.tell():  # appending, as a resumed crawl does
+            options.setdefault("include_headers_line", False)
+        options.setdefault("errors", "replace")
+        super().__init__(file, **options)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: Any, **options: Any) -> Self:
+        return cls(file, getattr(crawler.spider, "own_fields", None), **options)
+
+    def start_exporting(self) -> None:
+        if self.include_headers_line and (fields := self.fields_to_export):
+            names = fields.values() if isinstance(fields, Mapping) else fields
+            self.csv_writer.writerow(map(as_cell, names))
+            self.include_headers_line = False
+
+    def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
+        return as_cell(super().serialize_field(field, name, value))
+
+
+def check_feeds(settings: BaseSettings) -> None:
+    """Refuse a local feed that can't be written, before a shop is asked for anything."""
+    for uri in settings.getdict("FEEDS"):
+        if "%(" in str(uri) or (":" in str(uri) and not str(uri).startswith("file:")):
+            continue
+        path = Path(FileFeedStorage(str(uri)).path)
+        nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+        if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+            raise InputError("the feed can't be written there", path)
+
+
+def write_feeds(offers: Sequence[Offer], settings: BaseSettings) -> None:
+    """Write offers that come from no crawl to the local FEEDS."""
+    own_fields = list(dict.fromkeys(name for offer in offers for name in offer.extra))
+    for uri, given in settings.getdict("FEEDS").items():
+        options = feed_complete_default_values_from_settings(given, settings, str(uri))
+        kind = load_object(settings.getwithbase("FEED_EXPORTERS")[options["format"]])
+        storage: Any = StdoutFeedStorage(uri) if uri == "stdout:" else None
+        storage = storage or FileFeedStorage(str(uri), feed_options=options)
+        try:
+            file = storage.open(None)
+            exporter = kind(
+                file,
+                fields_to_export=options["fields"],
+                encoding=options["encoding"],
+                indent=options["indent"],
+                **({"own_fields": own_fields} if issubclass(kind, CsvExporter) else {}),
+            )
+            exporter.start_exporting()
+            for offer in offers:
+                exporter.export_item(offer)
+            exporter.finish_exporting()
+            storage.store(file)
+        except OSError as error:
+            raise InputError(f"the feed can't be written: {error.strerror}", uri) from error

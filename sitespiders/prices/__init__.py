@@ -1,0 +1,1 @@
+"""Prices in text: amounts, currencies, locales and roles."""

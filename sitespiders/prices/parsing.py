@@ -1,0 +1,148 @@
+"""Turn a price as a shop writes it into an amount and a currency."""
+
+import html
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from sitespiders.prices.amounts import (
+    NUMBER,
+    PriceSpan,
+    decimal_of,
+    find_amounts,
+    gaps_around,
+    plain_text,
+    with_plain_cents,
+)
+from sitespiders.prices.currencies import currency_of_sign, is_money, known_sign
+from sitespiders.prices.locales import conventions
+from sitespiders.prices.roles import Role, roles_between
+
+_LONGEST_TEXT = 2_000
+_SMALLEST = Decimal(10) ** -6
+LARGEST_AMOUNT = Decimal(10) ** 15
+_ONE_NUMBER = re.compile(rf"([^\d.,]{{0,5}})((?=\d)(?:{NUMBER}))(\D{{0,5}})")
+_MACHINE_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,20})?|\.\d{1,20}")
+_RANGE = re.compile(r" ?(?:-|~|to|bis|à|a|tot) ?")
+# The words that may stand beside a number without a currency, if it is to be a price.
+_PRICE_LABEL = re.compile(
+    r"(?:^|\b(?:price|now|only|from|was|sale|mrp|rrp|cost|prix|preis|ab|nur|uvp|precio|desde|preço"
+    r"|prezzo|prijs|vanaf|pris|hinta|cena|ár|preț|fiyatı?|цена|ціна|от)|价格?|價格?|価格|가격)\W*$",
+    re.I,
+)
+_PRICE_SUFFIX = re.compile(
+    r"[\s*.,()-]*(?:$|/ ?\D|(?:each|ea|per|only|net|netto|brutto|ttc|ht|inc|incl|inkl|ex|excl|exkl"
+    r"|zzgl|iva|vat)\b)",
+    re.I,
+)
+_PREFERENCE = {Role.CURRENT: 0, None: 1, Role.BEFORE_TAX: 2, Role.FORMER: 3}
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    amount: Decimal
+    currency: str | None
+
+
+def parse_price(text: str, locale: str | None = None) -> Price | None:
+    """The price in `text`, or None if it holds none. Zero is no price.
+
+    `locale` (`de-DE`, `de_DE` or `de`) settles whether `1.299` is about one or about a thousand,
+    and which currency `$`, `kr` or `¥` is. Of several amounts, the one to pay now is taken.
+    """
+    return read_price(text, locale)
+
+
+def read_price(text: str, locale: str | None = None, currency: str | None = None) -> Price | None:
+    """As `parse_price`; `currency` is that of a bare amount or an ambiguous sign."""
+    if not isinstance(text, str):
+        amount = machine_amount(text)
+        return Price(amount, currency) if amount else None
+    text = with_plain_cents(plain_text(html.unescape(text.strip()[:_LONGEST_TEXT])))
+    local = conventions(locale)
+    simple = _ONE_NUMBER.fullmatch(text)
+    if simple and (meaning := _lone_sign(simple[1], simple[4], currency, local.currency)):
+        amount = decimal_of(simple[2], local, meaning[0], has_sign=meaning[1])
+        return Price(amount, meaning[0]) if 0 < amount < LARGEST_AMOUNT else None
+    best = _amount_to_pay(text, find_amounts(text, local, currency))
+    return Price(best.value, best.currency) if best and 0 < best.value < LARGEST_AMOUNT else None
+
+
+def machine_amount(value: object) -> Decimal | None:
+    """A JSON number or a markup attribute, whose decimal mark is the dot. Zero is no amount."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+        return None
+    if isinstance(value, str) and not _MACHINE_NUMBER.fullmatch(value := value.strip()):
+        price = read_price(value)
+        return price.amount if price else None
+    amount = Decimal(repr(value) if isinstance(value, float) else value)
+    if not amount.is_finite() or not _SMALLEST < amount < LARGEST_AMOUNT:
+        return None
+    # 19.989999999999998 and 19.9900 are a float's and a database's way to say 19.99.
+    if len(f"{amount:f}".partition(".")[2]) > 3:
+        amount = round(amount, 6)
+        return (round(amount, 2) if round(amount, 2) == amount else amount.normalize()) or None
+    return Decimal(f"{amount:f}")
+
+
+@lru_cache(maxsize=1024)
+def _lone_sign(
+    before: str, after: str, stated: str | None, local: str | None
+) -> tuple[str | None, bool] | None:
+    """The currency and whether a sign gave it, if at most one sign surrounds the number."""
+    if not before and not after:
+        return stated, False
+    sign = None if before and after else known_sign((before or after).strip())
+    if sign and is_money(sign, (stated, local)):
+        return currency_of_sign(sign, stated, local), True
+    return None
+
+
+def _amount_to_pay(text: str, amounts: list[PriceSpan]) -> PriceSpan | None:
+    money = signed_amounts(text, amounts) or bare_prices(text, amounts)
+    ranked = [
+        (_PREFERENCE.get(role, len(_PREFERENCE)), index)
+        for index, role in enumerate(roles_of(text, money))
+        if role is not Role.SAVING
+    ]
+    if not ranked:
+        return None
+    rank, index = min(ranked)
+    best = money[index]
+    # Two prices side by side, with nothing said of either, are the old and the new one.
+    if (rank, index + 1) in ranked:
+        other = money[index + 1]
+        if not text[best.end : other.start].strip() and other.currency == best.currency:
+            return other if 0 < other.value < best.value else best
+    return best
+
+
+def signed_amounts(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
+    _share_sign_over_range(text, amounts)
+    return [amount for amount in amounts if amount.has_sign]
+
+
+def _share_sign_over_range(text: str, amounts: list[PriceSpan]) -> None:
+    """10 - 20 €"""
+    if len(amounts) != 2 or amounts[0].has_sign:
+        return
+    low, high = amounts
+    sign_follows = high.has_sign and text[high.start].isdecimal()
+    in_range = _RANGE.fullmatch(text, low.end, high.start) and low.value < high.value
+    if sign_follows and in_range and _PRICE_LABEL.search(text[: low.start]):
+        low.currency, low.has_sign = high.currency, True
+
+
+def bare_prices(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
+    """The first number, if no word beside it makes it anything other than a price."""
+    return [
+        amount
+        for amount in amounts[:1]
+        if _PRICE_LABEL.search(text[: amount.start]) and _PRICE_SUFFIX.match(text, amount.end)
+    ]
+
+
+def roles_of(text: str, amounts: list[PriceSpan]) -> list[Role | None]:
+    """What the words between `amounts` make of each."""
+    return roles_between(gaps_around(text, amounts))

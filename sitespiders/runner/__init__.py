@@ -1,0 +1,1 @@
+"""Running a crawl: settings, logging and the reactor, and how the crawl went."""

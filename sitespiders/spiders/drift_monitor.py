@@ -1,0 +1,115 @@
+"""Watching for drift during a crawl, and repairing for that run where AUTO_REPAIR allows."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from scrapy.crawler import Crawler
+from scrapy.http import TextResponse
+
+from sitespiders.description.model import Description
+from sitespiders.errors import InputError
+from sitespiders.extraction.content import PageContent
+from sitespiders.learning.drift import PRICES_LEAPT, Baseline
+from sitespiders.learning.samples import known_offers, load_sample
+from sitespiders.outcomes import PageError, Status
+from sitespiders.spiders import arguments
+from sitespiders.spiders.state import CrawlState
+
+logger = logging.getLogger(__name__)
+
+CONFIDENT = 0.8
+MAX_ATTEMPTS = 3
+Read = Callable[[Description], PageContent]
+
+
+class DriftMonitor:
+    def __init__(self, crawler: Crawler, descriptions: Mapping[str, Description]) -> None:
+        self._crawler = crawler
+        self._descriptions = descriptions
+        self._may_repair = arguments.flag("AUTO_REPAIR", crawler.settings["AUTO_REPAIR"])
+        self._baselines = {site: _baseline(each) for site, each in descriptions.items()}
+        self._mended: dict[str, Description] = {}
+        self._attempts: Counter[str] = Counter()
+        self._misread: set[str] = set()
+
+    def content(self, response: TextResponse, reading: CrawlState, read: Read) -> PageContent:
+        """What `read` makes of the page with the shop's description, or with a repair of it."""
+        site, is_first = reading.site, response.meta.get("page") == 0
+        # A repair is held to the essentials: a redesign may well drop pictures or stock.
+        if (mended := self._mended.get(site)) is not None:
+            content = self._judged(read(mended), response, site, in_full=False)
+            if not _has_drifted(content):
+                return self._marked(content, reading)
+        content = self._judged(read(self._descriptions[site]), response, site, in_full=is_first)
+        # Past the last page, shops show other products, so only a first page is learnt from.
+        if is_first and _has_drifted(content) and (mended := self._repair(response, site)):
+            repaired = self._judged(read(mended), response, site, in_full=False)
+            if repaired.offers and not repaired.error:
+                self._mended[site] = mended
+                return self._marked(repaired, reading)
+        return self._drop_suspect_prices(content, reading)
+
+    def _drop_suspect_prices(self, content: PageContent, reading: CrawlState) -> PageContent:
+        """A rule that finds instalments or cents would win comparisons and set off alerts."""
+        if content.error and PRICES_LEAPT in content.error.cause:
+            self._misread.add(reading.site)
+        elif not (content.is_listing and reading.site in self._misread):
+            return content
+        for offer in content.offers:
+            offer.price = offer.regular_price = None
+        reading.note("those prices were left out")
+        return content
+
+    def _judged(
+        self, content: PageContent, response: TextResponse, site: str, in_full: bool
+    ) -> PageContent:
+        baseline = self._baselines[site]
+        if baseline is None or content.error or not content.offers:
+            return content
+        if changes := baseline.drift(content.offers, response.url, in_full):
+            content.error = PageError(Status.LAYOUT_CHANGED, ", ".join(changes))
+        return content
+
+    def _repair(self, response: TextResponse, site: str) -> Description | None:
+        if not self._may_repair or self._attempts[site] >= MAX_ATTEMPTS:
+            return None
+        from sitespiders.learning.repair import repair_description
+
+        self._attempts[site] += 1
+        description = self._descriptions[site]
+        try:
+            repair = repair_description(description, response, known_offers(description))
+        except InputError as error:
+            logger.warning("%s was not repaired: %s", site, error)
+            return None
+        if repair.changes and repair.confidence < CONFIDENT:
+            logger.warning(
+                "%s was not repaired, as the repair is doubtful: %s", site, " ".join(repair.doubts)
+            )
+            return None
+        return repair.description if repair.changes else None
+
+    def _marked(self, content: PageContent, reading: CrawlState) -> PageContent:
+        for offer in content.offers:
+            offer.repaired = True
+        reading.can_be_whole = False  # rows that the repair misses have not vanished
+        self._crawler.stats.set_value(f"sites/{reading.site}/repaired", True)
+        reading.note(
+            f"layout changed; repaired for this run only: see `scrapy repair {reading.site}`"
+        )
+        return content
+
+
+def _has_drifted(content: PageContent) -> bool:
+    return content.error is not None and content.error.status == Status.LAYOUT_CHANGED
+
+
+def _baseline(description: Description) -> Baseline | None:
+    """A damaged sample is no reason to give no offers."""
+    try:
+        sample = load_sample(description)
+    except InputError as error:
+        logger.warning("Drift is not checked against this sample: %s", error)
+        return None
+    return Baseline(description, sample) if sample else None

@@ -1,0 +1,83 @@
+"""Which links a crawl follows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
+from urllib.parse import urlsplit
+
+from scrapy.http import TextResponse
+from w3lib.url import canonicalize_url
+
+from sitespiders.extraction.content import PageContent
+from sitespiders.extraction.rules.offers import content_of
+from sitespiders.items import Offer
+from sitespiders.spiders.state import CrawlState
+from sitespiders.urls import clean_url, is_web_url, site_and_port, without_secrets
+
+
+@dataclass(frozen=True)
+class LinkRules:
+    max_pages: int
+    depth: int | None = None
+    exclude: Sequence[re.Pattern[str]] = ()
+    offsite: bool = False
+
+    def reason_to_skip(self, link: str, depth: int, reading: CrawlState) -> str | None:
+        """The name under which the stats count a link that is not followed, repeats apart."""
+        if not is_web_url(link):
+            scheme = link.partition(":")[0].lower()
+            return scheme if scheme in ("javascript", "mailto") else "not_http"
+        if not self.offsite and site_and_port(link) not in reading.homes:
+            return "offsite"
+        if any(pattern.search(link) for pattern in self.exclude):
+            return "excluded"
+        if self.depth is not None and depth > self.depth:
+            return "depth"
+        return None
+
+
+@lru_cache(maxsize=1024)
+def page_key(url: str) -> str:
+    """Equal for two spellings of one page's address."""
+    url = clean_url(url).partition("#")[0].replace("://www.", "://", 1)
+    if not url.isascii() or "%" in url or " " in url or "&" in url or url.count("/") < 3:
+        try:
+            url = canonicalize_url(url)
+        except ValueError:
+            return url
+    return url.partition("://")[2]
+
+
+def unseen_rows(content: PageContent, response: TextResponse, reading: CrawlState) -> list[Offer]:
+    """A listing's rows, less the repeats. Rows without links go only all together."""
+    if not content.is_listing:
+        return content.offers
+    page_url, before = without_secrets(response.url), len(reading.seen_rows)
+    kept = []
+    for offer in content.offers:
+        is_linked = offer.url != page_url
+        # On detail pages, equal rows without links are different products' variants or sellers.
+        mark = _mark(offer, with_url=is_linked or bool(response.meta.get("rows")))
+        if mark not in reading.seen_rows or not is_linked:
+            kept.append(offer)
+        reading.seen_rows.add(mark)
+        if not is_linked and response.meta.get("page") and response.request.method == "POST":  # type: ignore[union-attr]
+            offer.twin += f"@{response.meta['page']}"  # these pages all have one address
+    return kept if len(reading.seen_rows) > before else []
+
+
+def was_sent_elsewhere(response: TextResponse, content: PageContent) -> bool:
+    """Did a row's page redirect to a listing or the home page, as a withdrawn product's does?"""
+    asked = response.meta.get("redirect_urls")
+    path = urlsplit(response.url).path
+    if not asked or urlsplit(asked[0]).path.rstrip("/") == path.rstrip("/"):
+        return False
+    page_url = without_secrets(response.url)
+    return path == "/" or (content.is_listing and any(o.url != page_url for o in content.offers))
+
+
+def _mark(offer: Offer, with_url: bool) -> int:
+    content = repr(content_of(offer)[0 if with_url else 1 :]).encode(errors="replace")
+    return int.from_bytes(blake2b(content, digest_size=7).digest())

@@ -1,0 +1,120 @@
+"""How a shop is approached: pace, patience, proxy, robots.txt and browser."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from scrapy.settings import BaseSettings
+
+from sitespiders import limits
+from sitespiders.description.model import Description, Render
+from sitespiders.description.search_request import build_search_request
+from sitespiders.description.values import check_proxy
+from sitespiders.errors import InputError
+from sitespiders.extraction.rules.offers import policies_for
+from sitespiders.extraction.rules.policies import is_listing
+from sitespiders.spiders.arguments import number
+from sitespiders.spiders.following import LinkRules
+from sitespiders.urls import site_and_port
+
+
+@dataclass(frozen=True)
+class DownloadOptions:
+    delay: float
+    concurrency: int
+    timeout: float
+    proxy: str | None = field(default=None, repr=False)
+    obey_robots: bool = True
+    render: Render | None = None
+    own_headers: tuple[str, ...] = ()
+    # What the run's settings impose on every description.
+    imposed: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings) -> Self:
+        imposed: dict[str, Any] = {}
+        if timeout := number("TIMEOUT", settings["TIMEOUT"], float, least=0.001):
+            imposed["timeout"] = timeout
+        if (proxy := settings["HTTP_PROXY"]) is not None:
+            imposed["proxy"] = _checked_proxy(proxy) if proxy else None
+        at_once = "CONCURRENT_REQUESTS_PER_DOMAIN"
+        defaults = cls(
+            delay=number("DOWNLOAD_DELAY", settings["DOWNLOAD_DELAY"], float) or 0,
+            concurrency=min(
+                number(at_once, settings[at_once], int, 1) or 1, limits.MAX_CONCURRENCY
+            ),
+            timeout=number("DOWNLOAD_TIMEOUT", settings["DOWNLOAD_TIMEOUT"], float, 0.001) or 10,
+            imposed=imposed,
+        )
+        return replace(defaults, **imposed)
+
+    def for_description(self, description: Description) -> Self:
+        stated: dict[str, Any] = {
+            "delay": description.delay,
+            "concurrency": description.concurrency,
+            "timeout": description.timeout,
+            "proxy": description.http_proxy,
+            "obey_robots": description.robots == "obey",
+            "render": description.render,
+            "own_headers": tuple(description.headers),
+        }
+        given = {name: value for name, value in stated.items() if value is not None}
+        return replace(self, **given | self.imposed)
+
+    def meta(self, site: str) -> dict[str, Any]:
+        meta = {"download_slot": site, "delay": self.delay, "download_timeout": self.timeout}
+        optional = {
+            "proxy": self.proxy,
+            "dont_obey_robotstxt": not self.obey_robots,
+            "render": self.render,
+            "own_headers": self.own_headers,
+        }
+        return meta | {name: value for name, value in optional.items() if value}
+
+
+def _checked_proxy(url: str) -> str:
+    try:
+        return check_proxy(url)
+    except ValueError as error:
+        raise InputError(f"HTTP_PROXY: {error}") from None
+
+
+@dataclass(frozen=True)
+class DescribedShop:
+    description: Description
+    download_options: DownloadOptions
+    link_rules: LinkRules
+
+    @classmethod
+    def of(
+        cls, description: Description, defaults: DownloadOptions, default_depth: int | None
+    ) -> Self:
+        depth = default_depth if description.depth is None else description.depth
+        rules = LinkRules(description.max_pages, depth, description.exclude, description.offsite)
+        return cls(description, defaults.for_description(description), rules)
+
+    @property
+    def address(self) -> str:
+        return build_search_request(self.description, None).url
+
+    def options(self, url: str, homes: set[str], page_encoding: str = "utf-8") -> dict[str, Any]:
+        """Arguments for a Request. HEADERS and COOKIES may be secret, so they stay on the site."""
+        description = self.description
+        encoding = description.encoding or page_encoding
+        options: dict[str, Any] = {"headers": {}, "encoding": encoding}
+        if site_and_port(url) not in homes:
+            return options
+        if description.locale:
+            options["headers"]["Accept-Language"] = description.locale.replace("_", "-")
+        options["headers"] |= {name.title(): value for name, value in description.headers.items()}
+        cookies = description.cookies.items()
+        return options | {"cookies": [{"name": n, "value": v, "path": "/"} for n, v in cookies]}
+
+    def is_detail(self, url: str) -> bool:
+        """Is this a page that some listing's row may yet lead to?"""
+        policies = policies_for(self.description, url)
+        return self._has_listings and bool(policies) and not any(map(is_listing, policies))
+
+    @cached_property
+    def _has_listings(self) -> bool:
+        return any(is_listing(policy) for _, policy in self.description.policy)

@@ -1,0 +1,63 @@
+"""What learn, verify and repair show."""
+
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import unified_diff
+
+from sitespiders.comparison.report.wording import count, money
+from sitespiders.formats.feed_values import printable
+from sitespiders.items import Offer
+from sitespiders.terminal.cells import cell, fitted, right_aligned
+
+SURE = 0.8
+_ROWS_SHOWN = 5
+_NARROWEST_NAME = 20
+
+
+def show(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line).rstrip(), flush=True)
+
+
+def warn(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        print(f"warning: {printable(sentence)}", file=sys.stderr)
+
+
+def row_lines(offers: Sequence[Offer]) -> Iterator[str]:
+    """The first offers. A link has a line of its own, to be clicked or copied."""
+    if not (shown := offers[:_ROWS_SHOWN]):
+        return
+    table = [("Name", "Price", "Was", "Stock"), *map(_cells, shown)]
+    columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    widths = [max(cell(text).cell_len for text in column) for column in columns]
+    room = shutil.get_terminal_size().columns - sum(widths[1:]) - 2 * len(widths)
+    name_width = min(widths[0], max(room, _NARROWEST_NAME))
+    for (name, *rest), offer in zip(zip(*columns, strict=True), [None, *shown], strict=True):
+        cells = [fitted(cell(name), name_width), *map(right_aligned, map(cell, rest), widths[1:])]
+        yield "".join(f"  {each.plain}" for each in cells)
+        if offer:
+            yield f"    {offer.url}"
+    if len(offers) > len(shown):
+        yield f"  and {count(len(offers) - len(shown), 'more row')}"
+
+
+def confidence_line(confidence: float) -> str:
+    word = "sure" if confidence >= SURE else "not sure; check these rows against the shop's page"
+    return f"Confidence: {confidence:.0%} ({word})."
+
+
+def diff_lines(old: str, new: str, name: str) -> Iterator[str]:
+    """With little context, as other lines of a description may hold a password."""
+    sides = old.splitlines(), new.splitlines()
+    return unified_diff(*sides, name, f"{name} (repaired)", n=1, lineterm="")
+
+
+def _cells(offer: Offer) -> tuple[str, str, str, str]:
+    return (
+        offer.name or "(no name)",
+        money(offer.price, offer.currency) if offer.price else "no price",
+        money(offer.regular_price, offer.currency) if offer.regular_price else "",
+        offer.availability or "",
+    )

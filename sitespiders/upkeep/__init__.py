@@ -1,1 +1,0 @@
-"""Learning, verifying and repairing against shops and files: the glue around `learning`."""

@@ -1,0 +1,1 @@
+"""What learn, verify, repair, compare and watch do, without their command lines."""

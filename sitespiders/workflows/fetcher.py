@@ -1,0 +1,81 @@
+"""Single pages from a shop, for the commands that write and keep up descriptions."""
+
+import re
+import time
+from pathlib import Path
+
+from scrapy import Request
+from scrapy.http import TextResponse
+from scrapy.settings import Settings
+
+from sitespiders.description.model import Description
+from sitespiders.description.search_request import build_search_request
+from sitespiders.errors import InputError
+from sitespiders.extraction.rules.offers import policies_for
+from sitespiders.formats.lists import checked_url
+from sitespiders.learning.search.addresses import saved_from
+from sitespiders.runner.calls import fetch, open_page
+from sitespiders.spiders.options import DescribedShop, DownloadOptions
+from sitespiders.urls import site_and_port
+
+_LOOKS_LIKE_A_HOST = re.compile(
+    r"(?:[\w-]+\.)+(?!(?:html?|json|gz|txt|xml)$)[a-z]{2,}(?:/\S*)?", re.I
+)
+
+
+def as_address(url_or_file: str) -> str | None:
+    """None for a file. `shop.example` is an address, unless there is a file of that name."""
+    if re.match(r"[a-z][\w+.-]+:", url_or_file, re.IGNORECASE):
+        return url_or_file.strip()
+    if _LOOKS_LIKE_A_HOST.fullmatch(url_or_file) and not Path(url_or_file).exists():
+        return f"https://{url_or_file}"
+    return None
+
+
+class PageFetcher:
+    """Each page is a crawl of its own, so the delay between pages is kept here."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings.copy()
+        self.settings.frozen = False
+        self.settings.set("HTTPCACHE_EXPIRATION_SECS", 0, "cmdline")
+        self._manners = DownloadOptions.from_settings(settings)
+        self._last_visit: float | None = None
+
+    def page(self, url: str, render: bool = False) -> TextResponse:
+        return self._fetch(url, self._manners.delay, render)
+
+    def results(self, description: Description, query: str | None, index: int = 0) -> TextResponse:
+        """Page `index`, from 0, of the results, asked for as a crawl would."""
+        if description.needs_query and not query:
+            raise InputError("has no sample to take a query from; add --query", description.path)
+        question = build_search_request(description, query, index)
+        headers = {"Content-Type": question.content_type} if question.content_type else {}
+        request = Request(question.url, method=question.method, body=question.body, headers=headers)
+        return self._as_described(description, request)
+
+    def given(self, description: Description, url_or_file: str, usual_url: str) -> TextResponse:
+        """A page that the user names. A file that tells no fitting address gets `usual_url`."""
+        if url := as_address(url_or_file):
+            return self._as_described(description, Request(checked_url(url)))
+        page = open_page(url_or_file, self.settings)
+        url = saved_from(page)
+        return page.replace(url=url if url and policies_for(description, url) else usual_url)
+
+    def _as_described(self, description: Description, request: Request) -> TextResponse:
+        shop = DescribedShop.of(description, self._manners, None)
+        options = shop.options(request.url, {site_and_port(shop.address)})
+        request.headers.update(options["headers"])
+        meta = shop.download_options.meta(site_and_port(request.url))
+        described = request.replace(cookies=options.get("cookies"), meta=meta)
+        return self._fetch(
+            described, shop.download_options.delay, shop.download_options.render is not None
+        )
+
+    def _fetch(self, wanted: str | Request, delay: float, render: bool) -> TextResponse:
+        if self._last_visit is not None:
+            time.sleep(max(self._last_visit + delay - time.monotonic(), 0))
+        try:
+            return fetch(wanted, self.settings, render)
+        finally:
+            self._last_visit = time.monotonic()

@@ -1,0 +1,126 @@
+"""Checking descriptions: their form, their samples, and their shops."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from importlib.resources.abc import Traversable
+
+from scrapy.http import TextResponse
+
+from sitespiders.description.catalog import Catalog
+from sitespiders.description.model import Description
+from sitespiders.description.search_request import build_search_request
+from sitespiders.description.shipped import descriptions_in
+from sitespiders.errors import InputError, SearchError
+from sitespiders.extraction.content import read_with_description
+from sitespiders.learning.differences import differences
+from sitespiders.learning.samples import Sample, load_sample, save_sample
+from sitespiders.outcomes import Status
+from sitespiders.runner.calls import crawl
+from sitespiders.runner.fetch import NO_OUTPUT
+from sitespiders.terminal.summary import verdict
+from sitespiders.workflows.fetcher import PageFetcher
+
+# Enough for the first page of results and a few of its detail pages.
+_LIVE_OFFERS = 5
+_LINKS_TRIED = 3
+_EXAMPLE_FOLDERS = ("demo", "platforms")
+
+
+@dataclass
+class Finding:
+    site: str
+    passed: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Verifier:
+    catalog: Catalog
+    fetcher: PageFetcher
+    live: bool = False
+    record: bool = False
+    query: str | None = None
+    page: str | None = None
+
+    def findings(self, sites: Sequence[str]) -> Iterator[Finding]:
+        """By default of all the user's descriptions; the demo's and platforms' stay offline."""
+        own: dict[str, str | Traversable] = {site: site for site in sites}
+        examples = {} if sites or self.live else self._examples()
+        if not (own := own or dict(self.catalog.paths())) and not examples:
+            raise InputError(f"there are no descriptions in {self.catalog.folder}")
+        for site, source in (own | examples).items():
+            finding = Finding(site)
+            try:
+                self._check(self.catalog.load(source), finding)
+            except (InputError, SearchError) as error:
+                finding.faults.append(str(error))
+            except Exception as error:  # such as a registered function's
+                finding.faults.append(f"reading its page raised {error!r}")
+            yield finding
+
+    def _examples(self) -> dict[str, Traversable]:
+        return {
+            f"{folder}/{site}": path
+            for folder in _EXAMPLE_FOLDERS
+            for site, path in descriptions_in(self.catalog.folder / folder).items()
+        }
+
+    def _check(self, description: Description, finding: Finding) -> None:
+        if self.record:
+            finding.passed.append(f"recorded {self._record(description)}")
+        sample = load_sample(description)
+        if sample is None:
+            finding.passed.append("valid, with no sample")
+        elif lines := differences(sample.offers, sample.replay(description)):
+            finding.faults.append("differs from its sample")
+            finding.details += lines
+        else:
+            finding.passed.append(f"the sample's offers match ({len(sample.offers)})")
+        if self.live:
+            self._ask_shop(description, sample, finding)
+
+    def _ask_shop(self, description: Description, sample: Sample | None, finding: Finding) -> None:
+        query = self.query or (sample.query if sample else None)
+        if description.needs_query and not query:
+            raise InputError("has no sample to take a query from; add --query")
+        settings = self.fetcher.settings.copy()
+        settings.setdict(NO_OUTPUT | {"AUTO_REPAIR": False}, "cmdline")
+        [outcome] = crawl(
+            "site", settings, query=query, sites=description, limit=_LIVE_OFFERS
+        ).outcomes
+        if outcome.status == Status.OK:
+            finding.passed.append("the shop gives offers")
+        else:
+            finding.faults.append(f"live: {verdict(outcome)}")
+
+    def _record(self, description: Description) -> str:
+        query = self.query or _old_query(description)
+        if self.page:
+            page = self.fetcher.given(
+                description, self.page, build_search_request(description, query).url
+            )
+        else:
+            page = self.fetcher.results(description, query)
+        return str(save_sample(description, self._with_offers(description, page), query))
+
+    def _with_offers(self, description: Description, page: TextResponse) -> TextResponse:
+        """The page itself or, where results only link to their offers, the first such page."""
+        content = read_with_description(description, page)
+        if content.error:
+            cause = ": ".join(filter(None, content.error))
+            raise SearchError(f"nothing was recorded: {cause}")
+        for link in [] if content.offers or self.page else content.links[:_LINKS_TRIED]:
+            linked = self.fetcher.given(description, link, link)
+            if read_with_description(description, linked).offers:
+                return linked
+        return page
+
+
+def _old_query(description: Description) -> str | None:
+    """A damaged sample must not stand in the way of a new one."""
+    try:
+        sample = load_sample(description)
+    except InputError:
+        return None
+    return sample.query if sample else None

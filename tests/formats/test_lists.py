@@ -1,0 +1,52 @@
+import pytest
+
+from sitespiders import InputError
+from sitespiders.formats.lists import read_queries, read_urls
+
+A, B = "https://a.example/p?id=1,2", "https://www.b.example/x"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding"),
+    [
+        ("q.txt", "kettle, steel\nthé vert\n", "utf-8"),
+        ("q.txt", "# mine\r\n kettle,  steel \r\n\r\nthé vert\r\nthé vert", "utf-16"),
+        ("q.csv", 'My list;\nNote;Query\nx;kettle, steel\n;\ny;"thé vert"\n', "cp1252"),
+        ("q.csv", '"kettle, steel"\nthé vert\n', "utf-8-sig"),
+    ],
+)
+def test_queries_as_people_save_them(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert read_queries(tmp_path / name) == ["kettle, steel", "thé vert"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding"),
+    [
+        ("u.txt", f"{A}\n{B}\n", "utf-8"),
+        ("u.txt", f"# mine\r\n {A} \r\n\r\nwww.b.example/x\r\n{A}", "utf-16"),
+        ("u.txt", f"Kettle: {A}\nTea {B} (cheap)\n", "utf-8"),
+        ("u.csv", f"Name;Image;URL\nKé;https://c.example/1.jpg;{A}\nTea;;{B}\n", "cp1252"),
+        ("u.csv", f'url,note\n"{A}",x\n{B},y\n', "utf-8-sig"),
+        ("u.csv", f"{A}\n{B}\n", "utf-8"),
+    ],
+)
+def test_addresses_as_people_save_them(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert read_urls(str(tmp_path / name)) == [A, B]
+
+
+def test_addresses_on_the_command_line():
+    assert read_urls(f"{A},{B}") == [A, B]
+    with pytest.raises(InputError, match="no http"):
+        read_urls("file:///etc/passwd")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(f"{A}\nftp://b.example/x", r"u\.txt:2: .* no http"), ("nothing\n", "holds no http")],
+)
+def test_a_bad_list(tmp_path, text, words):
+    (tmp_path / "u.txt").write_text(text)
+    with pytest.raises(InputError, match=words):
+        read_urls(tmp_path / "u.txt")
