@@ -20,7 +20,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(if $(DATA),--data $(DATA))
 
 schema: install
-	$(BIN)/python -m sitespiders.description.schema > descriptions/description.schema.json
+	$(BIN)/python -c 'from sitespiders.description.yaml_writer import build_json_schema; print(build_json_schema(), end="")' \
+		> descriptions/description.schema.json
 
 .venv/installed: requirements.txt pyproject.toml setup.py
 	$(PYTHON) -m venv .venv

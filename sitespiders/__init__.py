@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import match
-    from sitespiders.description.loading import load_description
+    from sitespiders.description.yaml_loader import load_description
     from sitespiders.errors import InputError, SearchError
     from sitespiders.extraction.product import read_product
     from sitespiders.extraction.rules.offers import extract
@@ -41,7 +41,7 @@ _HOMES = {
     "SearchError": "errors",
     "extract": "extraction.rules.offers",
     "learn": "learning.listing",
-    "load_description": "description.loading",
+    "load_description": "description.yaml_loader",
     "match": "comparison.matching",
     "parse_price": "prices.parsing",
     "read_product": "extraction.product",

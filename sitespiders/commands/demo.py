@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sitespiders.commands import search
 
 if TYPE_CHECKING:
-    from sitespiders.demo import Shops
+    from sitespiders.demo import RunningShops
 
 
 class Command(search.Command):
@@ -29,9 +29,9 @@ class Command(search.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.demo import QUERY
-        from sitespiders.demo.setting_up import demo_shops
+        from sitespiders.demo.shop_server import serve_demo_shops
 
-        with demo_shops(self.settings) as shops:
+        with serve_demo_shops(self.settings) as shops:
             if opts.shops_only:
                 _keep_running(shops)
                 return
@@ -41,7 +41,7 @@ class Command(search.Command):
             super().execute(args, opts)
 
 
-def _keep_running(shops: "Shops") -> None:
+def _keep_running(shops: "RunningShops") -> None:
     for site, url in shops.urls.items():
         print(f"{site:12} {url}", flush=True)
     print("Other commands need -s ALLOW_PRIVATE=127.0.0.1. Ctrl-C stops.", file=sys.stderr)

@@ -26,22 +26,26 @@ class Command(PlainErrorCommand):
         parser.add_argument("--force", action="store_true", help="replace NAME.yaml if it exists")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.description.writing import description_path, save_description, template
+        from sitespiders.description.yaml_writer import (
+            render_template,
+            resolve_description_path,
+            save_description,
+        )
 
         if len(args) != 1:
             raise UsageError("give one NAME, such as myshop")
         assert self.settings is not None
         folder = Path(self.settings.get("DESCRIPTIONS_DIR") or "descriptions").expanduser()
-        site = description_path(folder, args[0], opts.force).stem
-        text = _from_perl(opts.from_perl, site) if opts.from_perl else template(site)
+        site = resolve_description_path(folder, args[0], opts.force).stem
+        text = _from_perl(opts.from_perl, site) if opts.from_perl else render_template(site)
         print(save_description(folder, site, text, opts.force))
 
 
 def _from_perl(file: Path, site: str) -> str:
-    from sitespiders.description.perl import convert
-    from sitespiders.description.writing import to_yaml
+    from sitespiders.description.perl import convert_perl
+    from sitespiders.description.yaml_writer import to_yaml
 
-    conversion = convert(read_text(file, limits.YAML_MAX_BYTES), file, site)
+    conversion = convert_perl(read_text(file, limits.YAML_MAX_BYTES), file, site)
     for warning in conversion.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     conversion.check()

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from sitespiders.errors import InputError
-from sitespiders.history.location import required_history_url
+from sitespiders.history.location import require_history_url
 from sitespiders.terminal import command
 
 if TYPE_CHECKING:
-    from sitespiders.history.summaries import Change, PriceHistory
+    from sitespiders.history.price_history import PriceChange, PriceHistory
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -50,16 +50,16 @@ class Command(command.PlainErrorCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.history.exports import Export
-        from sitespiders.history.summaries import Change, PriceHistory
+        from sitespiders.history.price_history import PriceChange, PriceHistory
 
         assert self.settings is not None
-        url, query = required_history_url(self.settings), _query(args)
+        url, query = require_history_url(self.settings), _query(args)
         since = None if opts.since is None else parse_since(opts.since, datetime.now(UTC))
         exports = [Export.parse(each, append=True) for each in opts.output]
         exports += [Export.parse(each, append=False) for each in opts.overwrite_output]
         found = _look_up(url, query, since, quiet=any(each.path is None for each in exports))
         for export in exports:
-            columns = Change.COLUMNS if since else PriceHistory.COLUMNS
+            columns = PriceChange.COLUMNS if since else PriceHistory.COLUMNS
             export.write(columns, [each.as_row() for each in found])
         if not found:
             print(_why_empty(url, query, since), file=sys.stderr)
@@ -87,28 +87,28 @@ def _query(args: list[str]) -> str:
 
 def _look_up(
     url: str, query: str, since: datetime | None, quiet: bool
-) -> "Sequence[Change] | Sequence[PriceHistory]":
+) -> "Sequence[PriceChange] | Sequence[PriceHistory]":
     """The rows, which are also shown unless `quiet`."""
-    from sitespiders.history.store import changes_since, price_histories
+    from sitespiders.history.store import load_changes, load_price_histories
     from sitespiders.terminal.history import print_changes, print_histories
 
     if since:
-        changes = changes_since(url, query, since)
+        changes = load_changes(url, query, since)
         if changes and not quiet:
             print_changes(changes)
         return changes
-    histories = price_histories(url, query)
+    histories = load_price_histories(url, query)
     if histories and not quiet:
         print_histories(histories)
     return histories
 
 
 def _why_empty(url: str, query: str, since: datetime | None) -> str:
-    from sitespiders.history.database import shown
-    from sitespiders.history.store import price_histories
+    from sitespiders.history.database import redact_url
+    from sitespiders.history.store import load_price_histories
 
-    if not price_histories(url, limit=1):
-        return f"Nothing is recorded at {shown(url)} yet. Every crawl and search adds to it."
-    if since and price_histories(url, query, limit=1):
+    if not load_price_histories(url, limit=1):
+        return f"Nothing is recorded at {redact_url(url)} yet. Every crawl and search adds to it."
+    if since and load_price_histories(url, query, limit=1):
         return f"Nothing has changed since {since.astimezone():%Y-%m-%d %H:%M}."
     return f"No recorded offer matches {query!r}."

@@ -55,7 +55,7 @@ class Command(PlainErrorCommand):
             raise
 
     def _learn(self, source: str, opts: argparse.Namespace) -> None:
-        from sitespiders.description.writing import description_path
+        from sitespiders.description.yaml_writer import resolve_description_path
         from sitespiders.formats.lists import checked_url
         from sitespiders.learning.search.addresses import saved_from
         from sitespiders.runner.calls import open_page
@@ -67,14 +67,16 @@ class Command(PlainErrorCommand):
         query, examples = " ".join((opts.query or "").split()) or None, _examples(opts.example)
         folder = Path(self.settings["DESCRIPTIONS_DIR"]).expanduser()
         if url := as_address(source):
-            path = description_path(folder, opts.name or _id_for(checked_url(url), ""), opts.force)
+            path = resolve_description_path(
+                folder, opts.name or _id_for(checked_url(url), ""), opts.force
+            )
             proposal = ShopLearner(PageFetcher(self.settings), query, examples, opts.render).learn(
                 url
             )
         else:
             saved = open_page(source, self.settings, opts.render)
             site = opts.name or _id_for(saved_from(saved), source)
-            path = description_path(folder, site, opts.force)
+            path = resolve_description_path(folder, site, opts.force)
             proposal = learn_saved(saved, query, examples)
         if opts.name and proposal.written.get("NAME") == site_of(proposal.page.url):
             proposal = proposal.plus({"NAME": opts.name})  # the shop doesn't say its own
@@ -101,8 +103,8 @@ def _id_for(url: str | None, file: str) -> str:
 
 
 def _save(proposal: "Proposal", path: Path, force: bool) -> None:
-    from sitespiders.description.loading import load_description
-    from sitespiders.description.writing import save_description, to_yaml
+    from sitespiders.description.yaml_loader import load_description
+    from sitespiders.description.yaml_writer import save_description, to_yaml
     from sitespiders.learning.samples import save_sample
 
     comment = "\n".join(f"Check: {doubt}" for doubt in proposal.doubts)

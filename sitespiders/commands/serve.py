@@ -66,9 +66,9 @@ class Command(command.PlainErrorCommand):
 def _demo(settings: BaseSettings) -> Iterator[str]:
     """The demo shops, with a history that lasts as long as they do. Gives a hint for the user."""
     from sitespiders.demo import QUERY
-    from sitespiders.demo.setting_up import demo_shops
+    from sitespiders.demo.shop_server import serve_demo_shops
 
-    with demo_shops(settings), TemporaryDirectory(prefix="sitespiders-demo-") as folder:
+    with serve_demo_shops(settings), TemporaryDirectory(prefix="sitespiders-demo-") as folder:
         settings.set("HISTORY_URL", f"sqlite:///{Path(folder, 'history.sqlite')}", "spider")
         yield f'Try "{QUERY}". '
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
-from sitespiders.history.location import required_history_url
+from sitespiders.history.location import require_history_url
 from sitespiders.terminal import command
 
 
@@ -29,7 +29,7 @@ class Command(command.PlainErrorCommand):
         assert self.settings is not None
         command.apply_fresh_option(opts, self.settings)
         watches = load_watches(Path(args[0]))
-        run = WatchRun(required_history_url(self.settings), self.settings)
+        run = WatchRun(require_history_url(self.settings), self.settings)
         for watch in watches:
             run.check(watch)
         self.exitcode = int(run.failed)

@@ -10,7 +10,7 @@ from sitespiders.comparison.model import ListLine
 from sitespiders.comparison.quantities import fold, measures_in
 from sitespiders.comparison.sheets import Sheet, rows_of, sign_in
 from sitespiders.errors import InputError
-from sitespiders.formats.tables import Table, heading_key, read_table
+from sitespiders.formats.tables import Table, normalize_heading, read_table
 
 # A field's own name, then what shop software calls it.
 _HEADINGS = {
@@ -77,7 +77,7 @@ def _is_header(keys: list[str]) -> bool:
 
 def _fields(table: Table) -> dict[int, str]:
     """A column under a field's own name beats one under another word for it."""
-    keys = [heading_key(heading) for heading in table.headings]
+    keys = [normalize_heading(heading) for heading in table.headings]
     if "name" not in keys and {"description"} < {key for key in keys if _field(key) == "name"}:
         keys[keys.index("description")] = ""
     named = {at: name for at, key in enumerate(keys) if (name := _field(key))}
@@ -85,5 +85,5 @@ def _fields(table: Table) -> dict[int, str]:
 
 
 def _currency_in(heading: str) -> str | None:
-    code = heading_key(heading).rpartition("_")[2].upper()
+    code = normalize_heading(heading).rpartition("_")[2].upper()
     return code if is_currency(code) else next((_SIGNS[c] for c in heading if c in _SIGNS), None)

@@ -11,7 +11,7 @@ from sitespiders.comparison.sheets import Sheet, SheetRow, rows_of
 from sitespiders.errors import InputError
 from sitespiders.extraction.availability import parse_availability
 from sitespiders.formats.files import read_text
-from sitespiders.formats.tables import heading_key, read_table
+from sitespiders.formats.tables import normalize_heading, read_table
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.outcomes import SiteOutcome, Status
 from sitespiders.urls import site_of
@@ -81,7 +81,11 @@ def _is_header(keys: list[str]) -> bool:
 
 
 def _field(heading: str) -> str | None:
-    return heading if heading in FIELDS else _FIELD_NAMES.get(heading_key(heading).replace("_", ""))
+    return (
+        heading
+        if heading in FIELDS
+        else _FIELD_NAMES.get(normalize_heading(heading).replace("_", ""))
+    )
 
 
 def _json_records(path: Path) -> Iterator[tuple[int, Any]]:

@@ -17,7 +17,7 @@ from sitespiders.comparison.cells import (
     read_gtin,
 )
 from sitespiders.errors import InputError
-from sitespiders.formats.feed_values import from_cell
+from sitespiders.formats.feed_values import unescape_cell
 from sitespiders.formats.tables import Table
 from sitespiders.prices.currencies import currency_code, currency_of_sign, known_sign
 
@@ -45,8 +45,11 @@ def rows_of(table: Table, fields: Mapping[int, str], path: Path) -> list[SheetRo
     return [
         SheetRow(
             line,
-            {name: from_cell(cells[place]) for name, place in places.items() if cells[place]},
-            {from_cell(text): from_cell(cells[place]) or None for text, place in others.items()},
+            {name: unescape_cell(cells[place]) for name, place in places.items() if cells[place]},
+            {
+                unescape_cell(text): unescape_cell(cells[place]) or None
+                for text, place in others.items()
+            },
         )
         for line, cells in table.rows
     ]

@@ -7,7 +7,7 @@ from html import escape
 from random import Random
 from urllib.parse import urlencode
 
-from sitespiders.demo.messages import Reply, Visit
+from sitespiders.demo.base_shop import ShopRequest, ShopResponse
 from sitespiders.errors import unknown_name_message
 
 TRANSIENT = ("429", "503", "reset", "stall", "drip", "cut")
@@ -52,17 +52,19 @@ class Hostility:
         dice = Random(f"{self.seed} {attempt} {request}")
         return dice.choice(sorted(self.faults)) if dice.random() < self.rate else None
 
-    def spoil(self, reply: Reply, fault: str, visit: Visit, target: str) -> Reply:
+    def spoil(
+        self, reply: ShopResponse, fault: str, visit: ShopRequest, target: str
+    ) -> ShopResponse:
         """The reply under a fault of content. Faults of the connection are the server's job."""
         match fault:
             case "429" | "503":
                 wait = str(self.retry_after)
-                return Reply.notice("Busy", "Try again later.", int(fault), retry_after=wait)
+                return ShopResponse.notice("Busy", "Try again later.", int(fault), retry_after=wait)
             case "redirect_loop":
-                return Reply.notice("Moved", "This page has moved.", 307, location=target)
+                return ShopResponse.notice("Moved", "This page has moved.", 307, location=target)
             case "bot_wall":
                 text = "Checking your browser. Verify you are human to continue."
-                return Reply.notice("Just a moment...", text, 200)
+                return ShopResponse.notice("Just a moment...", text, 200)
             case "gzip_bomb":
                 return replace(reply, body=_bomb(), headers={"Content-Encoding": "gzip"})
             case "wrong_type":
@@ -75,7 +77,7 @@ class Hostility:
         return reply
 
 
-def _is_json(reply: Reply) -> bool:
+def _is_json(reply: ShopResponse) -> bool:
     return reply.content_type == "application/json"
 
 
@@ -84,13 +86,13 @@ def _bomb() -> bytes:
     return gzip.compress(b" " * 2**20) * BOMB_MEBIBYTES
 
 
-def _nested(reply: Reply) -> bytes:
+def _nested(reply: ShopResponse) -> bytes:
     if _is_json(reply):
         return b"[" * NESTING + reply.body + b"]" * NESTING
     return reply.body.replace(b"<body>", b"<body>" + b"<div>" * NESTING, 1)
 
 
-def _with_calendar(body: bytes, visit: Visit) -> bytes:
+def _with_calendar(body: bytes, visit: ShopRequest) -> bytes:
     """The same page again for each delivery day, for ever."""
     tomorrow = visit.params | {"day": str(visit.number("day", 0) + 1)}
     link = f'<a href="{escape(f"{visit.path}?{urlencode(tomorrow)}")}">Deliver a day later</a>'

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from sitespiders.description.loading import Source, load_description
+from sitespiders.description.field_types import Functions
 from sitespiders.description.model import Description
 from sitespiders.description.shipped import SUFFIXES, descriptions_in, shipped_folder
-from sitespiders.description.values import Functions
+from sitespiders.description.yaml_loader import Source, load_description
 from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.urls import site_of
 

@@ -11,11 +11,22 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
 from sitespiders import limits
-from sitespiders.description import values
-from sitespiders.description.body import Body, typed
+from sitespiders.description.field_types import (
+    Body,
+    CurrencyCode,
+    Encoding,
+    Line,
+    LocaleName,
+    Pattern,
+    Patterns,
+    Proxy,
+    Text,
+    to_json_types,
+    to_list,
+    to_pairs,
+)
 from sitespiders.description.rules import ROWS, Css, Policy, Rules
-from sitespiders.description.values import Line, Pattern, Patterns, Text, as_pairs
-from sitespiders.formats.yamlfile import FileModel, PlacedError
+from sitespiders.formats.yamlfile import FileModel, KeyPathError
 from sitespiders.items import FIELDS
 from sitespiders.urls import is_web_url
 
@@ -70,14 +81,12 @@ def _render(value: Any) -> Any:
 
 def _parameters(value: Any) -> Any:
     return [
-        (name, _parameter_value(each))
-        for name, given in as_pairs(value)
-        for each in values.as_list(given)
+        (name, _parameter_value(each)) for name, given in to_pairs(value) for each in to_list(given)
     ]
 
 
 def _parameter_value(value: Any) -> Any:
-    return "" if value is None else typed(value) if isinstance(value, Mapping) else value
+    return "" if value is None else to_json_types(value) if isinstance(value, Mapping) else value
 
 
 _Scalar = Text | None
@@ -123,21 +132,21 @@ class Description(FileModel):
     headers: dict[Line, Line] = Field({}, description="Sent with every request to the shop.")
     cookies: dict[Line, Line] = Field({}, description="Sent with every request to the shop.")
     catalogue: bool = Field(False, description="QHANDL lists everything; keep what fits the query.")
-    locale: values.LocaleName | None = Field(None, description="How prices are written: de-DE.")
-    currency: values.CurrencyCode | None = Field(
+    locale: LocaleName | None = Field(None, description="How prices are written: de-DE.")
+    currency: CurrencyCode | None = Field(
         None, description="The currency of a bare amount or an ambiguous sign."
     )
-    encoding: values.Encoding | None = Field(None, description="The charset of query and pages.")
+    encoding: Encoding | None = Field(None, description="The charset of query and pages.")
     pages: Annotated[
         Pages | None, BeforeValidator(lambda v: v, json_schema_input_type=Pages | str | list[Text])
     ] = Field(None, description="Numbered paging.")
     max_pages: int = Field(limits.MAX_PAGES, ge=1, description="Most pages for one query.")
     next: Annotated[
-        list[Follow], BeforeValidator(as_pairs, json_schema_input_type=_pairs(Pattern, Rules))
+        list[Follow], BeforeValidator(to_pairs, json_schema_input_type=_pairs(Pattern, Rules))
     ] = Field([], description="Pairs: [when this page's URL matches, follow these].")
     policy: Annotated[
         list[tuple[Pattern, Policy]],
-        BeforeValidator(as_pairs, json_schema_input_type=_pairs(Pattern, Policy)),
+        BeforeValidator(to_pairs, json_schema_input_type=_pairs(Pattern, Policy)),
     ] = Field([], description="For each URL pattern, the fields and their rules, or `auto`.")
     depth: int | None = Field(None, ge=0, description="How many links deep to follow.")
     exclude: Patterns = Field([], description="URL patterns that are never followed.")
@@ -154,7 +163,7 @@ class Description(FileModel):
     timeout: float | None = Field(
         None, gt=0, le=3600, description="Seconds to wait for a page; 10 by default."
     )
-    http_proxy: values.Proxy | None = Field(None, description="A proxy's address.", repr=False)
+    http_proxy: Proxy | None = Field(None, description="A proxy's address.", repr=False)
     render: Annotated[
         Render | None, BeforeValidator(_render, json_schema_input_type=Render | bool | str)
     ] = Field(None, description="Load pages in Chromium: true, a selector to wait for, or steps.")
@@ -175,14 +184,16 @@ class Description(FileModel):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.qhandl is not None and not is_web_url(self.qhandl):
-            raise PlacedError("expected an address that starts with http:// or https://", "QHANDL")
+            raise KeyPathError("expected an address that starts with http:// or https://", "QHANDL")
         if self.pages and not (self.pages.parameter or self.mentions("{page}")):
-            raise PlacedError("name a parameter, or put {page} in QHANDL or BODY", "PAGES")
+            raise KeyPathError("name a parameter, or put {page} in QHANDL or BODY", "PAGES")
         if self.body is not None and self.method in ("GET", "PLAIN"):
-            raise PlacedError("is sent only with METHOD: POST", "BODY")
+            raise KeyPathError("is sent only with METHOD: POST", "BODY")
         return self
 
-    def placed(self, id: str | None, path: Traversable | None, written: dict[str, Any]) -> Self:
+    def with_source(
+        self, id: str | None, path: Traversable | None, written: dict[str, Any]
+    ) -> Self:
         """A copy that knows where it came from."""
         copy = self.model_copy()
         copy._id, copy._path, copy._written = id, path, written

@@ -11,7 +11,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def plain(value: Any) -> Any:
+def serialize_value(value: Any) -> Any:
     """Money as plain digits and times as ISO 8601 in UTC; anything else unchanged."""
     if isinstance(value, Decimal):
         return format(value, "f")
@@ -20,23 +20,23 @@ def plain(value: Any) -> Any:
     return value
 
 
-def printable(text: str) -> str:
+def make_printable(text: str) -> str:
     """Without what would drive a terminal: control characters, and those that reverse text."""
     return _UNSAFE.sub(" ", text)
 
 
-def as_record(offer: Offer) -> dict[str, Any]:
+def offer_to_record(offer: Offer) -> dict[str, Any]:
     """The offer as a JSON feed holds it."""
-    return {name: plain(getattr(offer, name)) for name in FIELDS} | offer.extra
+    return {name: serialize_value(getattr(offer, name)) for name in FIELDS} | offer.extra
 
 
-def as_cell(value: Any) -> Any:
+def escape_cell(value: Any) -> Any:
     """A CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
         return f"'{value}"
-    return plain(value)
+    return serialize_value(value)
 
 
-def from_cell(cell: str) -> str:
-    """Undo `as_cell`."""
-    return cell[1:] if cell.startswith("'") and as_cell(cell[1:]) == cell else cell
+def unescape_cell(cell: str) -> str:
+    """Undo `escape_cell`."""
+    return cell[1:] if cell.startswith("'") and escape_cell(cell[1:]) == cell else cell

@@ -9,7 +9,7 @@ from typing import Any
 
 from sitespiders.errors import InputError
 from sitespiders.formats.files import read_text
-from sitespiders.formats.tables import heading_key, read_rows
+from sitespiders.formats.tables import normalize_heading, read_rows
 from sitespiders.urls import is_web_url
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ def _query_cells(path: Path) -> list[str]:
     rows = [cells for _, cells in read_rows(path)]
     for index, cells in enumerate(rows[:10]):
         for column, cell in enumerate(cells):
-            if heading_key(cell) in _QUERY_HEADINGS:
+            if normalize_heading(cell) in _QUERY_HEADINGS:
                 return ["".join(row[column : column + 1]) for row in rows[index + 1 :]]
     return [next(filter(None, cells), "") for cells in rows]
 
@@ -93,7 +93,9 @@ def _urls_in(path: Path) -> list[str]:
             urls += [checked_url(url, path, line) for url in found]
         elif not urls:  # a title or the headings
             named = [
-                i for i, cell in enumerate(cells) if _URL_HEADINGS.fullmatch(heading_key(cell))
+                i
+                for i, cell in enumerate(cells)
+                if _URL_HEADINGS.fullmatch(normalize_heading(cell))
             ]
             column = slice(named[0], named[0] + 1) if named else column
         elif wrong := next((cell for cell in cells[column] if "://" in cell), None):

@@ -49,14 +49,14 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """The rows under the first row whose `heading_key`s satisfy `is_header`.
+    """The rows under the first row whose `normalize_heading`s satisfy `is_header`.
 
     `expected` names the columns for the message about a file that has no such row.
     """
     text, delimiters = _read(path)
     for delimiter in delimiters:
         for line, headings in _sample(text, delimiter):
-            if is_header([heading_key(heading) for heading in headings]):
+            if is_header([normalize_heading(heading) for heading in headings]):
                 rows = _rows(text, delimiter, path, after=line)
                 # Files that were joined end to end repeat their header.
                 body = [_fitted(row, headings, path) for row in rows if row[1] != headings]
@@ -64,7 +64,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     raise InputError(f"has no header row with {expected}", path)
 
 
-def heading_key(heading: str) -> str:
+def normalize_heading(heading: str) -> str:
     """`Regular Price` and `regular-price` are both `regular_price`."""
     return "_".join(re.findall(r"[^\W_]+", heading.casefold()))
 

@@ -17,7 +17,7 @@ from sitespiders import limits
 from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.formats.files import read_text
 
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -25,7 +25,7 @@ class Unquoted(str):
     """A scalar written without quotes, which in JSON could be a number or a boolean."""
 
 
-class PlacedError(ValueError):
+class KeyPathError(ValueError):
     """A validator's error about something further inside the value it was given."""
 
     def __init__(self, cause: str, *place: str | int) -> None:
@@ -57,21 +57,21 @@ class FileModel(BaseModel):
         for typed, item in value.items():
             key = spellings.get(str(typed).casefold())
             if key is None:
-                raise PlacedError(unknown_name_message("key", str(typed), keys), typed)
+                raise KeyPathError(unknown_name_message("key", str(typed), keys), typed)
             if key in spelt:
-                raise PlacedError(f"{key} is given twice", typed)
+                raise KeyPathError(f"{key} is given twice", typed)
             if item is not None:
                 spelt[key] = item
         return spelt
 
 
 @dataclass
-class Document:
+class YamlDocument:
     """Nested dicts, lists and strings, and the line on which each began."""
 
     data: Any
     file: object = None
-    lines: dict[Place, int] = field(default_factory=dict)
+    lines: dict[KeyPath, int] = field(default_factory=dict)
 
     @classmethod
     def read(cls, path: Traversable) -> Self:
@@ -101,7 +101,7 @@ class Document:
 
     def error(self, cause: str, place: Sequence[str | int] = ()) -> InputError:
         """An error at the deepest part of `place` that the file really has."""
-        found: Place = ()
+        found: KeyPath = ()
         data = self.data
         steps = list(place)
         while steps:
@@ -116,7 +116,7 @@ class Document:
 
     def _explain(self, details: ErrorDetails) -> InputError:
         place, cause = details["loc"], details["msg"].removeprefix("Value error, ")
-        if isinstance(raised := details.get("ctx", {}).get("error"), PlacedError):
+        if isinstance(raised := details.get("ctx", {}).get("error"), KeyPathError):
             place = (*place, *raised.place)
         elif details["type"] == "missing":
             cause = f"{place[-1]} is missing" if isinstance(place[-1], str) else "too few values"
@@ -124,7 +124,7 @@ class Document:
             cause = "expected keys with values, such as `key: value`"
         return self.error(cause[:1].lower() + cause[1:] if cause[:5] == "Input" else cause, place)
 
-    def _convert(self, node: Node, place: Place, line: int) -> Any:
+    def _convert(self, node: Node, place: KeyPath, line: int) -> Any:
         self.lines[place] = line
         if len(place) > limits.YAML_MAX_NESTING:
             raise InputError(_TOO_DEEP, self.file, line)
@@ -142,7 +142,7 @@ class Document:
             return None if node.value in ("", "~", "null") else Unquoted(node.value)
         return node.value
 
-    def _convert_mapping(self, node: MappingNode, place: Place) -> dict[str, Any]:
+    def _convert_mapping(self, node: MappingNode, place: KeyPath) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, value in node.value:

@@ -1,16 +1,36 @@
-"""Connections to a store: bounded in time, on today's schema, and one writer at a time."""
+"""Database connections, transactions and bulk writes, for SQLite and PostgreSQL.
 
-from collections.abc import Iterator
+Every wait has a time limit, the schema is migrated on connecting, and writers take turns.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, inspect, make_url
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Dialect,
+    Engine,
+    NullPool,
+    Table,
+    Text,
+    TypeDecorator,
+    bindparam,
+    create_engine,
+    inspect,
+    make_url,
+)
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from sitespiders.history.location import HistoryError
-from sitespiders.history.schema import REVISION, create_tables
+from sitespiders.history.schema import REVISION, create_tables, make_storable
 
 CONNECT_SECONDS = 5
 LOCK_SECONDS = 20
@@ -20,7 +40,7 @@ _EXAMPLES = "sqlite:///history.sqlite or postgresql://user:password@host/databas
 
 
 @contextmanager
-def reading(url: str) -> Iterator[Connection]:
+def connect(url: str) -> Iterator[Connection]:
     """A connection to the store, which is created or migrated first if need be."""
     address = _address(url)
     try:
@@ -31,19 +51,19 @@ def reading(url: str) -> Iterator[Connection]:
             yield connection
     except (SQLAlchemyError, OSError, HistoryError) as error:
         cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-        raise HistoryError(f"history at {shown(url)} can't be used: {cause}") from None
+        raise HistoryError(f"history at {redact_url(url)} can't be used: {cause}") from None
 
 
 @contextmanager
-def writing(url: str) -> Iterator[Connection]:
+def transaction(url: str) -> Iterator[Connection]:
     """One transaction, during which no other crawl writes."""
-    with reading(url) as connection:
+    with connect(url) as connection:
         _lock(connection)
         yield connection
         connection.commit()
 
 
-def is_absent(url: str) -> bool:
+def is_missing_file(url: str) -> bool:
     """Is this an SQLite file that nothing has made yet? Looking at history must not make it."""
     address = _address(url)
     try:
@@ -52,7 +72,7 @@ def is_absent(url: str) -> bool:
         return False
 
 
-def shown(url: str) -> str:
+def redact_url(url: str) -> str:
     """The store's place without its secrets, which may also stand among the parameters."""
     address = _address(url)
     if address.drivername == "sqlite":
@@ -111,7 +131,7 @@ def _bring_up_to_date(connection: Connection) -> None:
     if revision is None:
         create_tables(connection)
     elif revision != REVISION:
-        from sitespiders.history.migrating import upgrade
+        from sitespiders.history.migrations import upgrade
 
         upgrade(connection, revision)
     connection.commit()
@@ -121,3 +141,59 @@ def _revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+Item = TypeVar("Item")
+
+# Well under the number of parameters that either database takes in one statement.
+_CHUNK = 1_000
+
+
+def split_into_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
+
+
+def column_in(column: Column[Item], values: Iterable[Item]) -> ColumnElement[bool]:
+    """As `column.in_(values)`, which would inspect each value in case it is SQL."""
+    return column.in_(bindparam(None, list(values), expanding=True))
+
+
+def upsert(
+    connection: Connection,
+    table: Table,
+    names: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    key: Sequence[str] = (),
+    only_if: str = "TRUE",
+) -> None:
+    """Insert rows of the named columns. Where the key is taken, update `only_if` that SQL holds.
+
+    Values go straight to the driver, many rows to a statement. SQLAlchemy's work on each row costs
+    more than SQLite's, and every statement hands the GIL to the crawl and waits to get it back.
+    """
+    if not rows:
+        return
+    key = key or table.primary_key.columns.keys()
+    marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(names)
+    changes = (f"{name} = excluded.{name}" for name in names if name not in key)
+    insert = f"INSERT INTO {table.name} ({', '.join(names)})"
+    update = f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {', '.join(changes)} WHERE {only_if}"
+    columns = (
+        _for_driver(table.c[name], values, connection.dialect)
+        for name, values in zip(names, zip(*rows, strict=True), strict=True)
+    )
+    # PostgreSQL refuses a statement that has a key twice.
+    key_of = itemgetter(*map(names.index, key))
+    last_of_each = {key_of(row): row for row in zip(*columns, strict=True)}
+    for chunk in split_into_chunks(list(last_of_each.values())):
+        values = ", ".join([f"({', '.join(marks)})"] * len(chunk))
+        connection.exec_driver_sql(f"{insert} VALUES {values} {update}", tuple(chain(*chunk)))
+
+
+def _for_driver(column: Column[Any], values: Sequence[Any], dialect: Dialect) -> Iterable[Any]:
+    if isinstance(column.type, TypeDecorator):
+        convert = column.type.process_bind_param
+        return [value if value is None else convert(value, dialect) for value in values]
+    if isinstance(column.type, Text) and not "".join(filter(None, values)).isprintable():
+        return map(make_storable, values)
+    return values

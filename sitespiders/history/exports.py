@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from sitespiders.errors import InputError
-from sitespiders.formats.feed_values import as_cell, plain
+from sitespiders.formats.feed_values import escape_cell, serialize_value
 from sitespiders.formats.files import read_text, write_file
 
 _FORMATS = ("csv", "json", "jsonl", "jsonlines", "jl")
@@ -64,8 +64,8 @@ class Export:
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, default=plain, ensure_ascii=False)
+    return json.dumps(value, default=serialize_value, ensure_ascii=False)
 
 
 def _cell(value: Any) -> Any:
-    return _json(value) if isinstance(value, list) else as_cell(value)
+    return _json(value) if isinstance(value, list) else escape_cell(value)

@@ -6,7 +6,7 @@ from scrapy.settings import BaseSettings
 from sitespiders.errors import InputError
 
 
-def history_url(settings: BaseSettings) -> str | None:
+def get_history_url(settings: BaseSettings) -> str | None:
     """The store's SQLAlchemy URL, or None when history is off."""
     url = settings.get("HISTORY_URL")
     if url is None:
@@ -14,8 +14,8 @@ def history_url(settings: BaseSettings) -> str | None:
     return str(url).strip() or None
 
 
-def required_history_url(settings: BaseSettings) -> str:
-    url = history_url(settings)
+def require_history_url(settings: BaseSettings) -> str:
+    url = get_history_url(settings)
     if url is None:
         raise HistoryError("this command needs history, which an empty HISTORY_URL turns off")
     return url

@@ -66,7 +66,7 @@ def _as_text(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
-def storable(text: str | None) -> str | None:
+def make_storable(text: str | None) -> str | None:
     """Text without what a database refuses: NULs, and the halves of characters that JSON allows."""
     if text is None or text.isprintable():
         return text

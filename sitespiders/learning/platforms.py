@@ -6,8 +6,8 @@ from typing import Any
 
 from scrapy.http import TextResponse
 
-from sitespiders.description.loading import load_description
 from sitespiders.description.shipped import descriptions_in, shipped_folder
+from sitespiders.description.yaml_loader import load_description
 
 
 def platforms_of(page: TextResponse) -> Iterator[dict[str, Any]]:

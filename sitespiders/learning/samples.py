@@ -15,13 +15,13 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from scrapy.http import HtmlResponse, TextResponse
 
+from sitespiders.description.field_types import Encoding
 from sitespiders.description.model import Description
-from sitespiders.description.values import Encoding
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import join, offers_on
-from sitespiders.formats.feed_values import as_record
+from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.formats.files import read_bytes, read_text, write_file
-from sitespiders.formats.yamlfile import Document
+from sitespiders.formats.yamlfile import YamlDocument
 from sitespiders.items import FIELDS, Offer
 from sitespiders.page.model import Page
 from sitespiders.urls import is_web_url, without_secrets
@@ -83,7 +83,7 @@ def load_sample(description: Description) -> Sample | None:
         data = json.loads(read_text(file))
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON: {error.msg}", file, error.lineno) from None
-    expected = Document(data, file).validate(_Expected)
+    expected = YamlDocument(data, file).validate(_Expected)
     offers = [_offer(row.model_dump(), description, expected) for row in expected.offers]
     return Sample(folder, expected.url, expected.encoding, expected.query, offers)
 
@@ -120,7 +120,7 @@ def sampled_values(offer: Offer) -> dict[str, str]:
     """The fields that a sample keeps, as text."""
     return {
         name: value
-        for name, value in as_record(offer).items()
+        for name, value in offer_to_record(offer).items()
         if value is not None and name not in _NOT_FROM_THE_PAGE
     }
 

@@ -177,13 +177,14 @@ def _price_list(settings: BaseSettings) -> PriceList | None:
 
 def _trends(offers: Sequence[Offer], settings: BaseSettings) -> tuple[dict[str, Trend], list[str]]:
     """The offers' recorded prices, or a warning that says why there are none."""
-    from sitespiders.history.location import history_url
+    from sitespiders.history.location import get_history_url
 
-    if not offers or not (url := history_url(settings)):
+    if not offers or not (url := get_history_url(settings)):
         return {}, []
-    from sitespiders.history.store import HistoryError, trends
+    from sitespiders.history.location import HistoryError
+    from sitespiders.history.store import load_trends
 
     try:
-        return trends(url, offers), []
+        return load_trends(url, offers), []
     except HistoryError as error:
         return {}, [f"Price history is left out: {error}"]

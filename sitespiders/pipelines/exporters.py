@@ -13,19 +13,19 @@ from scrapy.utils.conf import feed_complete_default_values_from_settings
 from scrapy.utils.misc import load_object
 
 from sitespiders.errors import InputError
-from sitespiders.formats.feed_values import as_cell, as_record, plain
+from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS, Offer
 
 
 class _PlainValues(exporters.BaseItemExporter):
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
-        return plain(super().serialize_field(field, name, value))
+        return serialize_value(super().serialize_field(field, name, value))
 
     def get_serialized_fields(
         self, item: Any, default_value: Any = None, include_empty: bool | None = None
     ) -> Iterable[tuple[str, Any]]:
         if isinstance(item, Offer) and self.fields_to_export is None:
-            return as_record(item).items()  # the same, at a tenth of the cost
+            return offer_to_record(item).items()  # the same, at a tenth of the cost
         return super().get_serialized_fields(item, default_value, include_empty)
 
 
@@ -55,11 +55,11 @@ class CsvExporter(exporters.CsvItemExporter):
     def start_exporting(self) -> None:
         if self.include_headers_line and (fields := self.fields_to_export):
             names = fields.values() if isinstance(fields, Mapping) else fields
-            self.csv_writer.writerow(map(as_cell, names))
+            self.csv_writer.writerow(map(escape_cell, names))
             self.include_headers_line = False
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
-        return as_cell(super().serialize_field(field, name, value))
+        return escape_cell(super().serialize_field(field, name, value))
 
 
 def check_feeds(settings: BaseSettings) -> None:

@@ -13,7 +13,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from sitespiders.history.location import HistoryError, history_url
+from sitespiders.history.location import HistoryError, get_history_url
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
 from sitespiders.spiders import signals
@@ -41,7 +41,7 @@ class HistoryPipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        url = history_url(crawler.settings)
+        url = get_history_url(crawler.settings)
         if url is None:
             raise NotConfigured
         return cls(crawler, url)
@@ -120,13 +120,12 @@ class HistoryPipeline:
 
     # These two run in the writer's thread, and so does their slow import of SQLAlchemy.
     def _record(self, batch: list[Offer], outcomes: list[SiteOutcome]) -> None:
-        from sitespiders.history.recording import record
-        from sitespiders.history.store import less_stand_ins
+        from sitespiders.history.store import drop_incomplete_offers, record_offers
 
-        record(self.url, less_stand_ins(self.url, batch, outcomes))
+        record_offers(self.url, drop_incomplete_offers(self.url, batch, outcomes))
 
     def _record_vanished(self, whole: list[SiteOutcome], oldest: dict[str, datetime]) -> None:
-        from sitespiders.history.recording import record_vanished
+        from sitespiders.history.store import record_vanished
 
         record_vanished(self.url, whole, oldest)
 

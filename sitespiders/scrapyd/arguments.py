@@ -9,7 +9,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from sitespiders import limits
 from sitespiders.errors import InputError
-from sitespiders.history.location import history_url
+from sitespiders.history.location import get_history_url
 
 # Linux refuses to start a process that has one argument of 128 KiB.
 _PART_LENGTH = 100_000
@@ -59,5 +59,5 @@ def job_settings(settings: BaseSettings) -> dict[str, str]:
 
 def history_for_jobs(settings: BaseSettings) -> str | None:
     """HISTORY_URL, unless it is a file on this machine or would show Scrapyd a password."""
-    url = history_url(settings) or ""
+    url = get_history_url(settings) or ""
     return url if url.startswith("postgres") and not _PASSWORD.search(url) else None

@@ -8,7 +8,7 @@ from scrapy.settings import BaseSettings
 
 from sitespiders.description.shipped import SUFFIXES
 from sitespiders.errors import InputError
-from sitespiders.history.location import HistoryError, history_url
+from sitespiders.history.location import HistoryError, get_history_url
 from sitespiders.pipelines.exporters import check_feeds
 from sitespiders.scrapyd.arguments import history_for_jobs
 from sitespiders.scrapyd.dispatching import SiteRun
@@ -44,13 +44,13 @@ def prepare_feeds(settings: BaseSettings) -> None:
 
 def record_history(runs: Sequence[SiteRun], began: datetime, settings: BaseSettings) -> list[str]:
     """Record what the jobs could not be asked to. Gives the problem, if there is one."""
-    if history_for_jobs(settings) or not (url := history_url(settings)):
+    if history_for_jobs(settings) or not (url := get_history_url(settings)):
         return []
-    from sitespiders.history.recording import record, record_vanished
+    from sitespiders.history.store import record_offers, record_vanished
 
     try:
         for run in runs:
-            record(url, run.offers)
+            record_offers(url, run.offers)
             if run.outcome.whole_queries:
                 oldest = min((offer.seen_at or began for offer in run.offers), default=began)
                 record_vanished(url, [run.outcome], {run.outcome.site: oldest})

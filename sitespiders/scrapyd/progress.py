@@ -11,13 +11,13 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from sitespiders.formats.feed_values import printable
+from sitespiders.formats.feed_values import make_printable
 from sitespiders.scrapyd.dispatching import SiteRun
 from sitespiders.terminal.summary import counts
 
 
 def tell(event: str) -> None:
-    print(printable(event), file=sys.stderr, flush=True)
+    print(make_printable(event), file=sys.stderr, flush=True)
 
 
 def live_progress(runs: Sequence[SiteRun]) -> AbstractContextManager[object]:
@@ -38,8 +38,8 @@ def _table(runs: Sequence[SiteRun], spinner: Spinner) -> Table:
         mark = Text("✓", "green") if run.outcome.was_read else Text("✗", "red")
         table.add_row(
             mark if run.is_over else spinner.render(time.monotonic()),
-            Text(printable(run.site)),
-            Text(printable(run.attempts[-1].node.name if run.attempts else "")),
+            Text(make_printable(run.site)),
+            Text(make_printable(run.attempts[-1].node.name if run.attempts else "")),
             _so_far(run),
         )
     return table

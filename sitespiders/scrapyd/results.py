@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
-from sitespiders.formats.feed_values import as_record
+from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.items import FIELDS, Offer
 from sitespiders.outcomes import SiteOutcome
 
@@ -51,7 +51,7 @@ _OFFER = TypeAdapter(Offer)
 
 def offer_line(offer: Offer, with_identity: bool) -> bytes:
     """A line of a JSON Lines feed. History needs the part of an identity that feeds leave out."""
-    record = as_record(offer) | ({_TWIN: offer.twin} if with_identity and offer.twin else {})
+    record = offer_to_record(offer) | ({_TWIN: offer.twin} if with_identity and offer.twin else {})
     return json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
 
 

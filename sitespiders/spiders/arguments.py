@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings, default_settings
 from scrapy.utils.misc import load_object
 
 from sitespiders.description.catalog import Catalog
-from sitespiders.description.values import check_currency
+from sitespiders.description.field_types import check_currency
 from sitespiders.errors import InputError
 
 Number = TypeVar("Number", int, float)

@@ -7,9 +7,9 @@ from typing import Any, Self
 from scrapy.settings import BaseSettings
 
 from sitespiders import limits
+from sitespiders.description.field_types import check_proxy
 from sitespiders.description.model import Description, Render
 from sitespiders.description.search_request import build_search_request
-from sitespiders.description.values import check_proxy
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import policies_for
 from sitespiders.extraction.rules.policies import is_listing

@@ -12,8 +12,8 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 from twisted.python.failure import Failure
 
 from sitespiders import limits
+from sitespiders.description.field_types import compile_pattern, to_list
 from sitespiders.description.model import Render
-from sitespiders.description.values import as_list, compile_pattern
 from sitespiders.errors import InputError
 from sitespiders.extraction.content import read_without_description
 from sitespiders.extraction.links import sitemap_links
@@ -64,7 +64,7 @@ class ProductSpider(ShopSpider):
 
     def _excluded(self) -> list[re.Pattern[str]]:
         try:
-            return [compile_pattern(each) for each in as_list(self.exclude or [])]
+            return [compile_pattern(each) for each in to_list(self.exclude or [])]
         except ValueError as error:
             raise InputError(f"exclude: {error}") from None
 

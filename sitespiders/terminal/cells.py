@@ -3,12 +3,12 @@
 from rich.style import Style
 from rich.text import Text
 
-from sitespiders.formats.feed_values import printable
+from sitespiders.formats.feed_values import make_printable
 
 
 def cell(text: str, style: str | Style = "") -> Text:
     """Text from a shop, which is neither markup nor a control sequence."""
-    return Text.assemble((printable(text), style))
+    return Text.assemble((make_printable(text), style))
 
 
 def fitted(text: Text, width: int) -> Text:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
 
 from sitespiders.comparison.report.wording import count, money
-from sitespiders.formats.feed_values import printable
+from sitespiders.formats.feed_values import make_printable
 from sitespiders.items import Offer
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
@@ -17,12 +17,12 @@ _NARROWEST_NAME = 20
 
 def show(lines: Iterable[str]) -> None:
     for line in lines:
-        print(printable(line).rstrip(), flush=True)
+        print(make_printable(line).rstrip(), flush=True)
 
 
 def warn(sentences: Iterable[str]) -> None:
     for sentence in sentences:
-        print(f"warning: {printable(sentence)}", file=sys.stderr)
+        print(f"warning: {make_printable(sentence)}", file=sys.stderr)
 
 
 def row_lines(offers: Sequence[Offer]) -> Iterator[str]:

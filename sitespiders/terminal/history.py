@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from sitespiders.comparison.report.wording import count, money
-from sitespiders.history.summaries import Change, Kind, PriceHistory, StoredOffer
+from sitespiders.history.price_history import ChangeKind, PriceChange, PriceHistory, StoredOffer
 from sitespiders.items import SOLD_OUT
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
@@ -17,7 +17,12 @@ MAX_ROWS = 500
 _BARS = "▁▂▃▄▅▆▇█"
 _SPARKLINE_LENGTH = 10
 _SHOP_WIDTHS = range(10, 41)
-_STYLES = {Kind.DROP: "green", Kind.RISE: "red", Kind.VANISHED: "yellow", Kind.NEW: ""}
+_STYLES = {
+    ChangeKind.DROP: "green",
+    ChangeKind.RISE: "red",
+    ChangeKind.VANISHED: "yellow",
+    ChangeKind.NEW: "",
+}
 
 
 class _Row(NamedTuple):
@@ -31,7 +36,7 @@ def print_histories(histories: Sequence[PriceHistory]) -> None:
     _print(headings, [_history_row(each) for each in histories[:MAX_ROWS]], len(histories))
 
 
-def print_changes(changes: Sequence[Change]) -> None:
+def print_changes(changes: Sequence[PriceChange]) -> None:
     headings = ("Change", "Was", "Now", "By", "When")
     _print(headings, [_change_row(each) for each in changes[:MAX_ROWS]], len(changes))
 
@@ -58,7 +63,7 @@ def _history_row(history: PriceHistory) -> _Row:
     return _Row(history.offer, cells, "sold out" if sold_out else "")
 
 
-def _change_row(change: Change) -> _Row:
+def _change_row(change: PriceChange) -> _Row:
     style = _STYLES[change.kind]
     cells = [
         cell(change.kind, style),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sitespiders.formats.feed_values import printable
+from sitespiders.formats.feed_values import make_printable
 from sitespiders.outcomes import SiteOutcome, Status
 
 _FAILED_PAGES_SHOWN = 20
@@ -14,7 +14,7 @@ def summary_lines(outcomes: Sequence[SiteOutcome], problems: Sequence[str] = ())
     for outcome in outcomes:
         lines.append(f"{outcome.site:{width}}  {counts(outcome)}  {verdict(outcome)}".rstrip())
         lines += _failed_pages(outcome)
-    return [printable(line) for line in (*lines, *problems)]
+    return [make_printable(line) for line in (*lines, *problems)]
 
 
 def counts(outcome: SiteOutcome) -> str:

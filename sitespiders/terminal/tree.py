@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sitespiders.extraction.rules.node_paths import Element, Node, children, text_of, walk
-from sitespiders.formats.feed_values import printable
+from sitespiders.formats.feed_values import make_printable
 from sitespiders.learning.listing import css_for
 
 _SHOWN_ATTRIBUTES = ("id", "class", "name", "itemprop", "href", "src")
@@ -12,7 +12,7 @@ _TEXT_WIDTH = 100
 
 def tree_lines(root: Element) -> Iterator[str]:
     for path, node, _ in walk(root):
-        yield printable(f"{path}  {_label(node)}")
+        yield make_printable(f"{path}  {_label(node)}")
 
 
 def found_lines(root: Element, text: str) -> Iterator[str]:
@@ -25,9 +25,9 @@ def found_lines(root: Element, text: str) -> Iterator[str]:
         is_leaf = len(below) == 1 and isinstance(below[0], str)
         if isinstance(node, str):
             if len(children(parent)) > 1:  # else its element was just named
-                yield printable(f"{path}  {css_for(parent)}")
+                yield make_printable(f"{path}  {css_for(parent)}")
         elif is_leaf or not any(_holds(child, wanted) for child in below):
-            yield printable(f"{path}  {css_for(node)}")
+            yield make_printable(f"{path}  {css_for(node)}")
 
 
 def _holds(node: Node, wanted: str) -> bool:

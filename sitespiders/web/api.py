@@ -9,9 +9,9 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from sitespiders import limits
 from sitespiders.comparison.report.data import as_data
 from sitespiders.comparison.report.wording import troubled_sites
-from sitespiders.formats.feed_values import as_record, plain
-from sitespiders.history.location import required_history_url
-from sitespiders.history.store import price_histories
+from sitespiders.formats.feed_values import offer_to_record, serialize_value
+from sitespiders.history.location import require_history_url
+from sitespiders.history.store import load_price_histories
 from sitespiders.outcomes import Status
 from sitespiders.terminal.summary import verdict
 from sitespiders.urls import clean_url, is_web_url
@@ -38,7 +38,9 @@ class JsonResponse(Response):
     media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
-        return json.dumps(content, default=plain, ensure_ascii=False).encode(errors="replace")
+        return json.dumps(content, default=serialize_value, ensure_ascii=False).encode(
+            errors="replace"
+        )
 
 
 def _answers(model: type[schemas.Shape], *codes: int) -> dict[str, Any]:
@@ -73,7 +75,7 @@ async def product(
     if not outcome.was_read:
         raise HTTPException(_STATUS_CODES.get(outcome.status, 502), verdict(outcome))
     told = {"status": outcome.status, "cause": outcome.cause, "warnings": read.problems}
-    return JsonResponse({"offers": [as_record(offer) for offer in read.offers]} | told)
+    return JsonResponse({"offers": [offer_to_record(offer) for offer in read.offers]} | told)
 
 
 @router.get("/history", **_answers(schemas.History, 422, 503))
@@ -88,8 +90,8 @@ async def history(
     query = q.strip()
     if query:
         query = clean_url(checked_address(query)) if is_web_url(query) else checked_query(query)
-    store, most = required_history_url(searcher_of(request).settings), limits.SERVE_MAX_HISTORIES
-    found = await asyncio.to_thread(price_histories, store, query, most + 1)
+    store, most = require_history_url(searcher_of(request).settings), limits.SERVE_MAX_HISTORIES
+    found = await asyncio.to_thread(load_price_histories, store, query, most + 1)
     rows = [each.as_row() for each in found[:most]]
     return JsonResponse({"offers": rows, "truncated": len(found) > most})
 

@@ -50,7 +50,7 @@ def _rehearse(searcher: Searcher) -> None:
         for code in ("EUR", "USD")
     ]
     render_comparison(compare_offers(offers, [], searcher.settings, ["kettle"]))
-    for module in ("recording", "migrating"):
+    for module in ("store", "migrations"):
         import_module(f"sitespiders.history.{module}")
     # A finished crawl is cyclic garbage. With the libraries' objects set aside, full collections
     # come often enough to free it, and take no time.

@@ -5,11 +5,11 @@ import sys
 from scrapy.settings import Settings
 
 from sitespiders.errors import InputError, SearchError
-from sitespiders.history.alerts.sending import SendError, kind_of
+from sitespiders.history.alerts.notifications import SendError, redact_target
 from sitespiders.history.alerts.watch_list import Watch
-from sitespiders.history.alerts.watcher import Watcher, one_line
-from sitespiders.history.database import reading
-from sitespiders.history.store import less_stand_ins
+from sitespiders.history.alerts.watcher import Watcher, to_single_line
+from sitespiders.history.database import connect
+from sitespiders.history.store import drop_incomplete_offers
 from sitespiders.items import Offer
 from sitespiders.outcomes import Status
 from sitespiders.runner.calls import crawl
@@ -19,7 +19,7 @@ from sitespiders.terminal.summary import verdict
 class WatchRun:
     def __init__(self, url: str, settings: Settings) -> None:
         # Without its memory a run would repeat every alert, so it stops here if the store is down.
-        with reading(url):
+        with connect(url):
             self.url = url
         self.settings = settings
         self.failed = False
@@ -54,7 +54,7 @@ class WatchRun:
             self._fail(watch, "nothing could be read")
         elif has_changed and not any(offer.price for offer in result.offers):
             self._fail(watch, "no price could be read")
-        return less_stand_ins(self.url, result.offers, result.outcomes)
+        return drop_incomplete_offers(self.url, result.offers, result.outcomes)
 
     def _deliver(self, watcher: Watcher) -> None:
         printed = set()
@@ -65,13 +65,13 @@ class WatchRun:
                         print(alert, end="\n\n", flush=True)
                     printed.add(alert)
             except SendError as error:
-                cause = f"sending to target {number} ({kind_of(target)}) failed"
+                cause = f"sending to target {number} ({redact_target(target)}) failed"
                 self._fail(watcher.watch, f"{cause}, and the next run tries again: {error}")
 
     def _fail(self, watch: Watch, cause: str) -> None:
         self.failed = True
-        print(one_line(f"error: {watch.subject}: {cause}"), file=sys.stderr)
+        print(to_single_line(f"error: {watch.subject}: {cause}"), file=sys.stderr)
 
 
 def _say(watch: Watch, text: str) -> None:
-    print(one_line(f"{watch.subject}: {text}"), file=sys.stderr)
+    print(to_single_line(f"{watch.subject}: {text}"), file=sys.stderr)

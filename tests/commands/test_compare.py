@@ -2,13 +2,13 @@ import csv
 import json
 from datetime import timedelta
 
-from sitespiders.formats.feed_values import as_record
+from sitespiders.formats.feed_values import offer_to_record
 from tests.comparison.market import NOW, XM5, offer
 
 
 def test_feeds_become_one_table_one_report_and_one_feed(cli, tmp_path):
     stale = offer("ash", "=Sony WH-1000XM5", "349", gtin=XM5, seen_at=NOW - timedelta(days=1))
-    (tmp_path / "old.json").write_text(json.dumps([as_record(stale)]))
+    (tmp_path / "old.json").write_text(json.dumps([offer_to_record(stale)]))
     (tmp_path / "new.csv").write_text(
         "Site;Name;Price;Currency;URL;GTIN;Seen at\n"
         f"ash;'=Sony WH-1000XM5;299,00;EUR;{stale.url};{XM5};02.03.2026 09:30\n"
@@ -30,7 +30,7 @@ def test_feeds_become_one_table_one_report_and_one_feed(cli, tmp_path):
 
 
 def test_the_report_never_replaces_a_feed(cli, tmp_path):
-    (feed := tmp_path / "feed.json").write_text(text := json.dumps([as_record(offer())]))
+    (feed := tmp_path / "feed.json").write_text(text := json.dumps([offer_to_record(offer())]))
     done = cli("compare", "feed.json", "--report", "./feed.json")
     assert (done.returncode, done.stdout, feed.read_text()) == (2, "", text)
     assert done.stderr.startswith("error: feed.json: is a feed")

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from sitespiders.commands.history import parse_since
 from sitespiders.errors import InputError
 from sitespiders.history.exports import Export
-from sitespiders.history.recording import record
+from sitespiders.history.store import record_offers
 from sitespiders.terminal.history import sparkline
 from tests.history.samples import day, seen
 
@@ -17,8 +17,10 @@ from tests.history.samples import day, seen
 def test_table_exports_and_changes(cli, tmp_path):
     url = f"sqlite:///{tmp_path}/history.db"
     name = "=[red]Kettle\x1b[2J 電気ケトル " + "long " * 30
-    record(url, [seen(on, price, name=name) for on, price in enumerate(["1299.00", "999.50"])])
-    record(url, [seen(0, "1100", name=name, seen_at=datetime.now(UTC)), seen(0, "5", "K2")])
+    record_offers(
+        url, [seen(on, price, name=name) for on, price in enumerate(["1299.00", "999.50"])]
+    )
+    record_offers(url, [seen(0, "1100", name=name, seen_at=datetime.now(UTC)), seen(0, "5", "K2")])
     options = {"env": {"COLUMNS": "80"}}
 
     shown = cli(

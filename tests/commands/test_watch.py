@@ -1,8 +1,8 @@
 import json
 
 from sitespiders.history.alerts.watch_list import Watch
-from sitespiders.history.location import history_url
-from sitespiders.history.store import price_histories
+from sitespiders.history.location import get_history_url
+from sitespiders.history.store import load_price_histories
 from sitespiders.runner.crawl import full_settings
 from sitespiders.workflows.watch import WatchRun
 from tests.loopback import Reply
@@ -71,7 +71,7 @@ def test_three_runs_from_cron(cli, serve, tmp_path):
     assert (done.returncode, sent) == (1, ["Toaster: down 25% from €80.00"])
     assert "nothing could be read" in done.stderr
 
-    current = {each.offer.name: each.current for each in price_histories(history_url({}))}
+    current = {each.offer.name: each.current for each in load_price_histories(get_history_url({}))}
     assert current == {"Acme Kettle": 45, "Toaster": 60, noise[0][0]: None, "Mug": None}
 
 
@@ -80,7 +80,7 @@ def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_
     details = "  /11: {sku: {css: i}}\nNEXT: [[search, /11]]\n"
     (tmp_path / "shop.yaml").write_text(DESCRIPTION.format(shop=shop.url) + details)
     watch = Watch(query="kettle", sites=[str(tmp_path / "shop.yaml")], under="50")
-    url = history_url({})
+    url = get_history_url({})
     quick = {"HTTPCACHE_ENABLED": False, "RETRY_ENABLED": False, "HISTORY_URL": url}
     settings = full_settings({"ALLOW_PRIVATE": "127.0.0.1"} | quick)
 
@@ -89,4 +89,4 @@ def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_
     WatchRun(url, settings).check(watch)
 
     assert capsys.readouterr().out.count("under €50.00") == 1
-    assert [each.offer.sku for each in price_histories(url)] == ["K-1"]
+    assert [each.offer.sku for each in load_price_histories(url)] == ["K-1"]

@@ -10,7 +10,7 @@ from sitespiders.comparison.cells import Amounts, CellError, Times, read_gtin
 from sitespiders.comparison.products import latest
 from sitespiders.comparison.saved_feeds import read_feed
 from sitespiders.errors import InputError
-from sitespiders.formats.feed_values import as_record
+from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.items import Offer
 from tests.comparison.market import NOW, offer
 
@@ -26,7 +26,7 @@ TV = Offer(
     seen_at=NOW,
     extra={"Colour": "red"},
 )
-RECORD = json.dumps(as_record(TV))
+RECORD = json.dumps(offer_to_record(TV))
 HEADER = "Site;NAME;Price;Currency;Shipping;URL;GTIN;Seen At;Colour\n"
 
 
@@ -115,7 +115,7 @@ def test_a_bad_feed_names_the_place_and_the_cause(read, name, text, message):
 def test_rows_of_one_page_stay_apart_and_copies_do_not(read):
     rows = [offer(price=price, url="https://ash.example/list") for price in ("5", "6")]
     again = [offer(price=price, url=rows[0].url, query="again") for price in ("5", "6")]
-    text = "\n".join(json.dumps(as_record(each)) for each in (*rows, *again, TV, TV))
+    text = "\n".join(json.dumps(offer_to_record(each)) for each in (*rows, *again, TV, TV))
     both = read(text, "a.jl").offers + read(text, "b.jl").offers
     assert [each.price for each in latest(both)] == [5, 6, TV.price]
 

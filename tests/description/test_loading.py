@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from sitespiders import InputError, load_description
 from sitespiders.description.catalog import Catalog
 from sitespiders.description.model import Description
-from sitespiders.description.schema import schema_text
+from sitespiders.description.yaml_writer import build_json_schema
 
 DESCRIPTIONS = Path(__file__).parents[2] / "descriptions"
 GOOD = """\
@@ -181,12 +181,14 @@ def test_no_descriptions_says_how_to_make_one(tmp_path):
 
 
 def test_the_published_schema_is_the_model_s():
-    assert (DESCRIPTIONS / "description.schema.json").read_text() == schema_text(), "make schema"
+    assert (DESCRIPTIONS / "description.schema.json").read_text() == build_json_schema(), (
+        "make schema"
+    )
 
 
 @pytest.mark.parametrize("path", sorted(DESCRIPTIONS.glob("*/*.yaml")), ids=lambda path: path.stem)
 def test_the_schema_accepts_every_shipped_description(path):
-    jsonschema.validate(YAML(typ="safe").load(path), json.loads(schema_text()))
+    jsonschema.validate(YAML(typ="safe").load(path), json.loads(build_json_schema()))
 
 
 @pytest.mark.parametrize(
@@ -194,4 +196,4 @@ def test_the_schema_accepts_every_shipped_description(path):
 )
 def test_the_schema_refuses_a_mistake(mistake):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(YAML(typ="safe").load(GOOD) | mistake, json.loads(schema_text()))
+        jsonschema.validate(YAML(typ="safe").load(GOOD) | mistake, json.loads(build_json_schema()))

@@ -6,9 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitespiders import load_description
-from sitespiders.description.writing import SCHEMA_LINE, save_description, template, to_yaml
+from sitespiders.description.yaml_writer import (
+    SCHEMA_LINE,
+    render_template,
+    save_description,
+    to_yaml,
+)
 from sitespiders.errors import InputError
-from sitespiders.formats.yamlfile import Document
+from sitespiders.formats.yamlfile import YamlDocument
 
 SHOP = {
     "NAME": "NO",
@@ -64,11 +69,11 @@ values = st.recursive(
 
 @given(st.dictionaries(st.sampled_from(["NAME", "NEXT", "POLICY"]), values, min_size=1), st.text())
 def test_any_text_comes_back_exactly(mapping, comment):
-    assert Document.parse(to_yaml(mapping, comment)).data == mapping
+    assert YamlDocument.parse(to_yaml(mapping, comment)).data == mapping
 
 
 def test_the_template_is_valid_with_its_options_on_or_off(tmp_path):
-    text = template("010")
+    text = render_template("010")
     assert load_description(save_description(tmp_path, "off", text)).name == "010"
     head, body = text.split("QHANDL", 1)
     for commented in ("# PARAM", "# - [", "# PAGES", "# avail", "# sku", "# /product", "# LOCALE"):

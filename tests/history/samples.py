@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from sitespiders.history.database import reading
+from sitespiders.history.database import connect
 from sitespiders.history.schema import metadata
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, Status
@@ -31,7 +31,7 @@ def read_whole(*queries, site="shop"):
 
 
 def dump(url):
-    with reading(url) as connection:
+    with connect(url) as connection:
         return {
             name: connection.execute(table.select().order_by(*table.primary_key)).all()
             for name, table in metadata.tables.items()

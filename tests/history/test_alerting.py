@@ -6,11 +6,11 @@ from itertools import count
 
 import pytest
 
-from sitespiders.history.alerts import ledger
-from sitespiders.history.alerts.sending import SendError
+from sitespiders.history.alerts import outbox
+from sitespiders.history.alerts.notifications import SendError
 from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.alerts.watcher import Watcher
-from sitespiders.history.recording import record
+from sitespiders.history.store import record_offers
 from tests.history.samples import dump, seen
 from tests.loopback import Reply
 
@@ -97,7 +97,7 @@ def test_a_new_watch_starts_from_recent_history(sqlite_url):
     now = datetime.now(UTC)
     offers = [seen(0, "80", seen_at=now), seen(1, "80", "old news")]
     before = [seen(0, "100", seen_at=now - timedelta(days=2)), seen(0, "100", "old news")]
-    record(sqlite_url, before + offers)
+    record_offers(sqlite_url, before + offers)
     assert Runs(sqlite_url, drop="15%")(*offers) == ["down 20% from €100.00"]
 
 
@@ -139,8 +139,8 @@ def test_overlapping_runs_do_not_both_send(url, webhook):
 def test_the_claim_of_a_killed_run_runs_out(sqlite_url, monkeypatch):
     runs = Runs(sqlite_url, under="200")
     runs.watcher.observe([seen(0, "150")])
-    monkeypatch.setattr(ledger, "CLAIM", timedelta(seconds=-1))
-    never_finished = ledger.claimed(sqlite_url, [dump(sqlite_url)["alerts"][0][0]], len)
+    monkeypatch.setattr(outbox, "CLAIM", timedelta(seconds=-1))
+    never_finished = outbox.claimed(sqlite_url, [dump(sqlite_url)["alerts"][0][0]], len)
     assert len(never_finished.__enter__()) == 1
     assert runs() == ["under €200.00"]
 

@@ -15,23 +15,22 @@ from sqlalchemy import MetaData
 from sqlalchemy.schema import CreateTable
 
 import sitespiders
-from sitespiders.history.database import reading, writing
-from sitespiders.history.location import history_url
-from sitespiders.history.migrating import upgrade
-from sitespiders.history.recording import record
+from sitespiders.history.database import connect, transaction
+from sitespiders.history.location import HistoryError, get_history_url
+from sitespiders.history.migrations import upgrade
 from sitespiders.history.schema import REVISION, metadata
-from sitespiders.history.store import HistoryError, price_histories
+from sitespiders.history.store import load_price_histories, record_offers
 from tests.history.samples import dump, seen
 from tests.postgres import PASSWORD
 
 KILLED_WHILE_WRITING = """
 import os, sys
-from sitespiders.history import database, migrating, schema
+from sitespiders.history import database, migrations, schema
 from sqlalchemy import create_engine
 assert ".egg" in database.__file__
 with create_engine(sys.argv[1]).begin() as connection:
-    migrating.upgrade(connection, None)
-with database.writing(sys.argv[1]) as connection:
+    migrations.upgrade(connection, None)
+with database.transaction(sys.argv[1]) as connection:
     connection.exec_driver_sql("PRAGMA cache_size = 1")
     rows = [{"query": "x" * 400, "offer_id": n, "still_found": True} for n in range(500)]
     connection.execute(schema.finds.insert(), rows)
@@ -40,16 +39,16 @@ with database.writing(sys.argv[1]) as connection:
 
 
 def assert_schema_is_todays(url):
-    with reading(url) as connection:
+    with connect(url) as connection:
         context = MigrationContext.configure(connection)
         assert context.get_current_revision() == REVISION
         assert compare_metadata(context, metadata) == []
 
 
 def test_location(tmp_path):
-    assert history_url(Settings()).endswith("sitespiders/history.sqlite")
-    assert history_url(Settings({"HISTORY_URL": ""})) is None
-    assert history_url(Settings({"HISTORY_URL": "sqlite:///a.db"})) == "sqlite:///a.db"
+    assert get_history_url(Settings()).endswith("sitespiders/history.sqlite")
+    assert get_history_url(Settings({"HISTORY_URL": ""})) is None
+    assert get_history_url(Settings({"HISTORY_URL": "sqlite:///a.db"})) == "sqlite:///a.db"
 
 
 def test_a_new_store_is_what_the_migrations_make(url):
@@ -60,7 +59,7 @@ def test_a_new_store_is_what_the_migrations_make(url):
 
     found = MetaData()
     assert_schema_is_todays(url)
-    with writing(url) as connection:
+    with transaction(url) as connection:
         created = definitions()
         found.drop_all(connection)
         upgrade(connection, None)
@@ -73,21 +72,21 @@ def test_a_store_of_the_first_version_opens_and_goes_on(tmp_path):
         old.executescript(Path(__file__).with_name("first_version.sql").read_text())
     url = f"sqlite:///{tmp_path}/old.db"
     assert_schema_is_todays(url)
-    record(url, [seen(9, "29.90")])
-    (history,) = price_histories(url, "kettle")
+    record_offers(url, [seen(9, "29.90")])
+    (history,) = load_price_histories(url, "kettle")
     assert [str(point.price) for point in history.trend.points] == ["49.90", "39.90", "29.90"]
 
 
 def test_a_store_from_a_newer_release_is_refused(url):
-    with writing(url) as connection:
+    with transaction(url) as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(HistoryError, match="'9999' is from a newer release"):
-        record(url, [seen(0, "1")])
+        record_offers(url, [seen(0, "1")])
 
 
 def test_crawls_that_start_together_on_an_empty_database(url):
     def crawl(on):
-        record(url, [seen(on, "5", f"K{(number + on) % 30}") for number in range(30)])
+        record_offers(url, [seen(on, "5", f"K{(number + on) % 30}") for number in range(30)])
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(crawl, range(6)))
@@ -105,13 +104,13 @@ def test_a_zipped_egg_migrates_and_a_killed_writer_leaves_the_store_sound(tmp_pa
     env = os.environ | {"PYTHONPATH": str(tmp_path / "project.egg")}
     assert subprocess.run(command, cwd=tmp_path, env=env, check=False).returncode == 9
     assert (tmp_path / "history.db-journal").exists()
-    record(url, [seen(0, "1")])
+    record_offers(url, [seen(0, "1")])
     assert len(dump(url)["finds"]) == 1
 
 
 def test_the_short_postgres_scheme(postgres_url):
-    record(postgres_url.replace("postgresql:", "postgres:"), [seen(0, "1")])
-    assert len(price_histories(postgres_url)) == 1
+    record_offers(postgres_url.replace("postgresql:", "postgres:"), [seen(0, "1")])
+    assert len(load_price_histories(postgres_url)) == 1
 
 
 def test_errors_hold_no_password(postgres_url):
@@ -125,12 +124,12 @@ def test_errors_hold_no_password(postgres_url):
         "sqlite://": "SQLite file or PostgreSQL",
     }.items():
         with pytest.raises(HistoryError, match=cause) as raised:
-            price_histories(bad)
+            load_price_histories(bad)
         assert PASSWORD not in str(raised.value)
 
 
 def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     (tmp_path / "notes.txt").write_text("my notes " * 50)
     with pytest.raises(HistoryError, match=r"notes\.txt .* not a database"):
-        record(f"sqlite:///{tmp_path}/notes.txt", [seen(0, "1")])
+        record_offers(f"sqlite:///{tmp_path}/notes.txt", [seen(0, "1")])
     assert (tmp_path / "notes.txt").read_text() == "my notes " * 50

@@ -6,45 +6,52 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitespiders.history.recording import record, record_vanished
-from sitespiders.history.spans import Terms, merged
-from sitespiders.history.store import changes_since, price_histories, trends
+from sitespiders.history.price_history import PriceState, merge_spans
+from sitespiders.history.store import (
+    load_changes,
+    load_price_histories,
+    load_trends,
+    record_offers,
+    record_vanished,
+)
 from sitespiders.items import identity
 from tests.history.samples import day, dump, read_whole, seen
 
 
 def points(url, offer):
-    return [(point.at, str(point.price)) for point in trends(url, [offer])[identity(offer)].points]
+    return [
+        (point.at, str(point.price)) for point in load_trends(url, [offer])[identity(offer)].points
+    ]
 
 
 def gone(url):
-    return [each.offer.sku for each in price_histories(url) if each.offer.vanished_at]
+    return [each.offer.sku for each in load_price_histories(url) if each.offer.vanished_at]
 
 
 def test_the_store_grows_with_changes_not_with_runs(url):
     for on, price in enumerate(["10.00", "10", "10.0", "8.50", "8.50"]):
-        record(url, [seen(on, price)])
+        record_offers(url, [seen(on, price)])
     assert len(dump(url)["prices"]) == 2
-    record(url, [seen(5, "8.50", availability="OutOfStock")])
-    record(url, [seen(6, "8.50", availability="OutOfStock", regular_price=Decimal(12))])
+    record_offers(url, [seen(5, "8.50", availability="OutOfStock")])
+    record_offers(url, [seen(6, "8.50", availability="OutOfStock", regular_price=Decimal(12))])
     assert len(dump(url)["prices"]) == 4
-    (trend,) = trends(url, [seen(7, "1")]).values()
+    (trend,) = load_trends(url, [seen(7, "1")]).values()
     assert [(each.at, each.price) for each in trend.points] == [(day(0), 10), (day(3), 8.5)]
     assert (trend.first_seen, trend.last_seen, trend.seen_off_sale) == (day(0), day(6), True)
 
 
 def test_recording_twice_changes_nothing(url):
     observations = [seen(0, "10"), seen(1, "10"), seen(2, "9"), seen(3, "10", name="Renamed")]
-    record(url, observations)
+    record_offers(url, observations)
     before = dump(url)
     for offer in observations:
-        record(url, [offer, offer])
+        record_offers(url, [offer, offer])
     assert dump(url) == before
 
 
 def test_a_cached_page_read_by_a_broken_rule_erases_no_price(url):
-    record(url, [seen(0, "10")])
-    record(url, [replace(seen(0, "10"), price=None, currency=None)])
+    record_offers(url, [seen(0, "10")])
+    record_offers(url, [replace(seen(0, "10"), price=None, currency=None)])
     assert points(url, seen(0, "10")) == [(day(0), "10")]
 
 
@@ -56,54 +63,56 @@ def test_late_observations_take_their_place_in_time(url):
         seen(2, "7"),
         seen(0, "10"),
     ]:
-        record(url, [offer])
+        record_offers(url, [offer])
     assert points(url, seen(9, "1")) == [(day(0), "10"), (day(2), "7"), (day(5), "10")]
-    assert [(each.offer.name, each.last_seen) for each in price_histories(url)] == [("Now", day(5))]
+    assert [(each.offer.name, each.last_seen) for each in load_price_histories(url)] == [
+        ("Now", day(5))
+    ]
 
 
 def test_a_page_read_again_by_a_mended_rule_corrects_its_price(url):
     for offer in [seen(0, "12.99"), seen(1, "1299"), seen(1, "12.99")]:
-        record(url, [offer])
+        record_offers(url, [offer])
     assert points(url, offer) == [(day(0), "12.99")]
 
 
 @given(st.dictionaries(st.integers(0, 12), st.integers(1, 3), min_size=1), st.randoms())
 def test_spans_never_claim_a_price_that_was_not_seen(prices, random):
-    truth = {day(on): Terms(Decimal(price), None, None, None) for on, price in prices.items()}
+    truth = {day(on): PriceState(Decimal(price), None, None, None) for on, price in prices.items()}
     spans = []
     for at in random.sample(list(truth), len(truth)):
-        spans = merged(spans, {at: truth[at]})
+        spans = merge_spans(spans, {at: truth[at]})
     assert all(truth[each.first_seen] == each.terms == truth[each.last_seen] for each in spans)
     assert (spans[0].first_seen, spans[-1].last_seen) == (min(truth), max(truth))
-    assert merged(spans, truth) == merged([], truth)
+    assert merge_spans(spans, truth) == merge_spans([], truth)
 
 
 def test_money_times_and_odd_text_come_back(url):
     moment = day(0).replace(microsecond=7).astimezone(timezone(timedelta(hours=9)))
     name = "Ket\0tle \ud83d '; DROP TABLE offers; --"
     offer = seen(0, "12345678901234567.8910", name=name, query="\0" + "語" * 5000, seen_at=moment)
-    record(url, [offer, seen(1, "1E+2")])
+    record_offers(url, [offer, seen(1, "1E+2")])
     assert points(url, offer) == [(moment, "12345678901234567.8910"), (day(1), "100")]
-    record(url, [seen(0, "1", "K2", name=name)])
-    assert price_histories(url, "drop\0")[0].offer.name == "Kettle ? '; DROP TABLE offers; --"
+    record_offers(url, [seen(0, "1", "K2", name=name)])
+    assert load_price_histories(url, "drop\0")[0].offer.name == "Kettle ? '; DROP TABLE offers; --"
 
 
 def test_currencies_are_never_mixed_and_no_price_is_no_change(url):
-    record(url, [seen(0, "1000", currency="JPY"), seen(1, "9"), seen(2, None), seen(3, "9")])
-    record(url, [seen(0, None, "never priced")])
+    record_offers(url, [seen(0, "1000", currency="JPY"), seen(1, "9"), seen(2, None), seen(3, "9")])
+    record_offers(url, [seen(0, None, "never priced")])
     assert points(url, seen(4, "9")) == [(day(1), "9")]
-    assert trends(url, [seen(4, "9", currency="USD")]) == {}
-    (history,) = price_histories(url)
+    assert load_trends(url, [seen(4, "9", currency="USD")]) == {}
+    (history,) = load_price_histories(url)
     assert (history.currency, history.trend.high, history.current) == ("EUR", 9, 9)
-    assert [each.kind for each in changes_since(url, "", day(0))] == ["new"]
+    assert [each.kind for each in load_changes(url, "", day(0))] == ["new"]
 
 
 def test_search_by_words_query_site_or_url(url):
     phones = seen(0, "1", "S", name="Sony WH-1000XM5 KOPFHÖRER", query="cans", site="other")
-    record(url, [phones, seen(0, "1"), seen(0, "1", "N", name="100% Descaler")])
+    record_offers(url, [phones, seen(0, "1"), seen(0, "1", "N", name="100% Descaler")])
 
     def skus(query, **options):
-        return [each.offer.sku for each in price_histories(url, query, **options)]
+        return [each.offer.sku for each in load_price_histories(url, query, **options)]
 
     for query in ("kopfhörer wh1000xm5", "Cans", "sony other", "https://shop.example/S"):
         assert skus(query) == ["S"]
@@ -114,33 +123,33 @@ def test_search_by_words_query_site_or_url(url):
 
 def test_only_a_whole_read_of_a_query_that_found_it_makes_an_offer_vanish(url):
     others = [seen(0, "5", "T", query="toaster"), seen(0, "5", "E", site="elsewhere")]
-    record(url, [seen(0, "10"), seen(0, "20", "K2"), *others])
-    record(url, [seen(1, "10")])
+    record_offers(url, [seen(0, "10"), seen(0, "20", "K2"), *others])
+    record_offers(url, [seen(1, "10")])
     record_vanished(url, [read_whole(), read_whole("mug")], {"shop": day(1)})
     assert gone(url) == []
     record_vanished(url, [read_whole("kettle")], {"shop": day(1)})
     assert gone(url) == ["K2"]
-    record(url, [seen(0.5, "20", "K2")])
+    record_offers(url, [seen(0.5, "20", "K2")])
     assert gone(url) == ["K2"]
-    record(url, [seen(2, "20", "K2")])
+    record_offers(url, [seen(2, "20", "K2")])
     assert gone(url) == []
 
 
 def test_an_offer_that_another_query_still_finds_does_not_keep_vanishing(url):
-    record(url, [seen(0, "10")])
+    record_offers(url, [seen(0, "10")])
     record_vanished(url, [read_whole("kettle")], {"shop": day(1)})
-    record(url, [seen(2, "10", query="acme")])
+    record_offers(url, [seen(2, "10", query="acme")])
     record_vanished(url, [read_whole("kettle")], {"shop": day(3)})
     assert gone(url) == []
 
 
 def test_changes_since(url):
-    record(url, [seen(0, "100", sku) for sku in ("same", "down", "up", "gone", "early")])
-    record(url, [seen(1, "50", "early")])
+    record_offers(url, [seen(0, "100", sku) for sku in ("same", "down", "up", "gone", "early")])
+    record_offers(url, [seen(1, "50", "early")])
     latest = {"same": "100", "down": "80", "up": "100.5", "early": "50", "fresh": "7"}
-    record(url, [seen(3, price, sku) for sku, price in latest.items()])
+    record_offers(url, [seen(3, price, sku) for sku, price in latest.items()])
     record_vanished(url, [read_whole("kettle")], {"shop": day(3)})
-    rows = [each.as_row() for each in changes_since(url, "kettle", day(2))]
+    rows = [each.as_row() for each in load_changes(url, "kettle", day(2))]
     assert [(r["change"], r["sku"], r["old_price"], r["price"], r["percent"]) for r in rows] == [
         ("drop", "down", 100, 80, -20),
         ("rise", "up", 100, 100.5, 0.5),
@@ -151,10 +160,10 @@ def test_changes_since(url):
 
 def test_many_offers_at_once(url):
     offers = [seen(0, "3", f"K{number}") for number in range(1_100)]
-    record(url, offers)
-    assert len(trends(url, offers)) == len(price_histories(url)) == 1_100
+    record_offers(url, offers)
+    assert len(load_trends(url, offers)) == len(load_price_histories(url)) == 1_100
 
 
 def test_looking_makes_no_file(sqlite_url):
-    assert (price_histories(sqlite_url), trends(sqlite_url, [seen(0, "1")])) == ([], {})
+    assert (load_price_histories(sqlite_url), load_trends(sqlite_url, [seen(0, "1")])) == ([], {})
     assert not Path(sqlite_url.removeprefix("sqlite:///")).parent.exists()

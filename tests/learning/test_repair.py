@@ -5,7 +5,7 @@ import pytest
 from scrapy.http import TextResponse
 
 from sitespiders import extract, learn, load_description, repair
-from sitespiders.description.writing import to_yaml
+from sitespiders.description.yaml_writer import to_yaml
 from sitespiders.extraction.links import next_links
 from sitespiders.learning.listing import CannotLearn
 from sitespiders.learning.repair import repair_description

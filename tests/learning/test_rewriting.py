@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitespiders.description.loading import written_in
-from sitespiders.formats.yamlfile import Document
+from sitespiders.description.yaml_loader import read_written_keys
+from sitespiders.formats.yamlfile import YamlDocument
 from sitespiders.learning.repair.rewriting import rewritten
 
 PRICE = ("POLICY", "/s", "price")
@@ -14,12 +14,12 @@ NEW = {"css": ".now"}
 
 
 def rewrite(text, keys, value, is_json=False):
-    wanted = place = copy.deepcopy(written_in(Document.parse(text)))
+    wanted = place = copy.deepcopy(read_written_keys(YamlDocument.parse(text)))
     for key in keys[:-1]:
         place = place.setdefault(key, {}) if isinstance(place, dict) else place[key]
     place[keys[-1]] = value
     result = rewritten(text, [(keys, value)], wanted, is_json)
-    assert written_in(Document.parse(result)) == wanted
+    assert read_written_keys(YamlDocument.parse(result)) == wanted
     return result
 
 

@@ -13,7 +13,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.statscollectors import MemoryStatsCollector
 
 from sitespiders.history.schema import REVISION
-from sitespiders.history.store import price_histories
+from sitespiders.history.store import load_price_histories
 from sitespiders.pipelines import history
 from sitespiders.pipelines.history import HistoryPipeline
 from sitespiders.spiders import signals
@@ -55,7 +55,7 @@ def url(tmp_path):
 
 
 def gone(url):
-    return [each.offer.sku for each in price_histories(url) if each.offer.vanished_at]
+    return [each.offer.sku for each in load_price_histories(url) if each.offer.vanished_at]
 
 
 def test_off_costs_no_import():
@@ -89,7 +89,7 @@ def test_full_batches_and_slow_crawls_are_written_before_the_end(url, monkeypatc
         async with asyncio.timeout(30):
             while run.crawler.stats.get_value("history/recorded") != 3:
                 await asyncio.sleep(0.01)
-        assert len(price_histories(url)) == 3
+        assert len(load_price_histories(url)) == 3
 
     run.crawl([seen(0, "1", sku) for sku in "ABC"], before_closing=until_all_are_stored)
 
@@ -112,7 +112,7 @@ def test_a_store_that_comes_back_is_used_again_but_lost_offers_have_not_vanished
     run = Run(url)
     run.crawl(offers(), read_whole("kettle"))
     assert len(run.problems) == 1
-    assert [each.current for each in price_histories(url)] == [1, 2]
+    assert [each.current for each in load_price_histories(url)] == [1, 2]
 
 
 def test_a_server_that_never_answers_does_not_hang_the_crawl(monkeypatch):

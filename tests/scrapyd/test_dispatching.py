@@ -11,7 +11,7 @@ import pytest
 
 from sitespiders import limits
 from sitespiders.errors import SearchError
-from sitespiders.history.store import trends
+from sitespiders.history.store import load_trends
 from sitespiders.items import Offer, identity
 from sitespiders.outcomes import SiteOutcome, Status
 from sitespiders.scrapyd import attempt
@@ -166,7 +166,7 @@ def test_history_that_jobs_cannot_reach_is_recorded_here(node, cli, tmp_path):
     done = cli("dispatch", "kettle", *options, "-O", "%(name)s.json")
 
     assert done.returncode == 0, done.stderr
-    assert set(trends(history, twins)) == set(map(identity, twins))
+    assert set(load_trends(history, twins)) == set(map(identity, twins))
     feed = json.loads((tmp_path / "site.json").read_text())
     assert [(each["price"], "#twin" in each) for each in feed] == [("9.90", False)] * 2
     (job,) = good.jobs

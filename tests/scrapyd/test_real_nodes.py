@@ -11,7 +11,7 @@ import psycopg
 import pytest
 
 from sitespiders.demo import running_shops
-from sitespiders.formats.feed_values import as_record
+from sitespiders.formats.feed_values import offer_to_record
 from tests import crawls, postgres
 from tests.postgres import new_database, postgres_server  # noqa: F401
 from tests.project import copy_project, set_version
@@ -157,7 +157,7 @@ def test_a_node_killed_in_mid_crawl_loses_and_doubles_nothing(
 
     assert run.returncode == 0, err
     offers = json.loads((tmp_path / "offers.json").read_text())
-    assert comparable(offers) == comparable(map(as_record, alone.offers))
+    assert comparable(offers) == comparable(map(offer_to_record, alone.offers))
     assert {offer["site"] for offer in offers} == {"slow", "voltaro"}
     assert stored(cluster) == stored(single)
     report = (tmp_path / "report.json").read_text()

@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from sitespiders.comparison.quantities import fold
-from sitespiders.formats.yamlfile import Document, FileModel, PlacedError
+from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.items import Offer
 from sitespiders.urls import clean_url
 
@@ -53,7 +53,7 @@ class MatchFile(FileModel):
     def _are_lists(cls, entries: Any) -> Any:
         for place, entry in enumerate(entries if isinstance(entries, list) else [entries]):
             if not isinstance(entry, list):
-                raise PlacedError("each entry is a list of offers, such as `- [URL, URL]`", place)
+                raise KeyPathError("each entry is a list of offers, such as `- [URL, URL]`", place)
         return entries
 
     @model_validator(mode="after")
@@ -61,14 +61,14 @@ class MatchFile(FileModel):
         for key, entries in (("same", self.same), ("different", self.different)):
             for place, entry in enumerate(entries):
                 if len(set(entry)) < 2:
-                    raise PlacedError("an entry lists two offers or more", key, place)
+                    raise KeyPathError("an entry lists two offers or more", key, place)
         joined: dict[Named, set[Named]] = {}
         for entry in self.same:
             union = set(entry).union(*(joined.get(named, ()) for named in entry))
             joined |= dict.fromkeys(union, union)
         for place, entry in enumerate(self.different):
             if any(one in joined.get(other, ()) for one, other in combinations(set(entry), 2)):
-                raise PlacedError("these offers are also listed as the same", "different", place)
+                raise KeyPathError("these offers are also listed as the same", "different", place)
         return self
 
 
@@ -79,7 +79,7 @@ class Overrides:
 
 
 def load_overrides(path: str | Path) -> Overrides:
-    file = Document.read(Path(path)).validate(MatchFile)
+    file = YamlDocument.read(Path(path)).validate(MatchFile)
     return Overrides(file.same, file.different)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from sitespiders.comparison.model import CheckedLine, Comparison, Product, RankedOffer, Standing
 from sitespiders.comparison.report.wording import caveats
-from sitespiders.formats.feed_values import as_cell, as_record, plain
+from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS
 from sitespiders.outcomes import SiteOutcome
 
@@ -31,11 +31,14 @@ _LINE_COLUMNS = (
 def as_data(comparison: Comparison) -> dict[str, Any]:
     """The JSON report, ready for `json.dumps`."""
     data = {
-        "made_at": plain(comparison.made_at),
+        "made_at": serialize_value(comparison.made_at),
         "queries": comparison.queries,
         "currency": comparison.currency,
         "rates": {
-            code: {"per_euro": plain(rate.per_euro), "date": rate.day and rate.day.isoformat()}
+            code: {
+                "per_euro": serialize_value(rate.per_euro),
+                "date": rate.day and rate.day.isoformat(),
+            }
             for code, rate in comparison.rates.items()
         },
         "warnings": comparison.warnings,
@@ -68,8 +71,8 @@ def _product_data(product: Product) -> dict[str, Any]:
         "name": product.name,
         "query": product.query,
         "fit": product.fit,
-        "best_total": plain(product.best and product.best.total),
-        "spread": plain(product.spread),
+        "best_total": serialize_value(product.best and product.best.total),
+        "spread": serialize_value(product.spread),
         "reasons": product.reasons,
         "offers": [_offer_data(each) for each in product.offers],
     }
@@ -77,12 +80,14 @@ def _product_data(product: Product) -> dict[str, Any]:
 
 def _offer_data(ranked: RankedOffer) -> dict[str, Any]:
     points = ranked.trend.points if ranked.trend else []
-    history = [{"at": plain(point.at), "price": plain(point.price)} for point in points]
-    return as_record(ranked.offer) | _judgements(ranked) | {"history": history}
+    history = [
+        {"at": serialize_value(point.at), "price": serialize_value(point.price)} for point in points
+    ]
+    return offer_to_record(ranked.offer) | _judgements(ranked) | {"history": history}
 
 
 def _judgements(ranked: RankedOffer) -> dict[str, Any]:
-    return {name: plain(getattr(ranked, name)) for name in _OFFER_FIELDS}
+    return {name: serialize_value(getattr(ranked, name)) for name in _OFFER_FIELDS}
 
 
 def _offer_row(product: Product, place: int, currency: str | None) -> dict[str, Any]:
@@ -90,7 +95,7 @@ def _offer_row(product: Product, place: int, currency: str | None) -> dict[str, 
     rank = place + 1 if ranked.can_win else None
     own = product.id, product.name, product.fit, rank, ranked is product.best, currency
     placing = dict(zip(_PRODUCT_COLUMNS, own, strict=True))
-    return as_record(ranked.offer) | _judgements(ranked) | placing
+    return offer_to_record(ranked.offer) | _judgements(ranked) | placing
 
 
 def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
@@ -104,7 +109,7 @@ def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
 
 
 def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
-    values = map(plain, _line_values(line, comparison.currency))
+    values = map(serialize_value, _line_values(line, comparison.currency))
     offers = [_offer_data(each) for each in line.rivals]
     return dict(zip(_LINE_COLUMNS, values, strict=True)) | {"offers": offers}
 
@@ -137,6 +142,6 @@ def _rival_notes(line: CheckedLine) -> str:
 def _csv(columns: Sequence[str], rows: Iterable[list[Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(as_cell, columns))
-    writer.writerows(map(as_cell, row) for row in rows)
+    writer.writerow(map(escape_cell, columns))
+    writer.writerows(map(escape_cell, row) for row in rows)
     return text.getvalue()

@@ -1,6 +1,6 @@
 """The shops: a module for each one's pages, and a CSV file for its stock. All are invented."""
 
-from sitespiders.demo.shop import Shop
+from sitespiders.demo.base_shop import Shop
 from sitespiders.demo.shops.cratewise import Cratewise
 from sitespiders.demo.shops.glimmerbox import Glimmerbox
 from sitespiders.demo.shops.quillby import Quillby

@@ -5,9 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from html import escape
 from urllib.parse import urlencode
 
-from sitespiders.demo.messages import Reply, Visit
-from sitespiders.demo.shop import Results, Shop
-from sitespiders.demo.stock import Listing
+from sitespiders.demo.base_shop import SearchResults, Shop, ShopRequest, ShopResponse, StockItem
 from sitespiders.items import Offer
 
 VAT = Decimal("1.2")
@@ -18,22 +16,22 @@ class Cratewise(Shop):
     name = "Cratewise Trade"
     search_path = "/catalogue"
 
-    def path_of(self, listing: Listing) -> str:
+    def path_of(self, listing: StockItem) -> str:
         return f"/p/{listing.sku}"
 
-    def true_offer(self, listing: Listing, origin: str) -> Offer:
+    def true_offer(self, listing: StockItem, origin: str) -> Offer:
         price = (listing.price * VAT).quantize(Decimal("0.01"), ROUND_HALF_UP)
         offer = super().true_offer(listing, origin)
         return replace(offer, price=price, brand=listing.brand, gtin=listing.gtin or None)
 
-    def answer(self, visit: Visit) -> Reply:
+    def answer(self, visit: ShopRequest) -> ShopResponse:
         if visit.path != "/api/products":
             return super().answer(visit)
         results = self.search(visit)
         items = [self._item(listing) for listing in results.listings]
-        return Reply.of_json({"total": results.total, "page": results.page, "items": items})
+        return ShopResponse.of_json({"total": results.total, "page": results.page, "items": items})
 
-    def _item(self, listing: Listing) -> dict[str, object]:
+    def _item(self, listing: StockItem) -> dict[str, object]:
         return {
             "code": listing.sku,
             "title": listing.title,
@@ -53,7 +51,7 @@ class Cratewise(Shop):
 <div id="legal">Prices exclude VAT. Carriage is quoted at checkout.
 Account holders can use <a href="/api/products">our API</a>.</div></body></html>"""
 
-    def results_page(self, results: Results) -> str:
+    def results_page(self, results: SearchResults) -> str:
         if not results.listings:
             return f"<p>No products match your search for {escape(results.query)}.</p>"
         lines = "".join(
@@ -64,13 +62,13 @@ Account holders can use <a href="/api/products">our API</a>.</div></body></html>
         following = escape(urlencode({"q": results.query, "page": results.page + 1}))
         return lines + (f'<p><a href="?{following}">Next</a></p>' if results.has_next else "")
 
-    def product_page(self, listing: Listing, origin: str) -> str:
+    def product_page(self, listing: StockItem, origin: str) -> str:
         return (
             f"<h1>{escape(listing.title)}</h1><p>Product code: {listing.sku}</p>"
             f"<p>{_terms(listing)}</p><button>Add to order</button>"
         )
 
 
-def _terms(listing: Listing) -> str:
+def _terms(listing: StockItem) -> str:
     stock = "In stock" if listing.in_stock else "Out of stock"
     return f'<span class="price">£{listing.price}</span> <small>ex VAT</small> <em>{stock}</em>'

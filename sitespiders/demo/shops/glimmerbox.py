@@ -2,9 +2,7 @@
 
 from html import escape
 
-from sitespiders.demo.messages import Reply, Visit
-from sitespiders.demo.shop import Results, Shop
-from sitespiders.demo.stock import Listing
+from sitespiders.demo.base_shop import SearchResults, Shop, ShopRequest, ShopResponse, StockItem
 
 SCRIPT = b"""
 const add = (parent, tag, properties) =>
@@ -49,22 +47,22 @@ class Glimmerbox(Shop):
     page_size = 3
     needs_javascript = True
 
-    def path_of(self, listing: Listing) -> str:
+    def path_of(self, listing: StockItem) -> str:
         return f"/item/{listing.sku}"
 
-    def answer(self, visit: Visit) -> Reply:
+    def answer(self, visit: ShopRequest) -> ShopResponse:
         if visit.path == "/app.js":
-            return Reply(SCRIPT, "text/javascript")
+            return ShopResponse(SCRIPT, "text/javascript")
         if visit.path == "/data/search":
             results = self.search(visit)
             items = [self._item(listing) for listing in results.listings]
-            return Reply.of_json({"items": items, "more": results.has_next})
+            return ShopResponse.of_json({"items": items, "more": results.has_next})
         for listing in self.stock:
             if visit.path == f"/data{self.path_of(listing)}":
-                return Reply.of_json(self._item(listing))
+                return ShopResponse.of_json(self._item(listing))
         return super().answer(visit)
 
-    def _item(self, listing: Listing) -> dict[str, str]:
+    def _item(self, listing: StockItem) -> dict[str, str]:
         return {
             "sku": listing.sku,
             "title": listing.title,
@@ -79,8 +77,8 @@ class Glimmerbox(Shop):
 <button>Search</button></form><noscript>Please enable JavaScript to use this shop.</noscript>
 {content}<script src="/app.js"></script></body></html>"""
 
-    def results_page(self, results: Results) -> str:
+    def results_page(self, results: SearchResults) -> str:
         return '<div id="app"></div>'
 
-    def product_page(self, listing: Listing, origin: str) -> str:
+    def product_page(self, listing: StockItem, origin: str) -> str:
         return f'<div id="app" data-sku="{escape(listing.sku)}"></div>'

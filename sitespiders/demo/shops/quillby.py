@@ -5,8 +5,7 @@ from decimal import Decimal
 from html import escape
 from urllib.parse import urlencode
 
-from sitespiders.demo.shop import Results, Shop
-from sitespiders.demo.stock import Listing
+from sitespiders.demo.base_shop import SearchResults, Shop, StockItem
 from sitespiders.items import Offer
 
 POSTAGE = Decimal("4.95")
@@ -22,10 +21,10 @@ class Quillby(Shop):
     page_size = 8
     charset = "iso-8859-1"
 
-    def path_of(self, listing: Listing) -> str:
+    def path_of(self, listing: StockItem) -> str:
         return f"/items/{listing.sku}.htm"
 
-    def true_offer(self, listing: Listing, origin: str) -> Offer:
+    def true_offer(self, listing: StockItem, origin: str) -> Offer:
         postage = POSTAGE if listing.price < FREE_FROM else Decimal(0)
         return replace(super().true_offer(listing, origin), shipping=postage)
 
@@ -45,7 +44,7 @@ class Quillby(Shop):
 <hr><font size=1>Postage £{POSTAGE}, free on orders of £{FREE_FROM} or more. © 2001</font>
 </body></html>"""
 
-    def results_page(self, results: Results) -> str:
+    def results_page(self, results: SearchResults) -> str:
         if not results.listings:
             return f"<p>Sorry, no results were found for {escape(results.query)}.</p>"
         following = urlencode(
@@ -60,14 +59,14 @@ class Quillby(Shop):
             + f"</table>{more if results.has_next else ''}"
         )
 
-    def _row(self, listing: Listing) -> str:
+    def _row(self, listing: StockItem) -> str:
         return (
             f'<tr><td>{listing.sku}<td><a href="..{self.path_of(listing)}">'
             f"{escape(listing.title)}</a><td align=right><b>£{listing.price}</b>"
             f"<td>{_stock(listing)}\n"
         )
 
-    def product_page(self, listing: Listing, origin: str) -> str:
+    def product_page(self, listing: StockItem, origin: str) -> str:
         return f"""<h1>{escape(listing.title)}</h1>
 <table><tr><td>Cat. no.<td>{listing.sku}
 <tr><td>Our price<td><font size=5 color=red><b>£{listing.price}</b></font>
@@ -75,5 +74,5 @@ class Quillby(Shop):
 <form action="/basket"><input type=submit value="Add to basket"></form>"""
 
 
-def _stock(listing: Listing) -> str:
+def _stock(listing: StockItem) -> str:
     return "In stock" if listing.in_stock else "Sold out"

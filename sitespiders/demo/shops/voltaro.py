@@ -6,9 +6,7 @@ from dataclasses import replace
 from html import escape
 from urllib.parse import urlencode
 
-from sitespiders.demo.messages import Reply, Visit
-from sitespiders.demo.shop import Results, Shop
-from sitespiders.demo.stock import Listing
+from sitespiders.demo.base_shop import SearchResults, Shop, ShopRequest, ShopResponse, StockItem
 from sitespiders.items import Offer
 
 PICTURE = (
@@ -23,18 +21,18 @@ class Voltaro(Shop):
     search_path = "/search"
     sends_etags = True
 
-    def path_of(self, listing: Listing) -> str:
+    def path_of(self, listing: StockItem) -> str:
         return "/product/" + "-".join(re.findall(r"[a-z0-9]+", listing.title.lower()))
 
-    def true_offer(self, listing: Listing, origin: str) -> Offer:
+    def true_offer(self, listing: StockItem, origin: str) -> Offer:
         offer = super().true_offer(listing, origin)
         return replace(offer, brand=listing.brand, gtin=listing.gtin or None)
 
-    def answer(self, visit: Visit) -> Reply:
+    def answer(self, visit: ShopRequest) -> ShopResponse:
         if visit.path == "/sitemap.xml":
-            return Reply(self._sitemap(visit.origin).encode(), "application/xml")
+            return ShopResponse(self._sitemap(visit.origin).encode(), "application/xml")
         if visit.path.startswith("/media/"):
-            return Reply(PICTURE, "image/svg+xml")
+            return ShopResponse(PICTURE, "image/svg+xml")
         return super().answer(visit)
 
     def robots(self, origin: str) -> str:
@@ -62,7 +60,7 @@ padding:1em 0}}.grid{{display:grid;grid-template-columns:repeat(3,1fr);gap:1em;p
         cards = "".join(map(self._card, self.stock[::7]))
         return f'{super().home_page()}<ul class="grid">{cards}</ul>'
 
-    def results_page(self, results: Results) -> str:
+    def results_page(self, results: SearchResults) -> str:
         query = escape(results.query)
         if not results.listings:
             return f'<h1>Search</h1><p class="empty">No results for “{query}”.</p>'
@@ -74,19 +72,19 @@ padding:1em 0}}.grid{{display:grid;grid-template-columns:repeat(3,1fr);gap:1em;p
             f'<nav class="pager">Page {results.page} {more if results.has_next else ""}</nav>'
         )
 
-    def _card(self, listing: Listing) -> str:
+    def _card(self, listing: StockItem) -> str:
         return f"""<li class="card" data-sku="{listing.sku}">
 <img src="/media/{listing.sku}.svg" alt="">
 <h2><a href="{self.path_of(listing)}?utm_source=search">{escape(listing.title)}</a></h2>
 {_price_and_stock(listing)}</li>"""
 
-    def product_page(self, listing: Listing, origin: str) -> str:
+    def product_page(self, listing: StockItem, origin: str) -> str:
         return f"""<script type="application/ld+json">{self._markup(listing, origin)}</script>
 <article><h1>{escape(listing.title)}</h1><img src="/media/{listing.sku}.svg" alt="">
 {_price_and_stock(listing)}<p>Delivery: <span class="delivery">£{listing.shipping}</span></p>
 <form action="/basket"><button>Add to basket</button></form></article>"""
 
-    def _markup(self, listing: Listing, origin: str) -> str:
+    def _markup(self, listing: StockItem, origin: str) -> str:
         rate = {"@type": "MonetaryAmount", "value": str(listing.shipping), "currency": "GBP"}
         offer = {
             "@type": "Offer",
@@ -108,7 +106,7 @@ padding:1em 0}}.grid{{display:grid;grid-template-columns:repeat(3,1fr);gap:1em;p
         return json.dumps(product | ({"gtin13": listing.gtin} if listing.gtin else {}))
 
 
-def _price_and_stock(listing: Listing) -> str:
+def _price_and_stock(listing: StockItem) -> str:
     was = f'<del class="was">£{listing.was}</del> ' if listing.was else ""
     stock = "In stock" if listing.in_stock else "Out of stock"
     return (

@@ -4,8 +4,7 @@ from decimal import Decimal
 from html import escape
 from urllib.parse import urlencode
 
-from sitespiders.demo.shop import Results, Shop
-from sitespiders.demo.stock import Listing
+from sitespiders.demo.base_shop import SearchResults, Shop, StockItem
 
 
 class Zwirbel(Shop):
@@ -17,7 +16,7 @@ class Zwirbel(Shop):
     page_size = 5
     currency = "EUR"
 
-    def path_of(self, listing: Listing) -> str:
+    def path_of(self, listing: StockItem) -> str:
         return f"/artikel/{listing.sku}"
 
     def layout(self, title: str, content: str) -> str:
@@ -30,7 +29,7 @@ class Zwirbel(Shop):
     def home_page(self) -> str:
         return "<h1>Willkommen</h1><p>Suchen Sie nach SSD, Wasserkocher oder Kaffee.</p>"
 
-    def results_page(self, results: Results) -> str:
+    def results_page(self, results: SearchResults) -> str:
         if not results.listings:
             return f"<p>Keine Ergebnisse für „{escape(results.query)}“.</p>"
         following = escape(urlencode({"begriff": results.query, "seite": results.page + 1}))
@@ -38,14 +37,14 @@ class Zwirbel(Shop):
         rows = "".join(map(self._row, results.listings))
         return f'<div class="liste">{rows}</div>{more if results.has_next else ""}'
 
-    def _row(self, listing: Listing) -> str:
+    def _row(self, listing: StockItem) -> str:
         was = f'statt <s class="uvp">{_euros(listing.was)}</s>' if listing.was else ""
         return f"""<div class="artikel">
 <h3><a href="{self.path_of(listing)}">{escape(listing.title)}</a></h3>
 <div class="nummer">Art.-Nr. {listing.sku}</div>
 <div><span class="preis">{_euros(listing.price)}</span> {was}</div>{_delivery(listing)}</div>"""
 
-    def product_page(self, listing: Listing, origin: str) -> str:
+    def product_page(self, listing: StockItem, origin: str) -> str:
         availability = "InStock" if listing.in_stock else "OutOfStock"
         return f"""<div itemscope itemtype="https://schema.org/Product">
 <h1 itemprop="name">{escape(listing.title)}</h1>
@@ -57,7 +56,7 @@ class Zwirbel(Shop):
 {_delivery(listing)}<button>In den Warenkorb</button></div></div>"""
 
 
-def _delivery(listing: Listing) -> str:
+def _delivery(listing: StockItem) -> str:
     stock = f'<div class="lager">{"Auf Lager" if listing.in_stock else "Ausverkauft"}</div>'
     if listing.shipping is None:
         return stock

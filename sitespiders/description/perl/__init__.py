@@ -1,5 +1,5 @@
 """Descriptions written for the Perl module WWW::SpiTract, converted without running Perl."""
 
-from sitespiders.description.perl.converting import Conversion, convert
+from sitespiders.description.perl.converter import Conversion, convert_perl
 
-__all__ = ["Conversion", "convert"]
+__all__ = ["Conversion", "convert_perl"]

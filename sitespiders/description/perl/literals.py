@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sitespiders import limits
-from sitespiders.description.perl import quoting
-from sitespiders.description.perl.tokens import CLOSERS, Token, tokenize
+from sitespiders.description.perl.syntax import (
+    CLOSERS,
+    Token,
+    UntranslatableError,
+    double_quoted,
+    quoted_pattern,
+    single_quoted,
+    tokenize,
+)
 from sitespiders.errors import InputError
 
 
@@ -117,12 +124,12 @@ class _Parser:
             return Text(token.line, "" if token.text == "undef" else token.text)
         try:
             if token.kind == "quote" and token.text in ("qr", "m"):
-                pattern = quoting.quoted_pattern(token.parts[0], token.flags)
+                pattern = quoted_pattern(token.parts[0], token.flags)
                 return Text(token.line, pattern, is_pattern=True)
             if token.kind == "quote" and token.text in ("q", "qq"):
-                unquote = quoting.single_quoted if token.text == "q" else quoting.double_quoted
+                unquote = single_quoted if token.text == "q" else double_quoted
                 return Text(token.line, unquote(token.parts[0]))
-        except quoting.UntranslatableError as error:
+        except UntranslatableError as error:
             raise InputError(str(error), self.file, token.line) from error
         raise self._unexpected(token, "a value written out")
 

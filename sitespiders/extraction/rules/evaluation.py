@@ -11,8 +11,7 @@ from jmespath.exceptions import JMESPathError
 from lxml import etree
 from parsel import Selector
 
-from sitespiders.description.filters import first_group
-from sitespiders.description.rules import Rule
+from sitespiders.description.rules import Rule, get_first_group
 from sitespiders.description.selectors import compile_css, compile_json, compile_xpath
 from sitespiders.extraction.rules import scopes
 from sitespiders.extraction.rules.node_paths import follow
@@ -79,7 +78,7 @@ def _find(rule: Rule, scope: Any, chained: bool) -> Iterable[Any]:
         return [node for _, node in follow(rule.path, scopes.top_nodes(scope))]
     if rule.regex is not None:
         text = _searched(scope, chained, _GROUP_SYNTAX.sub("", rule.regex.pattern))
-        return _cuts(text, map(first_group, rule.regex.finditer(text)))
+        return _cuts(text, map(get_first_group, rule.regex.finditer(text)))
     if rule.between is not None:
         text = _searched(scope, chained, "".join(rule.between))
         found = _between(*rule.between).finditer(text)

@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from sitespiders.description.paths import NodePath, Run
+from sitespiders.description.selectors import IndexRange, NodePath
 
 Element = Any
 Node = Element | str
@@ -61,7 +61,7 @@ def follow(path: NodePath, top: list[Node]) -> list[tuple[tuple[int, ...], Node]
     return reached
 
 
-def _pick(part: int | Run, nodes: list[Node]) -> list[tuple[tuple[int, ...], Node]]:
+def _pick(part: int | IndexRange, nodes: list[Node]) -> list[tuple[tuple[int, ...], Node]]:
     if isinstance(part, int):
         return [((), node) for node in nodes[part : part + 1]]
     stop = None if part.end is None else part.end + 1

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from sitespiders.description.paths import runs_of
 from sitespiders.description.rules import ROWS, Rule
+from sitespiders.description.selectors import get_index_ranges
 from sitespiders.extraction.rules.evaluation import TextOf, find_all, refine, run
 from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.extraction.rules.node_paths import Node, follow
@@ -95,7 +95,7 @@ def _sliced_items(fields: list[Field], slices: list[Rule], reader: FieldReader) 
 
 def _aligned(slices: list[Rule], top: list[Node]) -> list[dict[Position, Node]]:
     """Each slice's nodes by the item they belong to, so that a missing node shifts nothing."""
-    shapes = [tuple(run.size for run in runs_of(rule.path)) for rule in slices]
+    shapes = [tuple(run.size for run in get_index_ranges(rule.path)) for rule in slices]
     columns = [dict(follow(rule.path, top)) for rule in slices]
     if not any(None in shape[1:] for shape in shapes):
         return [_numbered(column, shape) for column, shape in zip(columns, shapes, strict=True)]

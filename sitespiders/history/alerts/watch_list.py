@@ -1,9 +1,14 @@
-"""The file that `scrapy watch` reads. docs/alerts.md describes it."""
+"""The watch list that `scrapy watch` reads (see docs/alerts.md), and its alert conditions.
+
+A condition's `check` takes its stored state for an offer and the offer's current price. It returns
+the state to store next, and the reason for an alert, if any. What a page omits changes nothing.
+"""
 
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -15,8 +20,11 @@ from pydantic import (
     model_validator,
 )
 
-from sitespiders.formats.yamlfile import Document, FileModel, PlacedError
-from sitespiders.history.alerts.sending import check_target
+from sitespiders.comparison.report.wording import money
+from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
+from sitespiders.history.alerts.notifications import check_target
+from sitespiders.history.price_history import PriceState
+from sitespiders.items import SOLD_OUT
 from sitespiders.prices.parsing import Price, parse_price
 
 # No thousands marks and at most two decimals, so that no amount can be read two ways.
@@ -86,7 +94,7 @@ class Watch(FileModel):
         if not (self.under or self.drop or self.back_in_stock):
             raise ValueError("a watch needs a condition: under, drop or back_in_stock")
         if self.url and self.sites:
-            raise PlacedError("goes with a query, not with a url", "sites")
+            raise KeyPathError("goes with a query, not with a url", "sites")
         return self
 
 
@@ -101,7 +109,7 @@ class _BareList(RootModel[list[Watch]]):
 
 def load_watches(path: Path) -> list[Watch]:
     """The file's watches, each with its own targets or else the file's."""
-    document = Document.read(path)
+    document = YamlDocument.read(path)
     if isinstance(document.data, list):
         watches, targets = document.validate(_BareList).root, []
     else:
@@ -114,3 +122,66 @@ def _completed(watch: Watch, targets: list[str], folder: Path) -> Watch:
     # Cron starts in another folder, so a description's path is taken from the watch file's.
     sites = [str(folder / site) if (folder / site).is_file() else site for site in watch.sites]
     return watch.model_copy(update={"notify": watch.notify or targets, "sites": sites})
+
+
+class AlertState(NamedTuple):
+    armed: bool
+    price: Decimal | None = None
+    currency: str | None = None
+
+
+Verdict = tuple[AlertState | None, str | None]
+
+
+@dataclass(frozen=True)
+class Under:
+    """Remembers the price that it last told of, until the offer stops being a deal."""
+
+    limit: Decimal
+    currency: str | None
+
+    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+        if not now.price or now.currency != self.currency:
+            return memory, None
+        if now.price >= self.limit or now.availability in SOLD_OUT:
+            return AlertState(True, None, now.currency), None
+        if memory and memory.price is not None and now.price >= memory.price:
+            return memory, None
+        return AlertState(
+            False, now.price, now.currency
+        ), f"under {money(self.limit, self.currency)}"
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Remembers the highest price since its last alert, so that small cuts add up."""
+
+    percent: Decimal
+
+    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+        if not now.price:
+            return memory, None
+        from_here = AlertState(True, now.price, now.currency)
+        if not memory or not memory.price or memory.currency != now.currency:
+            return from_here, None
+        if now.availability in SOLD_OUT:
+            return memory, None
+        fall = (memory.price - now.price) * 100 / memory.price
+        if fall < self.percent:
+            return (from_here if fall < 0 else memory), None
+        return from_here, f"down {fall:.0f}% from {money(memory.price, now.currency)}"
+
+
+@dataclass(frozen=True)
+class BackInStock:
+    """Armed by an offer that can't be had now."""
+
+    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+        if not now.availability:
+            return memory, None
+        if now.availability != "InStock":
+            return AlertState(True), None
+        return AlertState(False), "back in stock" if memory and memory.armed else None
+
+
+Condition = Under | Drop | BackInStock

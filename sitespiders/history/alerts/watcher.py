@@ -11,12 +11,11 @@ from sitespiders.comparison.matching import is_accessory
 from sitespiders.comparison.ranking import is_used
 from sitespiders.comparison.relevance import share_of_query
 from sitespiders.comparison.report.wording import count, day, money
-from sitespiders.formats.feed_values import printable
-from sitespiders.history.alerts import ledger, sending
-from sitespiders.history.alerts.conditions import BackInStock, Condition, Drop, Under
-from sitespiders.history.alerts.watch_list import Watch
-from sitespiders.history.spans import Terms
-from sitespiders.history.store import spans_by_identity
+from sitespiders.formats.feed_values import make_printable
+from sitespiders.history.alerts import notifications, outbox
+from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
+from sitespiders.history.price_history import PriceState
+from sitespiders.history.store import load_spans_by_identity
 from sitespiders.items import Offer, identity
 
 # The target of a watch that names none: its alerts are only printed.
@@ -43,19 +42,19 @@ class Watcher:
         for rule, condition in self._conditions(currency).items():
             for target in self.targets:
                 subscription = self._subscription(rule, target)
-                ledger.observe(self.url, subscription, condition, offers, earlier, _alert_text)
+                outbox.observe(self.url, subscription, condition, offers, earlier, _alert_text)
         return list(self._notes(found, offers, currency))
 
     def deliver(self, target: str) -> Iterator[str]:
         """Send the target all that it is owed, and yield each alert once it is sent."""
         subscriptions = [self._subscription(rule, target) for rule in self._conditions(None)]
-        how_many = partial(sending.how_many_fit, target) if target else len
-        title = f"Price alert: {one_line(self.watch.subject)}"
+        how_many = partial(notifications.how_many_fit, target) if target else len
+        title = f"Price alert: {to_single_line(self.watch.subject)}"
         while True:
-            with ledger.claimed(self.url, subscriptions, how_many) as alerts:
+            with outbox.claimed(self.url, subscriptions, how_many) as alerts:
                 texts = [alert.text for alert in alerts]
                 if texts and target:
-                    sending.send(target, title, texts)
+                    notifications.send(target, title, texts)
             if not texts:
                 return
             yield from texts
@@ -96,19 +95,21 @@ class Watcher:
         if self.watch.under.currency:
             return self.watch.under.currency
         subscriptions = [self._subscription(self._under_rule, target) for target in self.targets]
-        if kept := ledger.currencies(self.url, subscriptions):
+        if kept := outbox.currencies(self.url, subscriptions):
             return kept[0]
         seen = Counter(offer.currency for offer in offers if offer.price and offer.currency)
         if seen and self.default_currency:
             return self.default_currency.upper()
         return max(sorted(seen), key=seen.__getitem__, default=None)
 
-    def _earlier_terms(self, offers: Sequence[Offer]) -> dict[str, Terms]:
+    def _earlier_terms(self, offers: Sequence[Offer]) -> dict[str, PriceState]:
         """Each offer's terms before its latest change, if that was recent."""
         cutoff = datetime.now(UTC) - RECENT
         return {
             key: spans[-2].terms
-            for key, spans in spans_by_identity(self.url, [identity(offer) for offer in offers])
+            for key, spans in load_spans_by_identity(
+                self.url, [identity(offer) for offer in offers]
+            )
             if len(spans) > 1 and spans[-1].first_seen >= cutoff
         }
 
@@ -151,8 +152,8 @@ def _alert_text(offer: Offer, news: str) -> str:
         f"{price}{shipping} at {offer.shop or offer.site}, seen {day(seen)} {seen:%H:%M} UTC",
         offer.affiliate_url or offer.url,
     )
-    return "\n".join(map(one_line, lines))
+    return "\n".join(map(to_single_line, lines))
 
 
-def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+def to_single_line(text: str) -> str:
+    return " ".join(make_printable(text).split())

@@ -1,4 +1,4 @@
-"""Run by Alembic, inside the transaction that `migrating.upgrade` was given."""
+"""Run by Alembic, inside the transaction that `upgrade` was given."""
 
 from alembic import context
 

@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import PrivateAttr
 from scrapy.http import TextResponse
 
-from sitespiders.description.loading import load_description
 from sitespiders.description.model import Description
-from sitespiders.description.rules import field_name
+from sitespiders.description.rules import normalize_field_name
+from sitespiders.description.yaml_loader import load_description
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import extract
 from sitespiders.items import FIELDS, SOLD_OUT, Offer
@@ -59,7 +59,7 @@ class Learnt(Description):
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Learnt":
-        learnt = cls.model_validate(lesson.written).placed(None, None, lesson.written)
+        learnt = cls.model_validate(lesson.written).with_source(None, None, lesson.written)
         learnt._offers = lesson.offers
         return learnt
 
@@ -127,7 +127,7 @@ def _has_odd_decimals(lesson: Lesson) -> bool:
 def _example(page: Page, examples: Mapping[str, str]) -> Example:
     given: dict[str, Any] = {}
     for written, value in examples.items():
-        field = field_name(written)
+        field = normalize_field_name(written)
         if field not in _EXAMPLE_FIELDS:
             raise InputError(f"an example is one of {', '.join(_EXAMPLE_FIELDS)}, not {written!r}")
         given[field] = value.strip() if field == "name" else page.amount(value)

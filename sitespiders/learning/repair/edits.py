@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from sitespiders.description.field_types import to_list
 from sitespiders.description.model import Description, Follow
-from sitespiders.description.rules import Rule, field_name
-from sitespiders.description.values import as_list
+from sitespiders.description.rules import Rule, normalize_field_name
 
 Keys = tuple[str | int, ...]
 Change = tuple[Keys, Any]
@@ -45,15 +45,17 @@ class Edits:
 
     def rules_of(self, entry: int) -> dict[str, list[Spelt]]:
         """A policy's rules. Those that EXTENDS brings have no spelling."""
-        spellings = {field_name(str(key)): rules for key, rules in self._fields(entry)[1].items()}
+        spellings = {
+            normalize_field_name(str(key)): rules for key, rules in self._fields(entry)[1].items()
+        }
         return {
-            name: list(map(Spelt, rules, as_list(spellings.get(name, [None] * len(rules)))))
+            name: list(map(Spelt, rules, to_list(spellings.get(name, [None] * len(rules)))))
             for name, rules in self._policies[entry][1].items()
         }
 
     def set_field(self, entry: int, name: str, rules: list[Spelt]) -> None:
         keys, fields = self._fields(entry)
-        key = next((key for key in fields if field_name(str(key)) == name), name)
+        key = next((key for key in fields if normalize_field_name(str(key)) == name), name)
         spelling = [each.written for each in rules]
         value = spelling[0] if len(spelling) == 1 else spelling
         self._policies[entry][1][name] = [each.rule for each in rules]
@@ -86,7 +88,7 @@ class Edits:
         if not self.changes:
             return old
         changed = old.model_copy(update={"policy": self._policies, "next": self._next})
-        return changed.placed(old.id, old.path, self._written)
+        return changed.with_source(old.id, old.path, self._written)
 
     def _key(self, name: str) -> str:
         return next((key for key in self._written if key.upper() == name), name)

@@ -10,18 +10,18 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode
 
-from sitespiders.description.loading import written_in
-from sitespiders.description.writing import SCHEMA_LINE, one_line, to_yaml
+from sitespiders.description.yaml_loader import read_written_keys
+from sitespiders.description.yaml_writer import SCHEMA_LINE, to_inline_yaml, to_yaml
 from sitespiders.errors import InputError
-from sitespiders.formats.yamlfile import Document, Place
+from sitespiders.formats.yamlfile import KeyPath, YamlDocument
 
-Change = tuple[Place, Any]
+Change = tuple[KeyPath, Any]
 
 
 def rewritten(text: str, changes: Sequence[Change], wanted: dict[str, Any], is_json: bool) -> str:
     """`text` with each value put at its keys, so that it holds `wanted`."""
     original = edited = text.replace("\r\n", "\n")
-    spell = _as_json if is_json else one_line
+    spell = _as_json if is_json else to_inline_yaml
     try:
         for keys, value in changes:
             edited = _Source(edited, spell).changed(keys, value)
@@ -43,7 +43,7 @@ class _Source:
         root: Node = YAML(typ="base", pure=True).compose(self.text.replace("\t", " "))
         return root
 
-    def changed(self, keys: Place, value: Any) -> str:
+    def changed(self, keys: KeyPath, value: Any) -> str:
         key_node, node = None, _unwrapped(self.root)
         for depth, key in enumerate(keys):
             if isinstance(node, ScalarNode):  # such as a POLICY: with nothing after it
@@ -107,7 +107,7 @@ def _leaves(node: Node) -> Iterator[Node]:
             yield from _leaves(child)
 
 
-def _nested(keys: Place, value: Any) -> Any:
+def _nested(keys: KeyPath, value: Any) -> Any:
     return {keys[0]: _nested(keys[1:], value)} if keys else value
 
 
@@ -116,14 +116,14 @@ def _as_json(value: Any) -> str:
 
 
 def _as_read(text: str) -> dict[str, Any]:
-    return written_in(Document.parse(text))
+    return read_written_keys(YamlDocument.parse(text))
 
 
 def _written_anew(text: str, wanted: dict[str, Any], is_json: bool) -> str:
     """The comments are kept, at the top."""
     if is_json:
         return json.dumps(wanted, ensure_ascii=False, indent=2) + "\n"
-    scalars = [leaf for leaf in _leaves(_Source(text, one_line).root) if "#" in leaf.value]
+    scalars = [leaf for leaf in _leaves(_Source(text, to_inline_yaml).root) if "#" in leaf.value]
     for leaf in scalars:
         start, end = leaf.start_mark.index, leaf.end_mark.index
         text = text[:start] + " " * (end - start) + text[end:]

@@ -9,7 +9,7 @@ from parsel import Selector
 from scrapy.http import TextResponse
 from scrapy.utils.response import get_base_url
 
-from sitespiders.description.values import as_list
+from sitespiders.description.field_types import to_list
 from sitespiders.extraction.rules.scopes import as_data
 from sitespiders.learning.search.methods import QUERY, Pairs, Search
 from sitespiders.page.document import html_root
@@ -59,9 +59,9 @@ def _targets(data: Any) -> Iterator[str]:
     while waiting:
         thing = waiting.pop()
         if isinstance(thing, dict) and "SearchAction" in str(thing.get("@type")):
-            for target in as_list(thing.get("target")):
+            for target in to_list(thing.get("target")):
                 templates = target.get("urlTemplate") if isinstance(target, dict) else target
-                yield from (each for each in as_list(templates) if isinstance(each, str))
+                yield from (each for each in to_list(templates) if isinstance(each, str))
         elif isinstance(thing, dict | list):
             waiting += reversed(list(thing.values() if isinstance(thing, dict) else thing))
 

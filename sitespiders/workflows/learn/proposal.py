@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from scrapy.http import TextResponse
 
-from sitespiders.description.loading import load_description
 from sitespiders.description.model import Description
-from sitespiders.description.writing import ONE_LINE
+from sitespiders.description.yaml_loader import load_description
+from sitespiders.description.yaml_writer import MAX_INLINE_LENGTH
 from sitespiders.extraction.query_fit import fits_query
 from sitespiders.extraction.rules.offers import extract
 from sitespiders.items import Offer
@@ -40,7 +40,9 @@ class Proposal:
     ) -> Self:
         """The lesson's rules, with `keys` that say how to ask."""
         rules = {k: v for k, v in lesson.written.items() if k not in ("QHANDL", "METHOD")}
-        if len(repr(rules.get("NEXT"))) > ONE_LINE:  # a long pair reads badly as a list of lists
+        if (
+            len(repr(rules.get("NEXT"))) > MAX_INLINE_LENGTH
+        ):  # a long pair reads badly as a list of lists
             rules["NEXT"] = dict(rules["NEXT"])
         doubts = (*lesson.doubts, *([_BEFORE_TAX] if are_before_tax(lesson.offers, page) else []))
         return cls(rules, page, query, basis, lesson.confidence, doubts).plus(keys)

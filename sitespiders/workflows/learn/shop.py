@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from scrapy.http import TextResponse
 
-from sitespiders.description.loading import load_description
+from sitespiders.description.yaml_loader import load_description
 from sitespiders.errors import InputError, SearchError
 from sitespiders.learning.listing import CannotLearn, learn_listing
 from sitespiders.learning.platforms import platforms_of

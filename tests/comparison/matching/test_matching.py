@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sitespiders import Offer, match
 from sitespiders.comparison.matching import group_offers
-from sitespiders.demo.stock import stock_of
+from sitespiders.demo.base_shop import load_stock
 
 LINES = Path(__file__).with_name("title_pairs.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [re.split(" ([=!]=) ", line) for line in LINES if not line.startswith("#")]
@@ -57,7 +57,7 @@ def test_a_search_of_the_demo_shops_mixes_no_products():
     offers = [
         offer(site, listing.title, extra={"product": listing.product})
         for site in SHOPS
-        for listing in stock_of(site)
+        for listing in load_stock(site)
     ]
     products = [{each.extra["product"] for each in group} for group in match(offers)]
     assert all(len(product) == 1 for product in products)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from sitespiders.description.perl import convert
+from sitespiders.description.perl import convert_perl
 from sitespiders.errors import InputError
 
 SCRIPT = r"""#!/usr/bin/perl
@@ -47,7 +47,7 @@ It's over.
 
 
 def data(source, site=""):
-    return convert(source, "shop.pl", site).document.data
+    return convert_perl(source, "shop.pl", site).document.data
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -90,7 +90,7 @@ def test_the_name_chooses_among_several_sites():
 
 def test_a_page_callback_is_reported_and_dtlurl_is_followed():
     source = "{ S => { POLICY => [\n a => \\&read,\n b => [[DTLURL => '0.1'], [N => '0.2']] ] } }"
-    conversion = convert(source, "shop.pl")
+    conversion = convert_perl(source, "shop.pl")
     assert conversion.document.data == {
         "NEXT": [["b", {"node": "0.1"}]],
         "POLICY": {"b": {"N": "0.2"}},
@@ -154,7 +154,7 @@ odd_subs = st.builds(
 @example("{ ( KEY , ")
 def test_any_text_gives_a_result_or_an_error_with_a_line(source):
     try:
-        messages = convert(source, "shop.pl").warnings
+        messages = convert_perl(source, "shop.pl").warnings
     except InputError as error:
         messages = [str(error)]
     last_line = len(re.findall("[\r\n]", source)) + 1

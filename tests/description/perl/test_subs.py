@@ -5,7 +5,7 @@ import pytest
 from scrapy.http import HtmlResponse
 
 from sitespiders import extract, load_description
-from sitespiders.description.perl import convert
+from sitespiders.description.perl import convert_perl
 
 # A sub, a node's text, and what Perl makes of it.
 SUBSTITUTING = [
@@ -41,7 +41,7 @@ SUBSTITUTING = [
 
 def converted(sub, field="NOTE", after=""):
     fields = f"[NAME => '0.1.0'],\n['{field}' => '0.1.0', undef, undef, undef,\n{sub}]"
-    return convert(
+    return convert_perl(
         f"{{ SITE => {{ QHANDL => 'http://shop.example/', METHOD => 'PLAIN',\n"
         f"POLICY => ['shop' => [{fields}]] }} }};\n{after}",
         "shop.pl",

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from parsel import Selector
 
-from sitespiders.description.paths import parse_path
+from sitespiders.description.selectors import parse_path
 from sitespiders.extraction.rules.node_paths import follow, text_of, walk
 
 # What HTML::TreeBuilder 5.07 has at every path of these pages.

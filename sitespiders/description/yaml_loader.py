@@ -1,4 +1,4 @@
-"""From a file or a mapping to a checked Description."""
+"""Loads and validates a description from a file or a mapping, resolving EXTENDS."""
 
 import os
 import re
@@ -7,13 +7,12 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
-from sitespiders.description.body import typed
+from sitespiders.description.field_types import Functions, to_json_types
 from sitespiders.description.model import Description
-from sitespiders.description.rules import field_name
+from sitespiders.description.rules import normalize_field_name
 from sitespiders.description.shipped import SUFFIXES, descriptions_in, id_of, shipped_folder
-from sitespiders.description.values import Functions
 from sitespiders.errors import unknown_name_message
-from sitespiders.formats.yamlfile import Document
+from sitespiders.formats.yamlfile import YamlDocument
 
 Source = str | os.PathLike[str] | Traversable | Mapping[str, Any] | Description
 
@@ -23,14 +22,14 @@ def load_description(path_or_mapping: Source, functions: Functions | None = None
     if isinstance(path_or_mapping, Description):
         return path_or_mapping
     if isinstance(path_or_mapping, Mapping):
-        return _load(Document(dict(path_or_mapping)), None, functions)
+        return _load(YamlDocument(dict(path_or_mapping)), None, functions)
     path = (
         Path(path_or_mapping) if isinstance(path_or_mapping, str | os.PathLike) else path_or_mapping
     )
-    document = Document.read(path)
+    document = YamlDocument.read(path)
     if _is_platform(document):
         keys = {key: value for key, value in document.data.items() if key.upper() != "QHANDL"}
-        return _load(Document(keys, document.file, document.lines), path, functions)
+        return _load(YamlDocument(keys, document.file, document.lines), path, functions)
     description = _load(document, path, functions)
     for key, given in (("QHANDL", description.qhandl), ("POLICY", description.policy)):
         if not given:
@@ -38,58 +37,60 @@ def load_description(path_or_mapping: Source, functions: Functions | None = None
     return description
 
 
-def written_in(document: Document) -> dict[str, Any]:
+def read_written_keys(document: YamlDocument) -> dict[str, Any]:
     """What `Description.written` would be for this file."""
     written: dict[str, Any] = _plain(_unwrapped(document).data)
     return written
 
 
-def _load(document: Document, path: Traversable | None, functions: Functions | None) -> Description:
+def _load(
+    document: YamlDocument, path: Traversable | None, functions: Functions | None
+) -> Description:
     own = _unwrapped(document)
     whole = _with_inherited(own, path, functions, ())
     description = whole.validate(Description, functions)
-    return description.placed(id_of(path) if path else None, path, _plain(own.data))
+    return description.with_source(id_of(path) if path else None, path, _plain(own.data))
 
 
-def _is_platform(document: Document) -> bool:
+def _is_platform(document: YamlDocument) -> bool:
     """A platform's QHANDL is only a path, so on its own it reads pages but can't be searched."""
     keys = _upper(document.data) if isinstance(document.data, Mapping) else {}
     return "MARKERS" in keys and str(keys.get("QHANDL")).startswith("/")
 
 
-def _unwrapped(document: Document) -> Document:
+def _unwrapped(document: YamlDocument) -> YamlDocument:
     """Without the SITE: wrapper that SpiTract has."""
     if not isinstance(document.data, Mapping):
         raise document.error("expected keys with values, such as NAME: and QHANDL:")
     data = {key: value for key, value in document.data.items() if key != "$schema"}
     if [str(key).upper() for key in data] != ["SITE"]:
-        return Document(data, document.file, document.lines)
+        return YamlDocument(data, document.file, document.lines)
     lines = {place[1:]: line for place, line in document.lines.items() if place}
-    return _unwrapped(Document(next(iter(data.values())), document.file, lines))
+    return _unwrapped(YamlDocument(next(iter(data.values())), document.file, lines))
 
 
 def _with_inherited(
-    document: Document,
+    document: YamlDocument,
     path: Traversable | None,
     functions: Functions | None,
     trail: tuple[str, ...],
-) -> Document:
+) -> YamlDocument:
     name = _upper(document.data).get("EXTENDS")
     if name is None:
         return document
     parent_path = _find_parent(document, str(name), path)
     if str(parent_path) in trail:
         raise document.error(f"{name} extends itself, by way of this file", ["EXTENDS"])
-    parent = _unwrapped(Document.read(parent_path))
+    parent = _unwrapped(YamlDocument.read(parent_path))
     parent = _with_inherited(parent, parent_path, functions, (*trail, str(parent_path)))
     # Checked alone, so that its own mistakes name its own file. A platform has no address.
     checked = {key: value for key, value in parent.data.items() if key.upper() != "QHANDL"}
     checked["QHANDL"] = _address(_upper(parent.data).get("QHANDL") or "", "https://shop.example")
-    Document(checked, parent.file, parent.lines).validate(Description, functions)
-    return Document(_merged(parent.data, document.data), document.file, document.lines)
+    YamlDocument(checked, parent.file, parent.lines).validate(Description, functions)
+    return YamlDocument(_merged(parent.data, document.data), document.file, document.lines)
 
 
-def _find_parent(document: Document, name: str, path: Traversable | None) -> Traversable:
+def _find_parent(document: YamlDocument, name: str, path: Traversable | None) -> Traversable:
     folder = getattr(path, "parent", Path())
     if name.lower().endswith(SUFFIXES):
         return folder / name
@@ -118,8 +119,10 @@ def _overlaid(base: Any, own: Any, levels: int) -> Any:
     """Mappings merge key by key, and a policy's field by field. Anything else replaces."""
     if not (levels and isinstance(base, Mapping) and isinstance(own, Mapping)):
         return own
-    replaced = {field_name(str(key)) for key in own}
-    kept = {key: value for key, value in base.items() if field_name(str(key)) not in replaced}
+    replaced = {normalize_field_name(str(key)) for key in own}
+    kept = {
+        key: value for key, value in base.items() if normalize_field_name(str(key)) not in replaced
+    }
     return kept | {key: _overlaid(base.get(key), value, levels - 1) for key, value in own.items()}
 
 
@@ -142,7 +145,7 @@ def _upper(data: Mapping[str, Any]) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {
-            key: typed(item) if str(key).upper() == "BODY" else _plain(item)
+            key: to_json_types(item) if str(key).upper() == "BODY" else _plain(item)
             for key, item in value.items()
         }
     if isinstance(value, list | tuple):

@@ -1,4 +1,4 @@
-"""What alerts remember between runs, and which of them have yet to be sent."""
+"""Stores each condition's state between runs, and the alerts that have yet to be sent."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Float, Row, Update, select
 
-from sitespiders.history.alerts.conditions import Condition, Memory
-from sitespiders.history.bulk import upsert
-from sitespiders.history.database import reading, writing
+from sitespiders.history.alerts.watch_list import AlertState, Condition
+from sitespiders.history.database import connect, transaction, upsert
+from sitespiders.history.price_history import PriceState, get_price_state
 from sitespiders.history.schema import alerts
-from sitespiders.history.spans import Terms, terms_of
 from sitespiders.items import Offer, identity
 
 # How long a run that was killed while sending keeps the others from its alerts.
@@ -29,7 +28,7 @@ def observe(
     subscription: str,
     condition: Condition,
     offers: Sequence[Offer],
-    earlier: Mapping[str, Terms],
+    earlier: Mapping[str, PriceState],
     word: Callable[[Offer, str], str],
 ) -> None:
     """Judge the offers, and store the alerts as unsent in the same transaction.
@@ -37,7 +36,7 @@ def observe(
     `earlier` has the terms to start from, by identity, for offers new to this subscription.
     """
     now = datetime.now(UTC)
-    with writing(url) as connection:
+    with transaction(url) as connection:
         stored = _rows(connection, subscription)
         rows = []
         for offer in offers:
@@ -46,18 +45,18 @@ def observe(
             if row and at < row.seen_at:  # An overlapping run has seen it since.
                 continue
             memory = _remembered(row) if row else _first_memory(condition, earlier.get(key))
-            memory, news = condition.judge(memory, terms_of(offer))
+            memory, news = condition.judge(memory, get_price_state(offer))
             if memory:
                 unsent = word(offer, news) if news else row and row.unsent
                 rows.append((subscription, key, at, unsent, *memory))
-        names = ("subscription", "identity", "seen_at", "unsent", *Memory._fields)
+        names = ("subscription", "identity", "seen_at", "unsent", *AlertState._fields)
         upsert(connection, alerts, names, rows)
 
 
 def currencies(url: str, subscriptions: Sequence[str]) -> list[str | None]:
     """Those in which these subscriptions have judged offers."""
     wanted = select(alerts.c.currency).where(alerts.c.subscription.in_(subscriptions))
-    with reading(url) as connection:
+    with connect(url) as connection:
         return list(connection.scalars(wanted.distinct()))
 
 
@@ -86,7 +85,7 @@ def _claim(
         .where(alerts.c.claimed_until.is_(None) | (alerts.c.claimed_until < now))
         .order_by(alerts.c.price.cast(Float).nulls_last(), alerts.c.identity)
     )
-    with writing(url) as connection:
+    with transaction(url) as connection:
         found = [Alert(*row) for row in connection.execute(waiting)]
         taken = found[: how_many([alert.text for alert in found])]
         for alert in taken:
@@ -95,7 +94,7 @@ def _claim(
 
 
 def _release(url: str, taken: list[Alert], sent: bool) -> None:
-    with writing(url) as connection:
+    with transaction(url) as connection:
         for alert in taken:
             connection.execute(_update(alert).values(claimed_until=None))
             if sent:
@@ -113,11 +112,11 @@ def _rows(connection: Connection, subscription: str) -> dict[str, Row[Any]]:
     return {row.identity: row for row in rows}
 
 
-def _remembered(row: Row[Any]) -> Memory:
-    return Memory(row.armed, row.price, row.currency)
+def _remembered(row: Row[Any]) -> AlertState:
+    return AlertState(row.armed, row.price, row.currency)
 
 
-def _first_memory(condition: Condition, terms: Terms | None) -> Memory | None:
+def _first_memory(condition: Condition, terms: PriceState | None) -> AlertState | None:
     """Only a memory that is still armed: nobody was told what the earlier terms would have said."""
     memory = condition.judge(None, terms)[0] if terms else None
     return memory if memory and memory.armed else None

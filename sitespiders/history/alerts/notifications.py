@@ -1,4 +1,4 @@
-"""Sending alerts through Apprise. Its URLs hold tokens, so no message here repeats one."""
+"""Sends alerts through Apprise. Its URLs hold tokens, so no message here repeats one."""
 
 import logging
 import re
@@ -23,7 +23,7 @@ def check_target(target: str) -> str:
     return target
 
 
-def kind_of(target: str) -> str:
+def redact_target(target: str) -> str:
     return f"{target.partition('://')[0]}://…"
 
 

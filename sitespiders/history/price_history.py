@@ -1,6 +1,6 @@
-"""What an offer's spans come to: its trend, its low and high, its changes."""
+"""An offer's prices over time: spans without a change, and the trend and changes they show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -9,7 +9,39 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple, Self
 
 from sitespiders.comparison.trends import PricePoint, Trend
-from sitespiders.history.spans import Span
+from sitespiders.items import Offer
+
+
+class PriceState(NamedTuple):
+    price: Decimal | None
+    currency: str | None
+    regular_price: Decimal | None
+    availability: str | None
+
+
+class Span(NamedTuple):
+    first_seen: datetime
+    last_seen: datetime
+    terms: PriceState
+
+
+def get_price_state(offer: Offer) -> PriceState:
+    return PriceState(offer.price, offer.currency, offer.regular_price, offer.availability)
+
+
+def merge_spans(spans: Iterable[Span], observations: dict[datetime, PriceState]) -> list[Span]:
+    """The spans with the observations worked in, whenever those were made.
+
+    Of two readings of one moment the later stands: it is the same page, read by a mended rule.
+    But a rule that broke, and finds no price on a cached page, erases none.
+    """
+    known = {at: span.terms for span in spans for at in (span.first_seen, span.last_seen)}
+    known |= {at: terms for at, terms in observations.items() if terms.price or at not in known}
+    result: list[Span] = []
+    for at, terms in sorted(known.items()):
+        continues = result and result[-1].terms == terms
+        result.append(Span(result.pop().first_seen if continues else at, at, terms))
+    return result
 
 
 class StoredOffer(NamedTuple):
@@ -27,7 +59,7 @@ class StoredOffer(NamedTuple):
     vanished_at: datetime | None
 
 
-def trend_of(spans: Sequence[Span], currency: str | None) -> Trend | None:
+def build_trend(spans: Sequence[Span], currency: str | None) -> Trend | None:
     """The prices in one currency. A page that showed no price is no change of price."""
     priced = [
         (span, price)
@@ -66,7 +98,7 @@ class PriceHistory:
     @classmethod
     def of(cls, offer: StoredOffer, spans: Sequence[Span]) -> Self | None:
         currencies = [span.terms.currency for span in spans if span.terms.price is not None]
-        if not currencies or not (trend := trend_of(spans, currencies[-1])):
+        if not currencies or not (trend := build_trend(spans, currencies[-1])):
             return None
         _, last_seen, terms = spans[-1]
         current = None if offer.vanished_at else terms.price
@@ -85,7 +117,7 @@ class PriceHistory:
         }
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     DROP = "drop"
     RISE = "rise"
     VANISHED = "vanished"
@@ -93,13 +125,13 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class PriceChange:
     """One row of `scrapy history --since`."""
 
     COLUMNS = ("change", "at", "currency", "old_price", "price", "percent", *StoredOffer._fields)
 
     offer: StoredOffer
-    kind: Kind
+    kind: ChangeKind
     at: datetime
     currency: str | None
     old_price: Decimal | None
@@ -113,7 +145,7 @@ class Change:
 
     def importance(self) -> tuple[int, Decimal, str, datetime]:
         size = abs(self.percent or Decimal(0))
-        return list(Kind).index(self.kind), -size, self.offer.name or "", self.at
+        return list(ChangeKind).index(self.kind), -size, self.offer.name or "", self.at
 
     def as_row(self) -> dict[str, Any]:
         return {
@@ -126,7 +158,7 @@ class Change:
         } | self.offer._asdict()
 
 
-def changes_of(offer: StoredOffer, spans: Sequence[Span]) -> Iterator[Change]:
+def iter_changes(offer: StoredOffer, spans: Sequence[Span]) -> Iterator[PriceChange]:
     """Everything that has happened to the offer. A change of currency is no rise or drop."""
     priced = [
         (span.first_seen, span.terms.currency, span.terms.price)
@@ -136,11 +168,11 @@ def changes_of(offer: StoredOffer, spans: Sequence[Span]) -> Iterator[Change]:
     if not priced:
         return
     at, currency, price = priced[0]
-    yield Change(offer, Kind.NEW, at, currency, None, price)
+    yield PriceChange(offer, ChangeKind.NEW, at, currency, None, price)
     for (_, old_currency, old_price), (at, currency, price) in pairwise(priced):
         if currency == old_currency and price != old_price:
-            kind = Kind.DROP if price < old_price else Kind.RISE
-            yield Change(offer, kind, at, currency, old_price, price)
+            kind = ChangeKind.DROP if price < old_price else ChangeKind.RISE
+            yield PriceChange(offer, kind, at, currency, old_price, price)
     if offer.vanished_at:
         _, currency, price = priced[-1]
-        yield Change(offer, Kind.VANISHED, offer.vanished_at, currency, price, None)
+        yield PriceChange(offer, ChangeKind.VANISHED, offer.vanished_at, currency, price, None)

@@ -1,4 +1,4 @@
-"""A SpiTract description's values as one of ours."""
+"""Converts a parsed SpiTract description to ours, and its substituting subs to filters."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,16 @@ from typing import Any
 
 from sitespiders.description.model import Description
 from sitespiders.description.perl.literals import Code, Group, Text, Value, read_hash
-from sitespiders.description.perl.quoting import UntranslatableError, to_pattern
-from sitespiders.description.perl.subs import to_filters
+from sitespiders.description.perl.syntax import (
+    Token,
+    UntranslatableError,
+    quoted_pattern,
+    to_characters,
+    to_pattern,
+    to_template,
+)
 from sitespiders.errors import InputError
-from sitespiders.formats.yamlfile import Document, Place
+from sitespiders.formats.yamlfile import KeyPath, YamlDocument
 
 KEYS = ("NAME", "QHANDL", "METHOD", "KEY", "PARAM", "TIMEOUT", "HTTP_PROXY", "NEXT", "POLICY")
 # Read without their filter these could be wrong, and a wrong price is worse than none.
@@ -21,7 +27,7 @@ MONEY_FIELDS = ("price", "regular_price", "shipping", "currency")
 class Conversion:
     """`document` knows the Perl file's lines. `warnings` name all that was left behind."""
 
-    document: Document
+    document: YamlDocument
     warnings: list[str]
 
     def check(self) -> None:
@@ -32,7 +38,7 @@ class Conversion:
                 raise self.document.error(f"{key} is missing, or nothing in it could be converted")
 
 
-def convert(source: str, file: object, site: str = "") -> Conversion:
+def convert_perl(source: str, file: object, site: str = "") -> Conversion:
     """`site` chooses among the wrapper keys of a file that describes several."""
     converter = _Converter(file)
     converter.add_site(converter.unwrap(read_hash(source, file, KEYS), site))
@@ -42,7 +48,7 @@ def convert(source: str, file: object, site: str = "") -> Conversion:
 class _Converter:
     def __init__(self, file: object) -> None:
         self.file = file
-        self.document = Document({}, file)
+        self.document = YamlDocument({}, file)
         self.warnings: list[str] = []
 
     def unwrap(self, outer: Group, site: str) -> Group:
@@ -100,7 +106,7 @@ class _Converter:
         if rules:
             self.document.data.setdefault("POLICY", {})[place[1]] = rules
 
-    def _field(self, entry: Group, place: Place) -> dict[str, Any]:
+    def _field(self, entry: Group, place: KeyPath) -> dict[str, Any]:
         """`[name, node, vary, step, end, sub]` as {name: rule}, or nothing."""
         if len(entry.items) < 2:
             raise self._error("expected a name and a node, such as [PRICE => '0.1.2']", entry)
@@ -182,3 +188,102 @@ def _subs_in(value: Value) -> list[Code]:
     items = value.items if isinstance(value, Group) else [value]
     subs = [item for item in items if isinstance(item, Code)]
     return subs if len(subs) == len(items) else []
+
+
+Filter = dict[str, list[str]]
+
+# A sub is matched as its tokens joined by spaces. S is a substitution, R one that gives a copy.
+_NAME = r"\$[\w\[\]]+"
+_ARGUMENT = r"(?:shift(?: @_| \( (?:@_ )?\))?|\$_\[0\])"
+_DECLARE = r"(?:my |local )?"
+_SUB = re.compile(r"(?:\( (?:(?P<name>\$\w+) \)|\$\)|\$ \)) )?\{ (?P<body>.*)\}")
+_BINDINGS = [
+    rf"{_DECLARE}({_NAME}) = {_ARGUMENT} ;",
+    rf"{_DECLARE}\( ({_NAME}) \) = (?:@_|{_ARGUMENT}) ;",
+    rf"\( {_DECLARE}({_NAME}) = {_ARGUMENT} \) =~ S ;",
+]
+_EDITS = [
+    rf"(?:({_NAME}) =~ )?S ;",
+    rf"S (?:, S )*for(?:each)? (?:\( )?({_NAME}) (?:\) )?;",
+    rf"for(?:each)? \( ({_NAME}) \) \{{ (?:S ; )*(?:S )?\}}",
+    rf"({_NAME}) = \1 (?:=~ R )+;",
+]
+_RESULT = rf"(?:return )?(?:\( )?(?:({_NAME}|shift) |R )(?:=~ R )*(?:\) )?;[ ;]*$"
+_PRIVATE_USE = 0xE000
+
+
+def to_filters(sub: list[Token]) -> list[Filter]:
+    if not _only_substitutes(" ".join(map(_shape, sub))):
+        raise UntranslatableError("it does more than substitute in its argument")
+    filters: list[Filter] = []
+    for token in filter(_is_substitution, sub):
+        filters += _substitute(token) if token.text == "s" else _transliterate(token)
+    return filters
+
+
+def _is_substitution(token: Token) -> bool:
+    return token.kind == "quote" and token.text in ("s", "tr")
+
+
+def _shape(token: Token) -> str:
+    if _is_substitution(token):
+        return "R" if "r" in token.flags else "S"
+    return "?" if token.kind == "quote" or token.text in ("R", "S") else token.text
+
+
+def _only_substitutes(shape: str) -> bool:
+    """Is it a binding, edits and a result, each optional, and all of the same variable?"""
+    if not (sub := _SUB.fullmatch(shape)):
+        return False
+    rest, names = f"{sub['body']};", {sub["name"]} - {None}
+    is_bound = bool(names)
+    for index, forms in enumerate((_BINDINGS, _EDITS, [_RESULT])):
+        while found := next(filter(None, (re.match(form, rest) for form in forms)), None):
+            rest = rest[found.end() :].lstrip("; ")
+            names.add("$_[0]" if found[1] == "shift" else found[1] or "$_")
+            if index == 0:
+                is_bound = True
+                break
+    return not rest.strip(";") and len(names) == 1 and (is_bound or names <= {"$_", "$_[0]"})
+
+
+def _substitute(token: Token) -> list[Filter]:
+    left, right = token.parts
+    if "e" in token.flags or not left.text:
+        raise UntranslatableError("its s/// runs code, or has no pattern of its own")
+    pattern = quoted_pattern(left, token.flags.replace("r", ""))
+    template = to_template(right)
+    try:
+        re.sub(pattern, template, "")
+    except re.error as error:
+        raise UntranslatableError(f"its replacement has an {error.msg}") from error
+    return [{"substitute": [pattern, template] + ([] if "g" in token.flags else ["1"])}]
+
+
+def _transliterate(token: Token) -> list[Filter]:
+    sources, targets = map(to_characters, token.parts)
+    flags = set(token.flags) - {"r"}
+    if not sources or flags - set("cds"):
+        raise UntranslatableError("its tr/// is empty or has an unknown flag")
+    any_source = f"[{'^' if 'c' in flags else ''}{re.escape(sources)}]"
+    if "d" in flags and not targets:
+        return [{"substitute": [any_source, ""]}]
+    if not targets:
+        return [{"substitute": [rf"({any_source})\1+", r"\1"]}] if "s" in flags else []
+    if len(targets) == 1 and "d" not in flags:
+        run = any_source + ("+" if "s" in flags else "")
+        return [{"substitute": [run, targets.replace("\\", r"\\")]}]
+    if flags - {"d"}:
+        raise UntranslatableError("its tr/// has /c or /s with several replacements")
+    filler = "" if "d" in flags else targets[-1]
+    table = {source: targets[sources.index(source) :][:1] or filler for source in sources}
+    return [{"replace": [old, new]} for old, new in _one_at_a_time(table)]
+
+
+def _one_at_a_time(table: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Replacements that don't undo each other: a swap goes by way of an unused character."""
+    changes = {old: new for old, new in table.items() if old != new}
+    stand_ins = {new: chr(_PRIVATE_USE + at) for at, new in enumerate(changes.values())}
+    stand_ins = {new: stand_in for new, stand_in in stand_ins.items() if new in changes}
+    yield from ((old, stand_ins.get(new, new)) for old, new in changes.items())
+    yield from ((stand_in, new) for new, stand_in in stand_ins.items())

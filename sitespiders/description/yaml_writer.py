@@ -1,5 +1,6 @@
-"""Descriptions as files that people will go on to edit."""
+"""Writes descriptions as YAML that people can edit, and the JSON Schema for their editors."""
 
+import json
 import re
 from collections.abc import Mapping
 from importlib.resources import files
@@ -12,18 +13,18 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.emitter import RoundTripEmitter
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScalarString
 
-from sitespiders.description.schema import schema_text
+from sitespiders.description.model import Description
 from sitespiders.description.shipped import descriptions_in
 from sitespiders.errors import InputError
 from sitespiders.formats.files import write_file
 
 SCHEMA_FILE = "description.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"
-ONE_LINE = 90
+MAX_INLINE_LENGTH = 90
 _BLOCK_LEVELS = {"POLICY": 2, "NEXT": 1}
 
 
-def template(name: str) -> str:
+def render_template(name: str) -> str:
     """A commented description to start from."""
     text = (files("sitespiders.description") / "template.yaml").read_text(encoding="utf-8")
     return SCHEMA_LINE + text.replace("NAME: Example\n", _dump({"NAME": _styled(name)}))
@@ -41,7 +42,7 @@ def to_yaml(mapping: Mapping[str, Any], header_comment: str | None = None) -> st
     return SCHEMA_LINE + comment + _dump(styled)
 
 
-def one_line(value: Any) -> str:
+def to_inline_yaml(value: Any) -> str:
     """A value as YAML on a single line."""
     holder = CommentedSeq([_styled(value)])
     holder.fa.set_flow_style()
@@ -50,14 +51,14 @@ def one_line(value: Any) -> str:
 
 def save_description(folder: Path, name: str, text: str, force: bool = False) -> Path:
     """Write NAME.yaml, and the schema beside it if that is missing."""
-    path = description_path(folder, name, force)
+    path = resolve_description_path(folder, name, force)
     write_file(path, text)
     if not (folder / SCHEMA_FILE).exists():
-        write_file(folder / SCHEMA_FILE, schema_text())
+        write_file(folder / SCHEMA_FILE, build_json_schema())
     return path
 
 
-def description_path(folder: Path, name: str, force: bool = False) -> Path:
+def resolve_description_path(folder: Path, name: str, force: bool = False) -> Path:
     """Where the site `name` goes, if that is a usable id and nothing would be lost."""
     site = name.removesuffix(".yaml")
     if not re.fullmatch(r"\w[\w.-]{0,59}", site):
@@ -79,7 +80,7 @@ def _styled(value: Any, block_levels: int = 0) -> Any:
         styled = CommentedSeq(_styled(item, block_levels - 1) for item in value)
     else:
         return value if value is None or isinstance(value, int | float) else _quoted(str(value))
-    if block_levels <= 0 and len(repr(value)) <= ONE_LINE:
+    if block_levels <= 0 and len(repr(value)) <= MAX_INLINE_LENGTH:
         styled.fa.set_flow_style()
     return styled
 
@@ -104,3 +105,25 @@ def _dump(mapping: Mapping[str, Any]) -> str:
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.dump(mapping, text)
     return text.getvalue()
+
+
+def build_json_schema() -> str:
+    schema = Description.model_json_schema()
+    definitions = schema.pop("$defs")
+    description = _in_either_case(schema) | {"title": schema["title"]}
+    # The wrapper and the editor's own key are dropped before the model sees a file.
+    description["properties"] |= {"SITE": {"$ref": "#"}, "$schema": {"type": "string"}}
+    published = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **description,
+        "$defs": {name: _in_either_case(each) for name, each in definitions.items()},
+    }
+    return json.dumps(published, indent=1) + "\n"
+
+
+def _in_either_case(model: dict[str, Any]) -> dict[str, Any]:
+    """Editors offer and check the usual spelling, and accept the others."""
+    keys = "|".join(
+        "".join(f"[{c.upper()}{c.lower()}]" for c in key) for key in model["properties"]
+    )
+    return model | {"patternProperties": {f"^({keys})$": {}}}

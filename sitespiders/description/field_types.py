@@ -1,6 +1,7 @@
-"""The small kinds of value that descriptions are made of, each checked as it is read."""
+"""The types of a description's values, each validated as it is read."""
 
 import codecs
+import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
@@ -8,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo, WithJsonSchema
 
 from sitespiders.errors import unknown_name_message
-from sitespiders.formats.yamlfile import PlacedError
+from sitespiders.formats.yamlfile import KeyPathError, Unquoted
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -24,15 +25,15 @@ def compile_pattern(value: Any) -> re.Pattern[str]:
         raise ValueError(f"bad regular expression {str(value)!r}: {error}") from None
 
 
-def registered_functions(info: ValidationInfo) -> Functions:
+def get_registered_functions(info: ValidationInfo) -> Functions:
     return info.context or {}
 
 
-def as_list(value: Any) -> Any:
+def to_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def as_pairs(value: Any) -> Any:
+def to_pairs(value: Any) -> Any:
     """Pairs from a mapping, or from a list of pairs and one-key mappings."""
     if isinstance(value, Mapping):
         return list(value.items())
@@ -45,14 +46,14 @@ def as_pairs(value: Any) -> Any:
         elif isinstance(item, list | tuple) and len(item) == 2:
             pairs.append(item)
         else:
-            raise PlacedError("expected a pair such as [a, b]", index)
+            raise KeyPathError("expected a pair such as [a, b]", index)
     return pairs
 
 
 def _function(value: Any, info: ValidationInfo) -> Any:
     if callable(value):
         return value
-    functions = registered_functions(info)
+    functions = get_registered_functions(info)
     if isinstance(value, str) and value in functions:
         return functions[value]
     if not functions:
@@ -106,7 +107,7 @@ Pattern = Annotated[
     re.Pattern[str], PlainValidator(compile_pattern), WithJsonSchema({"type": ["string", "number"]})
 ]
 Patterns = Annotated[
-    list[Pattern], BeforeValidator(as_list, json_schema_input_type=Pattern | list[Pattern])
+    list[Pattern], BeforeValidator(to_list, json_schema_input_type=Pattern | list[Pattern])
 ]
 Function = Annotated[
     Callable[..., Any], PlainValidator(_function), WithJsonSchema({"type": "string"})
@@ -116,3 +117,32 @@ LocaleName = Annotated[str, AfterValidator(_locale)]
 CurrencyCode = Annotated[str, AfterValidator(check_currency)]
 Proxy = Annotated[str, AfterValidator(check_proxy)]
 Line = Annotated[Text, AfterValidator(_one_line)]
+
+
+_JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?")
+_BARE_PLACEHOLDER = re.compile(r'("(?:[^"\\]|\\.)*")|(\{(?:query|page)\})')
+
+
+def to_json_types(value: Any) -> Any:
+    """Unquoted numbers and booleans become what JSON would make of them."""
+    if value in ({"query": None}, {"page": None}):  # how YAML reads an unquoted {query}
+        return f"{{{next(iter(value))}}}"
+    if isinstance(value, Mapping):
+        return {str(key): to_json_types(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json_types(item) for item in value]
+    if isinstance(value, Unquoted):
+        return json.loads(value) if _JSON_SCALAR.fullmatch(value) else str(value)
+    return value
+
+
+def _read(value: Any) -> Any:
+    if not isinstance(value, str):
+        return to_json_types(value)
+    try:
+        return json.loads(_BARE_PLACEHOLDER.sub(lambda found: found[1] or f'"{found[2]}"', value))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"is not JSON: {error}") from None
+
+
+Body = Annotated[Any, BeforeValidator(_read)]
