@@ -51,3 +51,10 @@ class SiteOutcome:
     def was_read(self) -> bool:
         """Did the shop answer, if only to say that it has nothing?"""
         return self.offers > 0 or self.status in (Status.OK, Status.NO_RESULTS, Status.NO_PRODUCT)
+
+    @property
+    def status_text(self) -> str:
+        """The status and its cause, for the user. Empty if there is nothing to tell."""
+        if self.status == Status.OK:
+            return self.cause or ""
+        return f"{self.status}: {self.cause}" if self.cause else str(self.status)

@@ -18,7 +18,6 @@ from sitespiders.outcomes import Status
 from sitespiders.runner import reactor
 from sitespiders.runner.crawl import CrawlResult, GivenSettings, full_settings, run_crawl
 from sitespiders.runner.fetch import NO_OUTPUT, FetchSpider
-from sitespiders.terminal.summary import verdict
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def search(query: str, sites: Sites = None, settings: GivenSettings = None) -> l
     """
     result = crawl("site", settings, query=query, sites=sites)
     failed = [each for each in result.outcomes if each.status not in (Status.OK, Status.NO_RESULTS)]
-    causes = [f"{outcome.site}: {verdict(outcome)}" for outcome in failed]
+    causes = [f"{outcome.site}: {outcome.status_text}" for outcome in failed]
     if not any(outcome.was_read for outcome in result.outcomes):
         raise SearchError(f"no shop could be read. {'; '.join(causes)}")
     for message in (*causes, *result.problems):
@@ -56,7 +55,7 @@ def fetch(wanted: str | Request, settings: GivenSettings, render: bool = False) 
     result = crawl(FetchSpider, quiet, wanted=request, render=render, responses=responses)
     if not responses:
         outcome = result.outcomes[0]
-        raise SearchError(f"{outcome.failed_pages[0].url}: {verdict(outcome)}")
+        raise SearchError(f"{outcome.failed_pages[0].url}: {outcome.status_text}")
     return responses[0]
 
 

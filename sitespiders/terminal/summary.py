@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sitespiders.formats.feed_values import make_printable
-from sitespiders.outcomes import SiteOutcome, Status
+from sitespiders.outcomes import SiteOutcome
 
 _FAILED_PAGES_SHOWN = 20
 
@@ -12,7 +12,7 @@ def summary_lines(outcomes: Sequence[SiteOutcome], problems: Sequence[str] = ())
     width = max((len(outcome.site) for outcome in outcomes), default=0)
     lines = []
     for outcome in outcomes:
-        lines.append(f"{outcome.site:{width}}  {counts(outcome)}  {verdict(outcome)}".rstrip())
+        lines.append(f"{outcome.site:{width}}  {counts(outcome)}  {outcome.status_text}".rstrip())
         lines += _failed_pages(outcome)
     return [make_printable(line) for line in (*lines, *problems)]
 
@@ -21,12 +21,6 @@ def counts(outcome: SiteOutcome) -> str:
     offers = f"{outcome.offers:5} offer{' ' if outcome.offers == 1 else 's'}"
     pages = f"{outcome.pages:4} page{' ' if outcome.pages == 1 else 's'}"
     return f"{offers} {pages} {outcome.seconds:6.1f} s"
-
-
-def verdict(outcome: SiteOutcome) -> str:
-    if outcome.status == Status.OK:
-        return outcome.cause or ""
-    return f"{outcome.status}: {outcome.cause}" if outcome.cause else str(outcome.status)
 
 
 def _failed_pages(outcome: SiteOutcome) -> list[str]:

@@ -13,7 +13,6 @@ from sitespiders.formats.feed_values import offer_to_record, serialize_value
 from sitespiders.history.location import require_history_url
 from sitespiders.history.store import load_price_histories
 from sitespiders.outcomes import Status
-from sitespiders.terminal.summary import verdict
 from sitespiders.urls import clean_url, is_web_url
 from sitespiders.web import schemas
 from sitespiders.web.questions import checked_address, checked_query, leaving_of, refuse_others
@@ -73,7 +72,7 @@ async def product(
     read = await searcher_of(request).read_product(checked_address(url), leaving_of(request))
     outcome = read.outcomes[0]
     if not outcome.was_read:
-        raise HTTPException(_STATUS_CODES.get(outcome.status, 502), verdict(outcome))
+        raise HTTPException(_STATUS_CODES.get(outcome.status, 502), outcome.status_text)
     told = {"status": outcome.status, "cause": outcome.cause, "warnings": read.problems}
     return JsonResponse({"offers": [offer_to_record(offer) for offer in read.offers]} | told)
 

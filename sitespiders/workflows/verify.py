@@ -17,7 +17,6 @@ from sitespiders.learning.samples import Sample, load_sample, save_sample
 from sitespiders.outcomes import Status
 from sitespiders.runner.calls import crawl
 from sitespiders.runner.fetch import NO_OUTPUT
-from sitespiders.terminal.summary import verdict
 from sitespiders.workflows.fetcher import PageFetcher
 
 # Enough for the first page of results and a few of its detail pages.
@@ -92,7 +91,7 @@ class Verifier:
         if outcome.status == Status.OK:
             finding.passed.append("the shop gives offers")
         else:
-            finding.faults.append(f"live: {verdict(outcome)}")
+            finding.faults.append(f"live: {outcome.status_text}")
 
     def _record(self, description: Description) -> str:
         query = self.query or _old_query(description)

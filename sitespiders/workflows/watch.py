@@ -13,7 +13,6 @@ from sitespiders.history.store import drop_incomplete_offers
 from sitespiders.items import Offer
 from sitespiders.outcomes import Status
 from sitespiders.runner.calls import crawl
-from sitespiders.terminal.summary import verdict
 
 
 class WatchRun:
@@ -48,7 +47,7 @@ class WatchRun:
             _say(watch, problem)
         for outcome in result.outcomes:
             if outcome.status is not Status.OK:
-                _say(watch, f"{outcome.site}: {verdict(outcome)}")
+                _say(watch, f"{outcome.site}: {outcome.status_text}")
         has_changed = any(outcome.status is Status.LAYOUT_CHANGED for outcome in result.outcomes)
         if not any(outcome.was_read for outcome in result.outcomes):
             self._fail(watch, "nothing could be read")

@@ -6,19 +6,22 @@ from contextlib import suppress
 
 from scrapy.crawler import Crawler
 
-from sitespiders.commands import crawl
 from sitespiders.errors import InputError
 from sitespiders.runner.result import Verdict
 from sitespiders.scrapyd.arguments import join_queries
 from sitespiders.scrapyd.job import JobFolder
 from sitespiders.scrapyd.results import JobOutcome, State
+from sitespiders.terminal.crawl_command import CrawlingCommand
 
 logger = logging.getLogger(__name__)
 
 
-class Command(crawl.Command):
+class Command(CrawlingCommand):
     folder: JobFolder | None = None
     outcome = JobOutcome(State.CANCELLED)
+
+    def short_desc(self) -> str:
+        return "Run a spider as a Scrapyd job"
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         join_queries(opts.spargs)
@@ -26,7 +29,9 @@ class Command(crawl.Command):
             self.folder = JobFolder.beside_log(opts.spargs.get("_job", ""), self.settings)
             if self.folder:
                 self.folder.take_report(self.settings)
-            super().execute(args, opts)
+            crawler = self.create_crawler(args[0])
+            self.crawl(crawler, **opts.spargs)
+            self.conclude(crawler)
         except Exception as error:
             expected = isinstance(error, InputError)
             message = str(error) if expected else f"the job raised {type(error).__name__}"
