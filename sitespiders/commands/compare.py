@@ -10,7 +10,7 @@ from scrapy.utils.conf import feed_process_params_from_cli
 
 from sitespiders.errors import SearchError
 from sitespiders.items import Offer
-from sitespiders.pipelines import comparing
+from sitespiders.pipelines import report
 from sitespiders.terminal.command import PlainErrorCommand
 
 
@@ -25,7 +25,7 @@ class Command(PlainErrorCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        comparing.add_comparison_options(parser)
+        report.add_comparison_options(parser)
         parser.add_argument(
             "-O",
             "--overwrite-output",
@@ -36,7 +36,7 @@ class Command(PlainErrorCommand):
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
-        comparing.apply_comparison_options(opts, self.settings)
+        report.apply_comparison_options(opts, self.settings)
         if opts.overwrite_output:
             feeds = feed_process_params_from_cli(
                 self.settings, [], overwrite_output=opts.overwrite_output
@@ -52,21 +52,21 @@ class Command(PlainErrorCommand):
 
         if not args:
             raise UsageError("Name at least one feed.")
-        comparing.check_settings(self.settings)
-        if report := comparing.report_path(self.settings):
-            comparing.refuse_to_overwrite(report, args)
+        report.check_settings(self.settings)
+        if report_file := report.report_path(self.settings):
+            report.refuse_to_overwrite(report_file, args)
         offers, warnings = _read(args, default_currency(self.settings))
         distinct = latest(offers)
-        comparison = comparing.compare_offers(offers, outcomes_of(distinct), self.settings)
+        comparison = report.compare_offers(offers, outcomes_of(distinct), self.settings)
         comparison.warnings += warnings
         if opts.overwrite_output:
             write_feeds(distinct, self.settings)
-        if report:
-            comparing.write_report(comparison, report)
+        if report_file:
+            report.write_report(comparison, report_file)
         if "stdout:" not in self.settings.getdict("FEEDS"):
             print_comparison(comparison)
-        if report:
-            print(f"Report: {report}", file=sys.stderr)
+        if report_file:
+            print(f"Report: {report_file}", file=sys.stderr)
 
 
 def _read(paths: list[str], currency: str | None) -> tuple[list[Offer], list[str]]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from sitespiders.commands import search
-from sitespiders.pipelines import comparing
+from sitespiders.pipelines import report
 from sitespiders.terminal.summary import summary_lines
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Command(search.Command):
         targets = read_targets()
         runs = gathering.plan(sites, others | arguments.split_queries(queries), self.settings)
         gathering.prepare_feeds(self.settings)
-        comparing.check_settings(self.settings)
+        report.check_settings(self.settings)
         dispatch = Dispatch(runs, arguments.job_settings(self.settings), progress.tell)
         began = datetime.now(UTC)
         with progress.live_progress(runs):
@@ -56,12 +56,13 @@ class Command(search.Command):
     ) -> tuple[list[str], str, dict[str, str]]:
         """The queries, the sites, and the other spider arguments."""
         from sitespiders.formats import lists
+        from sitespiders.formats.scalars import parse_number
         from sitespiders.spiders import arguments
 
         opts.spargs.setdefault("limit", 0)
         given = self._spider_arguments(args, opts)
         arguments.refuse_misspelt(given, ("query", "queries", "sites", "limit", "tag"))
-        arguments.number("limit", given["limit"], int)
+        parse_number("limit", given["limit"], int)
         listed = lists.read_queries(given.pop("queries", None) or [])
         queries = lists.distinct_queries([given.pop("query", ""), *listed])
         if not queries:
@@ -80,9 +81,9 @@ class Command(search.Command):
         outcomes = [run.outcome for run in dispatch.runs]
         write_feeds(offers, self.settings)
         dispatch.problems += record_history(dispatch.runs, began, self.settings)
-        comparison = comparing.compare_offers(offers, outcomes, self.settings, queries)
-        if report := comparing.report_path(self.settings, "site"):
-            comparing.write_report(comparison, report)
+        comparison = report.compare_offers(offers, outcomes, self.settings, queries)
+        if report_file := report.report_path(self.settings, "site"):
+            report.write_report(comparison, report_file)
         if "stdout:" not in self.settings.getdict("FEEDS"):
             print_comparison(comparison)
             sys.stdout.flush()

@@ -56,20 +56,18 @@ class Command(PlainErrorCommand):
 
     def _learn(self, source: str, opts: argparse.Namespace) -> None:
         from sitespiders.description.yaml_writer import resolve_description_path
-        from sitespiders.formats.lists import checked_url
+        from sitespiders.formats.lists import as_url
         from sitespiders.learning.search.addresses import saved_from
         from sitespiders.runner.calls import open_page
         from sitespiders.urls import site_of
-        from sitespiders.workflows.fetcher import PageFetcher, as_address
+        from sitespiders.workflows.fetcher import PageFetcher
         from sitespiders.workflows.learn.saved_page import learn_saved
         from sitespiders.workflows.learn.shop import ShopLearner
 
         query, examples = " ".join((opts.query or "").split()) or None, _examples(opts.example)
         folder = Path(self.settings["DESCRIPTIONS_DIR"]).expanduser()
-        if url := as_address(source):
-            path = resolve_description_path(
-                folder, opts.name or _id_for(checked_url(url), ""), opts.force
-            )
+        if url := as_url(source):
+            path = resolve_description_path(folder, opts.name or _id_for(url, ""), opts.force)
             proposal = ShopLearner(PageFetcher(self.settings), query, examples, opts.render).learn(
                 url
             )

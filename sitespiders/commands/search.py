@@ -8,7 +8,7 @@ from typing import Any
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 
-from sitespiders.pipelines import comparing
+from sitespiders.pipelines import report
 from sitespiders.spiders import signals
 from sitespiders.terminal.crawl_command import CrawlingCommand
 
@@ -31,11 +31,11 @@ class Command(CrawlingCommand):
             metavar="N",
             help=f"most offers from a shop for a query; 0 for all (default: {DEFAULT_LIMIT})",
         )
-        comparing.add_comparison_options(parser)
+        report.add_comparison_options(parser)
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
-        comparing.apply_comparison_options(opts, self.settings)
+        report.apply_comparison_options(opts, self.settings)
         if unknown := [arg for arg in args if arg.startswith("--")]:
             raise UsageError(f"Unknown option {unknown[0]}")
 
@@ -61,7 +61,7 @@ class Command(CrawlingCommand):
         from sitespiders.formats.lists import read_queries
 
         queries = read_queries(opts.queries) if opts.queries else []
-        queries += comparing.price_list_queries(self.settings)
+        queries += report.price_list_queries(self.settings)
         given = {"query": " ".join(args), "queries": queries, "sites": opts.sites}
         given["limit"] = opts.limit
         stated = {name: value for name, value in given.items() if value}

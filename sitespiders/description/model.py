@@ -26,6 +26,7 @@ from sitespiders.description.field_types import (
     to_pairs,
 )
 from sitespiders.description.rules import ROWS, Css, Policy, Rules
+from sitespiders.formats.scalars import as_boolean
 from sitespiders.formats.yamlfile import FileModel, KeyPathError
 from sitespiders.items import FIELDS
 from sitespiders.urls import is_web_url
@@ -73,10 +74,9 @@ class Shipping(FileModel):
 def _render(value: Any) -> Any:
     if isinstance(value, Mapping | Render):
         return value
-    word = str(value).lower()
-    if word in ("true", "yes", "on", "1"):
-        return {}
-    return None if word in ("false", "no", "off", "0") else {"wait": value}
+    if (is_on := as_boolean(value)) is None:
+        return {"wait": value}
+    return {} if is_on else None
 
 
 def _parameters(value: Any) -> Any:

@@ -18,7 +18,24 @@ _QUERY_HEADINGS = ("query", "queries", "search", "search_term", "keyword", "keyw
 _URL_HEADINGS = re.compile(r"(?:product_?|page_?)?(?:urls?|links?|address)")
 _ADDRESS = re.compile(r'https?://(?:(?![,;|]https?://)[^\s"<>])+', re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"www\.\S+|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S*", re.IGNORECASE)
-_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list", ".xlsx")
+_SCHEME = re.compile(r"[a-z][\w+.-]+:", re.IGNORECASE)  # two letters or more: C: is a drive
+_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?P<path>[/?]\S*)?", re.IGNORECASE)
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list", ".dat", ".xls", ".xlsx")
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".php", ".json", ".xml", ".gz")
+
+
+def as_url(url_or_file: str) -> str | None:
+    """Return the URL that an argument names, or None if it names a file.
+
+    `shop.example` is a URL unless a file has that name. A scheme other than http(s) is an error.
+    """
+    text = url_or_file.strip()
+    if os.path.isfile(text):  # noqa: PTH113 (Path raises for a name as long as a URL can be)
+        return None
+    if host := _HOST.fullmatch(text):
+        suffixes = _LIST_SUFFIXES if host["path"] else _LIST_SUFFIXES + _PAGE_SUFFIXES
+        return None if text.lower().endswith(suffixes) else checked_url(f"https://{text}")
+    return checked_url(text) if _SCHEME.match(text) or text.lower().startswith("www.") else None
 
 
 def read_queries(given: Any) -> list[str]:
@@ -60,8 +77,9 @@ def read_urls(given: Any) -> list[str]:
     if not isinstance(given, str | os.PathLike):
         return list(dict.fromkeys(checked_url(str(each)) for each in given))
     text = str(given).strip()
-    if re.match(r"[a-z][\w+.-]+:", text, re.IGNORECASE) or not _is_file_name(text):
-        return read_urls(re.split(r"[\s,;]+(?=https?://)", text))
+    first, *others = re.split(r"[\s,;]+(?=https?://)", text)
+    if url := as_url(first):
+        return read_urls([url, *others])
     path = Path(text).expanduser()
     if not (urls := list(dict.fromkeys(_urls_in(path)))):
         raise InputError("holds no http(s) addresses", path)
@@ -74,12 +92,6 @@ def checked_url(text: str, file: Path | None = None, line: int | None = None) ->
     if not is_web_url(url):
         raise InputError(f"{text.strip()!r} is no http(s) address", file, line)
     return url
-
-
-def _is_file_name(text: str) -> bool:
-    if os.path.exists(text) or text.lower().endswith(_LIST_SUFFIXES):  # noqa: PTH110 (never raises)
-        return True
-    return not _BARE_ADDRESS.fullmatch(text)
 
 
 def _urls_in(path: Path) -> list[str]:

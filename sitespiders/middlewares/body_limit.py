@@ -15,8 +15,8 @@ from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
 from sitespiders import limits
+from sitespiders.formats.scalars import parse_number
 from sitespiders.outcomes import Status
-from sitespiders.spiders.arguments import number
 from sitespiders.spiders.failures import PageRefused
 from sitespiders.urls import without_secrets
 
@@ -35,7 +35,7 @@ class BodyLimitMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        given = number("PAGE_MAX_BYTES", crawler.settings["PAGE_MAX_BYTES"], int, least=1)
+        given = parse_number("PAGE_MAX_BYTES", crawler.settings["PAGE_MAX_BYTES"], int, least=1)
         self.limit = given or limits.PAGE_MAX_BYTES
         self.received: WeakKeyDictionary[Request, int] = WeakKeyDictionary()
         crawler.signals.connect(self.count, signals.bytes_received)

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http.request import NO_CALLBACK
 
-from sitespiders.middlewares.addresses import Address, AddressPolicy, look_up
+from sitespiders.middlewares.address_policy import Address, AddressPolicy, look_up
 from sitespiders.middlewares.resolver import pin
 from sitespiders.outcomes import Status
 from sitespiders.spiders.failures import PageRefused

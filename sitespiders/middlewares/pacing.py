@@ -17,7 +17,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from sitespiders import limits
 from sitespiders.outcomes import Status
-from sitespiders.spiders.failures import NotWanted, PageRefused
+from sitespiders.spiders.failures import PageRefused, RequestNotNeeded
 
 _NAP_SECONDS = 0.1
 _IN_LINE_SECONDS = 0.005
@@ -56,7 +56,7 @@ class PacingMiddleware:
                 if is_page and self._takes_no_requests():
                     return request  # back into the queue, which JOBDIR keeps
                 if not self.crawler.engine.running:
-                    raise NotWanted
+                    raise RequestNotNeeded
                 await asyncio.sleep(min(wait, _NAP_SECONDS))
         finally:
             pace.line.remove(request)
@@ -72,9 +72,9 @@ class PacingMiddleware:
         )
 
     def _wait(self, request: Request, pace: Pace, is_page: bool) -> float:
-        wants = getattr(self.crawler.spider, "wants", None)
-        if wants and not wants(request):
-            raise NotWanted
+        needs = getattr(self.crawler.spider, "needs", None)
+        if needs and not needs(request):
+            raise RequestNotNeeded
         now = time.monotonic()
         if (pause := pace.resume - now) > limits.MAX_RETRY_AFTER_SECONDS:
             raise PageRefused(Status.BLOCKED, f"the shop asks us to stay away for {pause:.0f} s")

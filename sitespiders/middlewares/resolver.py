@@ -8,7 +8,7 @@ from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
 from zope.interface import implementer
 
-from sitespiders.middlewares.addresses import Address
+from sitespiders.middlewares.address_policy import Address
 
 # Twisted has one resolver for the process, so this is shared by its crawls.
 _pinned: dict[str, list[Address]] = {}

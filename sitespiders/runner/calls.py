@@ -2,7 +2,6 @@
 
 import gzip
 import logging
-import re
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from scrapy.http import HtmlResponse, TextResponse
 from sitespiders.description.catalog import Sites
 from sitespiders.errors import InputError, SearchError
 from sitespiders.formats.files import read_bytes
-from sitespiders.formats.lists import checked_url
+from sitespiders.formats.lists import as_url, checked_url
 from sitespiders.items import Offer
 from sitespiders.outcomes import Status
 from sitespiders.runner import reactor
@@ -61,8 +60,8 @@ def fetch(wanted: str | Request, settings: GivenSettings, render: bool = False) 
 
 def open_page(url_or_file: str, settings: GivenSettings, render: bool = False) -> TextResponse:
     """A page from the web, or a saved one, which may be gzipped."""
-    if re.match(r"[a-z][\w+.-]+:|www\.", url_or_file, re.IGNORECASE):
-        return fetch(url_or_file, settings, render)
+    if url := as_url(url_or_file):
+        return fetch(url, settings, render)
     path = Path(url_or_file).expanduser()
     if render:
         raise InputError("--render needs an address, not a file", path)

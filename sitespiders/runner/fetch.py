@@ -20,17 +20,17 @@ class FetchSpider(ShopSpider):
     render: bool
     responses: list[TextResponse]
 
-    def new_readings(self) -> Iterable[CrawlState]:
+    def new_states(self) -> Iterable[CrawlState]:
         return [CrawlState(site_of(self.wanted.url))]
 
-    def first_requests(self, reading: CrawlState) -> Iterable[Request]:
+    def first_requests(self, state: CrawlState) -> Iterable[Request]:
         download_options = replace(
             self.download_options, render=Render.model_validate({}) if self.render else None
         )
         parts = {name: getattr(self.wanted, name) for name in ("method", "headers", "body")}
         parts |= {"cookies": self.wanted.cookies, "meta": self.wanted.meta}
-        return [self.request(self.wanted.url, reading, download_options, **parts)]
+        return [self.build_request(self.wanted.url, state, download_options, **parts)]
 
-    def use(self, response: TextResponse, reading: CrawlState) -> Output:
+    def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         self.responses.append(response)
         return iter(())

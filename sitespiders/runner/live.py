@@ -104,7 +104,7 @@ class LiveCrawl:
         assert isinstance(spider, ShopSpider)
         self.progress = Progress(
             tuple(spider.outcomes()),
-            frozenset(each.site for each in spider.readings.values() if not each.is_finished),
+            frozenset(each.site for each in spider.crawl_states.values() if not each.is_finished),
             tuple(self._offers),
             tuple(verdict.problems if verdict else ()),
         )

@@ -1,11 +1,10 @@
 """Spider arguments and settings, which arrive as text from the command line and Scrapyd."""
 
 import json
-import math
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from scrapy.settings import BaseSettings, default_settings
 from scrapy.utils.misc import load_object
@@ -13,27 +12,6 @@ from scrapy.utils.misc import load_object
 from sitespiders.description.catalog import Catalog
 from sitespiders.description.field_types import check_currency
 from sitespiders.errors import InputError
-
-Number = TypeVar("Number", int, float)
-
-
-def number(name: str, value: Any, kind: type[Number], least: float = 0) -> Number | None:
-    if value in (None, ""):
-        return None
-    try:
-        if math.isfinite(parsed := kind(value)) and parsed >= least:
-            return parsed
-    except (TypeError, ValueError, OverflowError):
-        pass
-    expected = "a whole number" if kind is int else "a number"
-    raise InputError(f"{name} must be {expected} from {least:g} up, not {value!r}")
-
-
-def flag(name: str, value: Any) -> bool:
-    word = str(value or "").lower()
-    if word not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
-        raise InputError(f"{name} must be true or false, not {value!r}")
-    return word in ("1", "true", "yes", "on")
 
 
 def mapping_setting(settings: BaseSettings, name: str) -> dict[Any, Any]:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -14,14 +14,14 @@ from twisted.python.failure import Failure
 
 from sitespiders import limits
 from sitespiders.extraction.content import PageContent
+from sitespiders.formats.scalars import parse_number
 from sitespiders.items import Offer
-from sitespiders.middlewares.browser.shortfalls import with_shortfalls
-from sitespiders.middlewares.cache.extension import Cache
 from sitespiders.outcomes import PageError, SiteOutcome, Status
 from sitespiders.spiders import arguments
-from sitespiders.spiders.failures import NotWanted, page_error_from
-from sitespiders.spiders.following import LinkRules, page_key
+from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
+from sitespiders.spiders.link_rules import LinkRules, page_key
 from sitespiders.spiders.options import DownloadOptions
+from sitespiders.spiders.shortfalls import with_shortfalls
 from sitespiders.spiders.signals import run_problem
 from sitespiders.spiders.state import CrawlState, outcome_of
 from sitespiders.urls import site_and_port, without_secrets
@@ -36,15 +36,25 @@ _DONE_BY_THE_SPIDER = (
 )
 
 
+class ContentCache(Protocol):
+    """What a spider needs of the result cache."""
+
+    def get_or_extract(
+        self, response: TextResponse, extract: Callable[[], PageContent], recipe: tuple[object, ...]
+    ) -> PageContent: ...
+
+
 class ShopSpider(Spider):
     argument_names: tuple[str, ...] = ()
     limit: Any = None
     download_options: DownloadOptions
+    # Set by the cache middleware, where that is enabled.
+    result_cache: ContentCache | None = None
 
     def __init__(self, name: str | None = None, **kwargs: Any) -> None:
         arguments.refuse_misspelt(kwargs, (*self.argument_names, "limit", "tag"))
         super().__init__(name, **kwargs)
-        self.limit = arguments.number("limit", self.limit, int) or None
+        self.limit = parse_number("limit", self.limit, int) or None
         # With JOBDIR, Scrapy replaces this by the state of the run that is resumed.
         self.state: dict[str, Any] = {}
         self.own_fields: list[str] = []
@@ -65,21 +75,21 @@ class ShopSpider(Spider):
         crawler.settings.set("DOWNLOAD_DELAY", 0, "cmdline")
         crawler.settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", limits.MAX_CONCURRENCY, "cmdline")
         # Offers are counted as they leave the spider: a receiver of item_scraped costs far more.
-        crawler.signals.connect(spider._uncount, signals.item_dropped)
-        crawler.signals.connect(spider._uncount, signals.item_error)
+        crawler.signals.connect(spider._uncount_offer, signals.item_dropped)
+        crawler.signals.connect(spider._uncount_offer, signals.item_error)
         spider.prepare()
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
-        if all(reading.is_finished for reading in self.readings.values()):
+        if all(state.is_finished for state in self.crawl_states.values()):
             self.state.clear()  # JOBDIR holds a job that ran to its end: this is a new one
-        if self.readings.keys() != {(each.site, each.query) for each in self.new_readings()}:
+        if self.crawl_states.keys() != {(each.site, each.query) for each in self.new_states()}:
             message = "JOBDIR holds an unfinished crawl of other shops or queries."
             self.crawler.signals.send_catch_log(run_problem, message=message, fatal=True)
             self.crawler.engine.pause()
             raise CloseSpider("wrong_jobdir")
-        for reading in self.readings.values():
-            for request in () if reading.started else self.first_requests(reading):
+        for state in self.crawl_states.values():
+            for request in () if state.started else self.first_requests(state):
                 # Not yielded: Ctrl-C must not come between the books and the queue.
                 self.crawler.engine.crawl(request)
         return
@@ -88,106 +98,108 @@ class ShopSpider(Spider):
     def prepare(self) -> None:
         """Check the arguments, before any request."""
 
-    def new_readings(self) -> Iterable[CrawlState]:
+    def new_states(self) -> Iterable[CrawlState]:
         raise NotImplementedError
 
-    def first_requests(self, reading: CrawlState) -> Iterable[Request]:
+    def first_requests(self, state: CrawlState) -> Iterable[Request]:
         raise NotImplementedError
 
-    def last_requests(self, reading: CrawlState) -> Iterable[Request]:
+    def last_requests(self, state: CrawlState) -> Iterable[Request]:
         """What to fetch once nothing else is left."""
         return ()
 
-    def use(self, response: TextResponse, reading: CrawlState) -> Output:
+    def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         raise NotImplementedError
 
-    def give_up(self, request: Request, reading: CrawlState, failure: Failure) -> Output:
+    def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         assert failure.value is not None
-        reading.fail(request.url, page_error_from(failure.value, request.meta["download_timeout"]))
+        state.add_failure(
+            request.url, page_error_from(failure.value, request.meta["download_timeout"])
+        )
         return iter(())
 
     def concurrency(self, site: str) -> int:
         return self.download_options.concurrency
 
     @property
-    def readings(self) -> dict[tuple[str, str | None], CrawlState]:
-        if "readings" not in self.state:
-            self.state["readings"] = {(r.site, r.query): r for r in self.new_readings()}
-        readings: dict[tuple[str, str | None], CrawlState] = self.state["readings"]
-        return readings
+    def crawl_states(self) -> dict[tuple[str, str | None], CrawlState]:
+        if "crawl_states" not in self.state:
+            self.state["crawl_states"] = {(r.site, r.query): r for r in self.new_states()}
+        states: dict[tuple[str, str | None], CrawlState] = self.state["crawl_states"]
+        return states
 
-    def readings_by_site(self) -> dict[str, list[CrawlState]]:
+    def states_by_site(self) -> dict[str, list[CrawlState]]:
         by_site: dict[str, list[CrawlState]] = {}
-        for reading in self.readings.values():
-            by_site.setdefault(reading.site, []).append(reading)
+        for state in self.crawl_states.values():
+            by_site.setdefault(state.site, []).append(state)
         return by_site
 
     def outcomes(self) -> list[SiteOutcome]:
         unfinished = PageError(Status.FAILED, "the crawl was stopped before the shop was read")
         if self.settings.getfloat("CLOSESPIDER_TIMEOUT"):
             unfinished = PageError(Status.TIMED_OUT, "time ran out before the shop was read")
-        return [outcome_of(each, unfinished) for each in self.readings_by_site().values()]
+        return [outcome_of(each, unfinished) for each in self.states_by_site().values()]
 
-    def request(
-        self, url: str, reading: CrawlState, download_options: DownloadOptions, **options: Any
+    def build_request(
+        self, url: str, state: CrawlState, download_options: DownloadOptions, **options: Any
     ) -> Request:
-        meta = download_options.meta(reading.site) | {
-            "reading": (reading.site, reading.query),
+        meta = download_options.meta(state.site) | {
+            "crawl_state": (state.site, state.query),
             "depth": 0,
         }
-        meta |= {"cookiejar": meta["reading"], **options.pop("meta", {})}
+        meta |= {"cookiejar": meta["crawl_state"], **options.pop("meta", {})}
         request = Request(
             url, self.parse, errback=self.on_error, meta=meta, dont_filter=True, **options
         )
-        reading.started = True
-        reading.requested += 1
-        reading.waiting += 1
+        state.started = True
+        state.requested += 1
+        state.waiting += 1
         return request
 
     def may_follow(
-        self, link: str, depth: int, reading: CrawlState, rules: LinkRules, again: bool = False
+        self, link: str, depth: int, state: CrawlState, rules: LinkRules, again: bool = False
     ) -> bool:
         """Decide on a link, and count it. `again` lets a page be fetched a second time."""
         key = page_key(link)
         # A slow page may show a shorter way to a page whose links were too deep before.
-        if not again and key in reading.seen_links and depth >= reading.depths.get(key, 0):
+        if not again and key in state.seen_links and depth >= state.depths.get(key, 0):
             reason: str | None = "repeat"
         else:
-            reason = rules.reason_to_skip(link, depth, reading)
-        if not reason and not again and self.stops_at_limit(reading):
+            reason = rules.reason_to_skip(link, depth, state)
+        if not reason and not again and self.stops_at_limit(state):
             reason = "limit"
-        if not reason and reading.requested >= rules.max_pages:
-            reason, reading.at_max_pages = "max_pages", rules.max_pages
+        if not reason and state.requested >= rules.max_pages:
+            reason, state.at_max_pages = "max_pages", rules.max_pages
         if not reason:
-            reading.seen_links.add(key)
+            state.seen_links.add(key)
             if rules.depth is not None:
-                reading.depths[key] = depth
+                state.depths[key] = depth
         self.crawler.stats.inc_value(f"links/skipped/{reason}" if reason else "links/followed")
         return not reason
 
-    def stops_at_limit(self, reading: CrawlState) -> bool:
+    def stops_at_limit(self, state: CrawlState) -> bool:
         """Asked only where there is more to read, so that a full shop is not called limited."""
-        if self.limit is None or reading.taken < self.limit:
+        if self.limit is None or state.taken < self.limit:
             return False
-        reading.at_limit = True
-        reading.note(f"stopped at the limit of {self.limit} offers")
+        state.at_limit = True
+        state.add_note(f"stopped at the limit of {self.limit} offers")
         return True
 
-    def within_limit(self, offers: list[Offer], reading: CrawlState) -> list[Offer]:
-        kept = offers if self.limit is None else offers[: max(self.limit - reading.taken, 0)]
-        reading.taken += len(kept)
+    def within_limit(self, offers: list[Offer], state: CrawlState) -> list[Offer]:
+        kept = offers if self.limit is None else offers[: max(self.limit - state.taken, 0)]
+        state.taken += len(kept)
         if len(kept) < len(offers):
-            self.stops_at_limit(reading)
+            self.stops_at_limit(state)
         return kept
 
-    def wants(self, request: Request) -> bool:
-        reading = self.readings.get(request.meta.get("reading"))  # type: ignore[arg-type]
-        return not reading or bool(request.meta.get("rows")) or not self.stops_at_limit(reading)
+    def needs(self, request: Request) -> bool:
+        state = self.crawl_states.get(request.meta.get("crawl_state"))  # type: ignore[arg-type]
+        return not state or bool(request.meta.get("rows")) or not self.stops_at_limit(state)
 
-    def content(
+    def extract_content(
         self,
         response: TextResponse,
-        reading: CrawlState,
+        state: CrawlState,
         read: Callable[[], PageContent],
         recipe: tuple[object, ...],
     ) -> PageContent:
@@ -195,49 +207,50 @@ class ShopSpider(Spider):
 
         It is cached under `recipe`, which must hold all that `read` uses besides the page.
         """
-        cache = self.crawler.get_extension(Cache)
+        cache = self.result_cache
         try:
-            content = cache.content(response, read, recipe) if cache else read()
+            content = cache.get_or_extract(response, read, recipe) if cache else read()
         except Exception as error:  # such as a registered function's
             logger.error("Reading %s failed", without_secrets(response.url), exc_info=True)
             return PageContent(error=PageError(Status.FAILED, f"reading it raised {error!r}"))
         seen_at = response.meta.get("seen_at") or datetime.now(UTC)
         for offer in content.offers:
-            offer.site, offer.query, offer.seen_at = reading.site, reading.query, seen_at
-        return with_shortfalls(content, response, reading)
+            offer.site, offer.query, offer.seen_at = state.site, state.query, seen_at
+        return with_shortfalls(content, response, state)
 
     def parse(self, response: Response, **kwargs: Any) -> list[Offer | Request]:
-        reading = self.readings[response.meta["reading"]]
-        reading.pages += 1
+        state = self.crawl_states[response.meta["crawl_state"]]
+        state.pages += 1
         if response.meta["depth"] == 0:
-            reading.homes.add(site_and_port(response.url))
-        reading.seen_links.add(page_key(response.url))
-        return self._settled(self.use(_as_text(response), reading), response.url, reading)
+            state.home_sites.add(site_and_port(response.url))
+        state.seen_links.add(page_key(response.url))
+        return self._collect_output(self.parse_page(_as_text(response), state), response.url, state)
 
     def on_error(self, failure: Failure) -> list[Offer | Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
-        reading = self.readings[request.meta["reading"]]
-        output = iter(()) if failure.check(NotWanted) else self.give_up(request, reading, failure)  # type: ignore[no-untyped-call]
-        return self._settled(output, request.url, reading)
+        state = self.crawl_states[request.meta["crawl_state"]]
+        is_needed = not isinstance(failure.value, RequestNotNeeded)
+        output = self.handle_failure(request, state, failure) if is_needed else iter(())
+        return self._collect_output(output, request.url, state)
 
-    def _settled(self, output: Output, url: str, reading: CrawlState) -> list[Offer | Request]:
+    def _collect_output(self, output: Output, url: str, state: CrawlState) -> list[Offer | Request]:
         try:
             produced = list(output)
-            if reading.waiting == 1:
-                produced += self.last_requests(reading)
+            if state.waiting == 1:
+                produced += self.last_requests(state)
         except Exception as error:
-            reading.fail(url, PageError(Status.FAILED, f"reading it raised {error!r}"))
+            state.add_failure(url, PageError(Status.FAILED, f"reading it raised {error!r}"))
             raise
         finally:
-            reading.settle()
-            if reading.is_finished and reading.query:
-                reading.finish()
-        reading.offers += sum(isinstance(each, Offer) for each in produced)
+            state.end_request()
+            if state.is_finished and state.query:
+                state.forget_seen()
+        state.offers += sum(isinstance(each, Offer) for each in produced)
         return produced
 
-    def _uncount(self, item: Any) -> None:
-        if isinstance(item, Offer) and (reading := self.readings.get((item.site, item.query))):
-            reading.offers -= 1
+    def _uncount_offer(self, item: Any) -> None:
+        if isinstance(item, Offer) and (state := self.crawl_states.get((item.site, item.query))):
+            state.offers -= 1
 
 
 def _as_text(response: Response) -> TextResponse:

@@ -28,7 +28,7 @@ class PageRefused(exceptions.IgnoreRequest):
         self.error = PageError(status, cause)
 
 
-class NotWanted(exceptions.IgnoreRequest):
+class RequestNotNeeded(exceptions.IgnoreRequest):
     """The crawl no longer needs this page."""
 
 

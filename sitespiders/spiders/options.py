@@ -13,8 +13,8 @@ from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import policies_for
 from sitespiders.extraction.rules.policies import is_listing
-from sitespiders.spiders.arguments import number
-from sitespiders.spiders.following import LinkRules
+from sitespiders.formats.scalars import parse_number
+from sitespiders.spiders.link_rules import LinkRules
 from sitespiders.urls import site_and_port
 
 
@@ -33,17 +33,18 @@ class DownloadOptions:
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
         imposed: dict[str, Any] = {}
-        if timeout := number("TIMEOUT", settings["TIMEOUT"], float, least=0.001):
+        if timeout := parse_number("TIMEOUT", settings["TIMEOUT"], float, least=0.001):
             imposed["timeout"] = timeout
         if (proxy := settings["HTTP_PROXY"]) is not None:
             imposed["proxy"] = _checked_proxy(proxy) if proxy else None
         at_once = "CONCURRENT_REQUESTS_PER_DOMAIN"
         defaults = cls(
-            delay=number("DOWNLOAD_DELAY", settings["DOWNLOAD_DELAY"], float) or 0,
+            delay=parse_number("DOWNLOAD_DELAY", settings["DOWNLOAD_DELAY"], float) or 0,
             concurrency=min(
-                number(at_once, settings[at_once], int, 1) or 1, limits.MAX_CONCURRENCY
+                parse_number(at_once, settings[at_once], int, 1) or 1, limits.MAX_CONCURRENCY
             ),
-            timeout=number("DOWNLOAD_TIMEOUT", settings["DOWNLOAD_TIMEOUT"], float, 0.001) or 10,
+            timeout=parse_number("DOWNLOAD_TIMEOUT", settings["DOWNLOAD_TIMEOUT"], float, 0.001)
+            or 10,
             imposed=imposed,
         )
         return replace(defaults, **imposed)
@@ -97,12 +98,14 @@ class DescribedShop:
     def address(self) -> str:
         return build_search_request(self.description, None).url
 
-    def options(self, url: str, homes: set[str], page_encoding: str = "utf-8") -> dict[str, Any]:
+    def options(
+        self, url: str, home_sites: set[str], page_encoding: str = "utf-8"
+    ) -> dict[str, Any]:
         """Arguments for a Request. HEADERS and COOKIES may be secret, so they stay on the site."""
         description = self.description
         encoding = description.encoding or page_encoding
         options: dict[str, Any] = {"headers": {}, "encoding": encoding}
-        if site_and_port(url) not in homes:
+        if site_and_port(url) not in home_sites:
             return options
         if description.locale:
             options["headers"]["Accept-Language"] = description.locale.replace("_", "-")

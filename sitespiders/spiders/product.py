@@ -18,16 +18,17 @@ from sitespiders.errors import InputError
 from sitespiders.extraction.content import read_without_description
 from sitespiders.extraction.links import sitemap_links
 from sitespiders.formats import lists
+from sitespiders.formats.scalars import parse_boolean, parse_number
 from sitespiders.outcomes import PageError, Status
 from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.failures import PageRefused
-from sitespiders.spiders.following import LinkRules, page_key
+from sitespiders.spiders.link_rules import LinkRules, page_key
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import is_web_url, site_and_port, site_of
 
 # Files, and links that do something rather than show something.
-_NEVER_HARVESTED = re.compile(
+_NEVER_FOLLOWED = re.compile(
     rf"\.(?:{'|'.join(map(re.escape, IGNORED_EXTENSIONS))})(?:$|[?#])"
     r"|add[-_]?to[-_]?(?:cart|basket|wishlist)|/(?:cart|basket|checkout|log-?out)(?:$|[/?])",
     re.IGNORECASE,
@@ -52,13 +53,13 @@ class ProductSpider(ShopSpider):
         self.given: dict[str, list[str]] = {}
         for url in lists.read_urls(self.urls):
             self.given.setdefault(site_of(url), []).append(url)
-        self.depth = arguments.number("depth", self.depth, int) or 0
-        self.max_pages = arguments.number("max_pages", self.max_pages, int, 1) or limits.MAX_PAGES
-        offsite = arguments.flag("offsite", self.offsite)
+        self.depth = parse_number("depth", self.depth, int) or 0
+        self.max_pages = parse_number("max_pages", self.max_pages, int, 1) or limits.MAX_PAGES
+        offsite = parse_boolean("offsite", self.offsite)
         self.link_rules = LinkRules(self.max_pages, self.depth, self._excluded(), offsite)
-        if (delay := arguments.number("delay", self.delay, float)) is not None:
+        if (delay := parse_number("delay", self.delay, float)) is not None:
             self.download_options = replace(self.download_options, delay=delay)
-        if arguments.flag("render", self.render):
+        if parse_boolean("render", self.render):
             self.download_options = replace(self.download_options, render=Render.model_validate({}))
         self.default_currency = arguments.default_currency(self.settings)
 
@@ -68,68 +69,72 @@ class ProductSpider(ShopSpider):
         except ValueError as error:
             raise InputError(f"exclude: {error}") from None
 
-    def new_readings(self) -> Iterable[CrawlState]:
+    def new_states(self) -> Iterable[CrawlState]:
         for site, urls in self.given.items():
-            yield CrawlState(site, homes=set(map(site_and_port, urls)), can_be_whole=False)
+            yield CrawlState(site, home_sites=set(map(site_and_port, urls)), can_be_whole=False)
 
-    def first_requests(self, reading: CrawlState) -> Iterable[Request]:
-        for url in self.given[reading.site]:
-            if page_key(url) not in reading.seen_links:
-                reading.seen_links.add(page_key(url))
-                yield self._request(url, reading, depth=0, given=True)
-        reading.requested = 0  # max_pages bounds what we find, not what we were given
+    def first_requests(self, state: CrawlState) -> Iterable[Request]:
+        for url in self.given[state.site]:
+            if page_key(url) not in state.seen_links:
+                state.seen_links.add(page_key(url))
+                yield self._request(url, state, depth=0, given=True)
+        state.requested = 0  # max_pages bounds what we find, not what we were given
 
-    def use(self, response: TextResponse, reading: CrawlState) -> Output:
+    def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         depth = response.meta["depth"]
         if (listed := sitemap_links(response.body)) is not None:
             if "cut" in response.flags:
-                reading.fail(response.url, PageError(Status.FAILED, "cut at PAGE_MAX_BYTES"))
-            reading.if_empty = PageError(Status.NO_PRODUCT, "a sitemap with no product page")
-            elsewhere = {site_and_port(url) for url in listed if is_web_url(url)} - reading.homes
+                state.add_failure(response.url, PageError(Status.FAILED, "cut at PAGE_MAX_BYTES"))
+            state.error_if_empty = PageError(Status.NO_PRODUCT, "a sitemap with no product page")
+            elsewhere = {site_and_port(url) for url in listed if is_web_url(url)} - state.home_sites
             if elsewhere and not self.link_rules.offsite:
-                reading.note(f"the sitemap's pages at {min(elsewhere)} need -a offsite=true")
-            yield from self._follow(listed, depth, reading)
+                state.add_note(f"the sitemap's pages at {min(elsewhere)} need -a offsite=true")
+            yield from self._follow(listed, depth, state)
             return
         recipe = self.default_currency, depth < self.depth
-        content = self.content(
-            response, reading, lambda: read_without_description(response, *recipe), recipe
+        content = self.extract_content(
+            response, state, lambda: read_without_description(response, *recipe), recipe
         )
         if content.error:
-            self._record(content.error, response, reading)
-        for offer in self.within_limit(content.offers, reading):
-            reading.shop = reading.shop or offer.shop
+            self._record_error(content.error, response, state)
+        for offer in self.within_limit(content.offers, state):
+            state.shop = state.shop or offer.shop
             yield offer
-        harvest = [link for link in content.links if not _NEVER_HARVESTED.search(link)]
-        self.crawler.stats.inc_value("links/skipped/not_a_page", len(content.links) - len(harvest))
-        yield from self._follow(harvest, depth + 1, reading)
+        page_links = [link for link in content.links if not _NEVER_FOLLOWED.search(link)]
+        self.crawler.stats.inc_value(
+            "links/skipped/not_a_page", len(content.links) - len(page_links)
+        )
+        yield from self._follow(page_links, depth + 1, state)
 
-    def give_up(self, request: Request, reading: CrawlState, failure: Failure) -> Output:
+    def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         error = failure.value
         is_forbidden = isinstance(error, PageRefused) and error.error.status == Status.ROBOTS
         if is_forbidden and not request.meta["given"]:
-            reading.note("robots.txt keeps us from some links")
+            state.add_note("robots.txt keeps us from some links")
             return iter(())
-        return super().give_up(request, reading, failure)
+        return super().handle_failure(request, state, failure)
 
-    def _record(self, error: PageError, response: TextResponse, reading: CrawlState) -> None:
+    def _record_error(self, error: PageError, response: TextResponse, state: CrawlState) -> None:
         if error.status == Status.NO_PRODUCT:
             self.crawler.stats.inc_value(f"pages/no_product/{error.cause.replace(' ', '_')}")
         if error.status != Status.NO_PRODUCT or (response.meta["given"] and not self.depth):
-            reading.fail(response.url, error)
+            state.add_failure(response.url, error)
             return
-        kinds = self.state.setdefault("kinds", {}).setdefault(reading.site, Counter())
+        kinds = self.state.setdefault("kinds", {}).setdefault(state.site, Counter())
         kinds[error.cause] += 1
         counted = ", ".join(f"{kind}: {count}" for kind, count in kinds.items())
-        reading.if_empty = PageError(Status.NO_PRODUCT, counted)
+        state.error_if_empty = PageError(Status.NO_PRODUCT, counted)
 
-    def _follow(self, links: list[str], depth: int, reading: CrawlState) -> Output:
+    def _follow(self, links: list[str], depth: int, state: CrawlState) -> Output:
         for link in links:
-            if self.may_follow(link, depth, reading, self.link_rules):
-                yield self._request(link, reading, depth, given=False)
+            if self.may_follow(link, depth, state, self.link_rules):
+                yield self._request(link, state, depth, given=False)
 
-    def _request(self, url: str, reading: CrawlState, depth: int, given: bool) -> Request:
+    def _request(self, url: str, state: CrawlState, depth: int, given: bool) -> Request:
         is_sitemap = re.search(r"\.xml(?:\.gz)?(?:$|\?)", url)
         download_options = (
             replace(self.download_options, render=None) if is_sitemap else self.download_options
         )
-        return self.request(url, reading, download_options, meta={"depth": depth, "given": given})
+        return self.build_request(
+            url, state, download_options, meta={"depth": depth, "given": given}
+        )

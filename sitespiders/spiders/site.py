@@ -22,14 +22,16 @@ from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.drift_monitor import DriftMonitor
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
-from sitespiders.spiders.following import page_key, unseen_rows, was_sent_elsewhere
+from sitespiders.spiders.link_rules import page_key, unseen_rows, was_redirected_away
 from sitespiders.spiders.options import DescribedShop
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, without_secrets
 
 logger = logging.getLogger(__name__)
 
-_UNREAD_DETAILS = PageError(Status.LAYOUT_CHANGED, "the rules found nothing on the linked pages")
+_NOTHING_ON_DETAIL_PAGES = PageError(
+    Status.LAYOUT_CHANGED, "the rules found nothing on the linked pages"
+)
 
 
 class SiteSpider(ShopSpider):
@@ -65,75 +67,79 @@ class SiteSpider(ShopSpider):
     def concurrency(self, site: str) -> int:
         return self.shops[site].download_options.concurrency
 
-    def new_readings(self) -> Iterable[CrawlState]:
+    def new_states(self) -> Iterable[CrawlState]:
         return (
             CrawlState(site, query, shop.description.name, {site_and_port(shop.address)})
             for site, shop in self.shops.items()
             for query in self.queries or [None]
         )
 
-    def first_requests(self, reading: CrawlState) -> Iterable[Request]:
-        return [self._results_page(reading, 0)]
+    def first_requests(self, state: CrawlState) -> Iterable[Request]:
+        return [self._results_page_request(state, 0)]
 
-    def use(self, response: TextResponse, reading: CrawlState) -> Output:
-        description = self.shops[reading.site].description
-        content = self.drift_monitor.content(
-            response, reading, partial(self._read, response, reading)
+    def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
+        description = self.shops[state.site].description
+        content = self.drift_monitor.extract_content(
+            response, state, partial(self._read, response, state)
         )
-        if response.meta.get("rows") and was_sent_elsewhere(response, content):
+        if response.meta.get("rows") and was_redirected_away(response, content):
             content = PageContent(
                 error=PageError(Status.FAILED, "it redirects to another kind of page")
             )
         if content.error:
-            self._record(content, content.error, response, reading)
-        found = unseen_rows(content, response, reading)
+            self._record_error(content, content.error, response, state)
+        found = unseen_rows(content, response, state)
         self.crawler.stats.inc_value("rows/repeated", len(content.offers) - len(found))
         if rows := response.meta.get("rows"):
             offers = join(rows, found)
-            reading.taken += len(offers) - len(rows)
+            state.taken += len(offers) - len(rows)
         else:
             fitting = [
-                o for o in found if not description.catalogue or fits_query(o, reading.query or "")
+                o for o in found if not description.catalogue or fits_query(o, state.query or "")
             ]
-            offers = self.within_limit(fitting, reading)
-        known = reading.requested + len(reading.put_off)
-        yield from self._follow(content.links, offers, response, reading)
+            offers = self.within_limit(fitting, state)
+        known = state.requested + len(state.deferred_links)
+        yield from self._follow(content.links, offers, response, state)
         # Where the offers are all on detail pages, new links stand for new rows.
         has_news = (
-            bool(found) if content.is_listing else reading.requested + len(reading.put_off) > known
+            bool(found)
+            if content.is_listing
+            else state.requested + len(state.deferred_links) > known
         )
         goes_on = description.paging and has_news and not content.is_last
         if (page := response.meta.get("page")) is not None and goes_on:
-            yield from self._next_results_page(reading, page + 1)
+            yield from self._next_results_page(state, page + 1)
 
-    def _read(self, response: TextResponse, reading: CrawlState, by: Description) -> PageContent:
-        return self.content(response, reading, lambda: read_with_description(by, response), (by,))
+    def _read(self, response: TextResponse, state: CrawlState, by: Description) -> PageContent:
+        return self.extract_content(
+            response, state, lambda: read_with_description(by, response), (by,)
+        )
 
-    def give_up(self, request: Request, reading: CrawlState, failure: Failure) -> Output:
+    def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         status = getattr(getattr(failure.value, "response", None), "status", None)
         if not (request.meta.get("page") and status in PAST_THE_LAST_PAGE):
-            super().give_up(request, reading, failure)
-        return self._finished(request.meta.get("rows", ()), reading)
+            super().handle_failure(request, state, failure)
+        return self._with_charges(request.meta.get("rows", ()), state)
 
-    def _record(
-        self, content: PageContent, error: PageError, response: TextResponse, reading: CrawlState
+    def _record_error(
+        self, content: PageContent, error: PageError, response: TextResponse, state: CrawlState
     ) -> None:
         is_first = response.meta.get("page") == 0
         is_past_the_end = bool(response.meta.get("page")) and not content.offers
         if error.status in (Status.NO_RESULTS, Status.NO_PRODUCT):
             if is_first or (error.cause and not content.is_listing and not is_past_the_end):
-                reading.if_empty = error if is_first else _UNREAD_DETAILS
+                state.error_if_empty = error if is_first else _NOTHING_ON_DETAIL_PAGES
         elif is_past_the_end and error.status == Status.LAYOUT_CHANGED and not content.is_last:
-            reading.can_be_whole = False  # suggestions, most likely, but perhaps rows that we miss
-            reading.note("the last page shows prices but no rows")
+            state.can_be_whole = False  # suggestions, most likely, but perhaps rows that we miss
+            state.add_note("the last page shows prices but no rows")
         elif not (is_past_the_end and content.is_last):
-            reading.fail(response.url, error)
+            state.add_failure(response.url, error)
 
     def _follow(
-        self, links: list[str], offers: list[Offer], response: TextResponse, reading: CrawlState
+        self, links: list[str], offers: list[Offer], response: TextResponse, state: CrawlState
     ) -> Output:
         """Requests for the links, each carrying the rows that it leads to; then the other rows."""
-        shop, depth = self.shops[reading.site], response.meta["depth"] + 1
+        shop, depth = self.shops[state.site], response.meta["depth"] + 1
         waiting: dict[str, list[Offer]] = {}
         if links and not response.meta.get("rows"):
             for offer in offers:
@@ -142,58 +148,58 @@ class SiteSpider(ShopSpider):
         held: set[int] = set()
         for link in links:
             rows = waiting.pop(page_key(link), []) if waiting else []
-            if not rows and link not in reading.put_off and shop.is_detail(link):
-                reading.put_off[link] = depth, response.encoding
-            elif not rows and link in reading.put_off:
+            if not rows and link not in state.deferred_links and shop.is_detail(link):
+                state.deferred_links[link] = depth, response.encoding
+            elif not rows and link in state.deferred_links:
                 self.crawler.stats.inc_value("links/skipped/repeat")
-            elif self.may_follow(link, depth, reading, shop.link_rules, again=bool(rows)):
+            elif self.may_follow(link, depth, state, shop.link_rules, again=bool(rows)):
                 held.update(map(id, rows))
-                yield self._linked_page(link, reading, depth, response.encoding, rows)
-        yield from self._finished([offer for offer in offers if id(offer) not in held], reading)
+                yield self._link_request(link, state, depth, response.encoding, rows)
+        yield from self._with_charges([offer for offer in offers if id(offer) not in held], state)
 
-    def last_requests(self, reading: CrawlState) -> Iterable[Request]:
-        put_off, reading.put_off = reading.put_off, {}
-        for link, (depth, encoding) in put_off.items():
-            if self.may_follow(link, depth, reading, self.shops[reading.site].link_rules):
-                yield self._linked_page(link, reading, depth, encoding, [])
+    def last_requests(self, state: CrawlState) -> Iterable[Request]:
+        deferred_links, state.deferred_links = state.deferred_links, {}
+        for link, (depth, encoding) in deferred_links.items():
+            if self.may_follow(link, depth, state, self.shops[state.site].link_rules):
+                yield self._link_request(link, state, depth, encoding, [])
 
-    def _linked_page(
-        self, link: str, reading: CrawlState, depth: int, encoding: str, rows: list[Offer]
+    def _link_request(
+        self, link: str, state: CrawlState, depth: int, encoding: str, rows: list[Offer]
     ) -> Request:
-        shop = self.shops[reading.site]
-        options = shop.options(link, reading.homes, encoding)
+        shop = self.shops[state.site]
+        options = shop.options(link, state.home_sites, encoding)
         # Details go first, so that few rows are held at a time.
         options |= {"meta": {"depth": depth, "rows": rows}, "priority": int(bool(rows))}
-        return self.request(link, reading, shop.download_options, **options)
+        return self.build_request(link, state, shop.download_options, **options)
 
-    def _finished(self, offers: Iterable[Offer], reading: CrawlState) -> Iterator[Offer]:
+    def _with_charges(self, offers: Iterable[Offer], state: CrawlState) -> Iterator[Offer]:
         for offer in offers:
-            add_charges(offer, self.shops[reading.site].description)
+            add_charges(offer, self.shops[state.site].description)
             yield offer
 
-    def _next_results_page(self, reading: CrawlState, page: int) -> Output:
-        max_pages = self.shops[reading.site].link_rules.max_pages
-        if self.stops_at_limit(reading):
+    def _next_results_page(self, state: CrawlState, page: int) -> Output:
+        max_pages = self.shops[state.site].link_rules.max_pages
+        if self.stops_at_limit(state):
             return
-        if reading.requested >= max_pages:
-            reading.at_max_pages = max_pages
+        if state.requested >= max_pages:
+            state.at_max_pages = max_pages
         else:
-            yield self._results_page(reading, page)
+            yield self._results_page_request(state, page)
 
-    def _results_page(self, reading: CrawlState, page: int) -> Request:
-        shop = self.shops[reading.site]
-        question = build_search_request(shop.description, reading.query, page)
-        if question.method == "GET":
-            reading.seen_links.add(page_key(question.url))
-        options = shop.options(question.url, reading.homes)
-        if question.content_type:
-            options["headers"] = {"Content-Type": question.content_type} | options["headers"]
-        return self.request(
-            question.url,
-            reading,
+    def _results_page_request(self, state: CrawlState, page: int) -> Request:
+        shop = self.shops[state.site]
+        search = build_search_request(shop.description, state.query, page)
+        if search.method == "GET":
+            state.seen_links.add(page_key(search.url))
+        options = shop.options(search.url, state.home_sites)
+        if search.content_type:
+            options["headers"] = {"Content-Type": search.content_type} | options["headers"]
+        return self.build_request(
+            search.url,
+            state,
             shop.download_options,
-            method=question.method,
-            body=question.body,
+            method=search.method,
+            body=search.body,
             meta={"page": page},
             **options,
         )

@@ -16,12 +16,12 @@ class CrawlState:
     query: str | None = None
     shop: str | None = None
     # The sites that links may lead to: where we started, and where that redirected.
-    homes: set[str] = field(default_factory=set)
+    home_sites: set[str] = field(default_factory=set)
     seen_links: set[str] = field(default_factory=set)
     # The least depth at which each page was reached, where depth is limited.
     depths: dict[str, int] = field(default_factory=dict)
     # Links to detail pages whose rows may still come, with their depth and their page's charset.
-    put_off: dict[str, tuple[int, str]] = field(default_factory=dict)
+    deferred_links: dict[str, tuple[int, str]] = field(default_factory=dict)
     seen_rows: set[int] = field(default_factory=set)
     # False where the pages are only a choice of the shop's, so nothing can be called gone.
     can_be_whole: bool = True
@@ -36,7 +36,7 @@ class CrawlState:
     at_max_pages: int | None = None
     failed_pages: list[FailedPage] = field(default_factory=list)
     # What to say if it ends with no offer although nothing failed.
-    if_empty: PageError = field(default=PageError(Status.NO_RESULTS, ""))
+    error_if_empty: PageError = field(default=PageError(Status.NO_RESULTS, ""))
     notes: list[str] = field(default_factory=list)
     began: float = field(default_factory=time.time)
     ended: float | None = None
@@ -50,71 +50,71 @@ class CrawlState:
         lacks_pages = self.failed_pages or self.at_limit or self.at_max_pages
         return self.can_be_whole and self.is_finished and not lacks_pages
 
-    def fail(self, url: str, error: PageError) -> None:
+    def add_failure(self, url: str, error: PageError) -> None:
         self.failed_pages.append(FailedPage(without_secrets(url), *error))
 
-    def note(self, text: str) -> None:
+    def add_note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
-    def settle(self) -> None:
+    def end_request(self) -> None:
         """One request has ended, well or badly."""
         self.waiting -= 1
         self.ended = time.time()
 
-    def finish(self) -> None:
-        """Let go of what only a reading in progress needs."""
+    def forget_seen(self) -> None:
+        """Let go of what only a state in progress needs."""
         self.seen_links, self.seen_rows, self.depths = set(), set(), {}
 
 
-def outcome_of(readings: Sequence[CrawlState], unfinished: PageError) -> SiteOutcome:
-    """How one shop went. `unfinished` is what to say of readings that were broken off."""
-    first = readings[0]
-    offers = sum(reading.offers for reading in readings)
-    failed = [page for reading in readings for page in reading.failed_pages]
-    status, causes = _verdict(readings, offers, failed, unfinished)
-    notes = [note for reading in readings for note in reading.notes]
-    ended = max((r.ended or r.began) if r.is_finished else time.time() for r in readings)
+def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutcome:
+    """How one shop went. `unfinished` is what to say of states that were broken off."""
+    first = states[0]
+    offers = sum(state.offers for state in states)
+    failed = [page for state in states for page in state.failed_pages]
+    status, causes = _status_and_causes(states, offers, failed, unfinished)
+    notes = [note for state in states for note in state.notes]
+    ended = max((r.ended or r.began) if r.is_finished else time.time() for r in states)
     return SiteOutcome(
         site=first.site,
         shop=first.shop,
         status=status,
         cause="; ".join(dict.fromkeys(filter(None, [*causes, *notes]))) or None,
         offers=offers,
-        pages=sum(reading.pages for reading in readings),
+        pages=sum(state.pages for state in states),
         seconds=round(ended - first.began, 2),
         failed_pages=failed,
-        whole_queries=[reading.query or "" for reading in readings if reading.is_whole],
+        whole_queries=[state.query or "" for state in states if state.is_whole],
     )
 
 
-def _verdict(
-    readings: Sequence[CrawlState], offers: int, failed: list[FailedPage], unfinished: PageError
+def _status_and_causes(
+    states: Sequence[CrawlState], offers: int, failed: list[FailedPage], unfinished: PageError
 ) -> tuple[Status, list[str]]:
     # A page that holds no product says less about a shop than one that failed.
     errors = sorted(
         (PageError(page.status, page.cause) for page in failed),
         key=lambda error: error.status == Status.NO_PRODUCT,
     )
-    causes = [_failures(failed, named=bool(offers))] if failed else []
-    if cap := next((r.at_max_pages for r in readings if r.at_max_pages), None):
+    causes = [_summarize_failures(failed, named=bool(offers))] if failed else []
+    if cap := next((r.at_max_pages for r in states if r.at_max_pages), None):
         errors.append(PageError(Status.PARTIAL, f"stopped at MAX_PAGES ({cap})"))
         causes.append(errors[-1].cause)
-    if not all(reading.is_finished for reading in readings):
+    if not all(state.is_finished for state in states):
         errors.append(unfinished)
         causes.append(unfinished.cause)
     if not errors:
-        return (Status.OK, []) if offers else _emptiness(readings)
+        return (Status.OK, []) if offers else _empty_status_and_causes(states)
     if any(error.status == Status.LAYOUT_CHANGED for error in errors):
         return Status.LAYOUT_CHANGED, causes
     return Status.PARTIAL if offers else errors[0].status, causes
 
 
-def _emptiness(readings: Sequence[CrawlState]) -> tuple[Status, list[str]]:
-    return readings[0].if_empty.status, [reading.if_empty.cause for reading in readings]
+def _empty_status_and_causes(states: Sequence[CrawlState]) -> tuple[Status, list[str]]:
+    return states[0].error_if_empty.status, [state.error_if_empty.cause for state in states]
 
 
-def _failures(failed: list[FailedPage], named: bool) -> str:
+def _summarize_failures(failed: list[FailedPage], named: bool) -> str:
     causes = list(dict.fromkeys(page.cause for page in failed))
     listed = ", ".join(causes[:3]) + (", ..." if len(causes) > 3 else "")
     if len(failed) > 1:

@@ -36,9 +36,9 @@ def live_progress(crawler: Crawler) -> Iterator[None]:
 
 def _table(spider: ShopSpider, spinner: Spinner) -> Table:
     table = Table.grid(padding=(0, 1))
-    readings = spider.readings_by_site()
+    states = spider.states_by_site()
     for outcome in spider.outcomes():
-        is_done = all(reading.is_finished for reading in readings[outcome.site])
+        is_done = all(state.is_finished for state in states[outcome.site])
         mark = Text("✓", "green") if outcome.was_read else Text("✗", "red")
         table.add_row(
             mark if is_done else spinner.render(time.monotonic()),

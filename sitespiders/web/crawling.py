@@ -35,8 +35,8 @@ def crawl_settings(given: BaseSettings, seconds: float) -> Settings:
 class OnePageSpider(ProductSpider):
     """Reads the page that it is given, even if that is a sitemap, and no other."""
 
-    def may_follow(self, link: str, depth: int, reading: CrawlState, *_: Any, **__: Any) -> bool:
-        reading.if_empty = PageError(Status.NO_PRODUCT, "a sitemap; ask for one of its pages")
+    def may_follow(self, link: str, depth: int, state: CrawlState, *_: Any, **__: Any) -> bool:
+        state.error_if_empty = PageError(Status.NO_PRODUCT, "a sitemap; ask for one of its pages")
         return False
 
 
@@ -45,7 +45,7 @@ class IdleSpider(ShopSpider):
 
     name = "idle"
 
-    def new_readings(self) -> Iterable[CrawlState]:
+    def new_states(self) -> Iterable[CrawlState]:
         return ()
 
 

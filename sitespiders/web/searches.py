@@ -11,8 +11,9 @@ from scrapy.settings import BaseSettings
 
 from sitespiders import limits
 from sitespiders.comparison.model import Comparison
+from sitespiders.formats.scalars import parse_number
 from sitespiders.outcomes import PageError, Status
-from sitespiders.pipelines.comparing import check_settings, compare_offers
+from sitespiders.pipelines.report import check_settings, compare_offers
 from sitespiders.runner.live import LiveCrawl, Progress
 from sitespiders.spiders import arguments
 from sitespiders.spiders.site import SiteSpider
@@ -39,8 +40,8 @@ class Search:
 
 class Searcher:
     def __init__(self, settings: BaseSettings) -> None:
-        seconds = arguments.number("SERVE_TIMEOUT", settings["SERVE_TIMEOUT"], float, 0.1)
-        at_once = arguments.number("SERVE_MAX_SEARCHES", settings["SERVE_MAX_SEARCHES"], int, 1)
+        seconds = parse_number("SERVE_TIMEOUT", settings["SERVE_TIMEOUT"], float, 0.1)
+        at_once = parse_number("SERVE_MAX_SEARCHES", settings["SERVE_MAX_SEARCHES"], int, 1)
         self.seconds = seconds or limits.SERVE_TIMEOUT_SECONDS
         self.at_once = at_once or limits.SERVE_MAX_SEARCHES
         self.settings = crawl_settings(settings, self.seconds + _CLOSING_SECONDS)

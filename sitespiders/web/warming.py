@@ -12,7 +12,7 @@ from sitespiders.comparison.report.html import render_comparison
 from sitespiders.items import Offer
 from sitespiders.middlewares.browser.chromium import CHROMIUM
 from sitespiders.middlewares.browser.renderer import launch_options
-from sitespiders.pipelines.comparing import compare_offers
+from sitespiders.pipelines.report import compare_offers
 from sitespiders.prices.parsing import parse_price
 from sitespiders.runner import reactor
 from sitespiders.runner.calls import crawl

@@ -1,8 +1,6 @@
 """Single pages from a shop, for the commands that write and keep up descriptions."""
 
-import re
 import time
-from pathlib import Path
 
 from scrapy import Request
 from scrapy.http import TextResponse
@@ -12,24 +10,11 @@ from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import policies_for
-from sitespiders.formats.lists import checked_url
+from sitespiders.formats.lists import as_url
 from sitespiders.learning.search.addresses import saved_from
 from sitespiders.runner.calls import fetch, open_page
 from sitespiders.spiders.options import DescribedShop, DownloadOptions
 from sitespiders.urls import site_and_port
-
-_LOOKS_LIKE_A_HOST = re.compile(
-    r"(?:[\w-]+\.)+(?!(?:html?|json|gz|txt|xml)$)[a-z]{2,}(?:/\S*)?", re.I
-)
-
-
-def as_address(url_or_file: str) -> str | None:
-    """None for a file. `shop.example` is an address, unless there is a file of that name."""
-    if re.match(r"[a-z][\w+.-]+:", url_or_file, re.IGNORECASE):
-        return url_or_file.strip()
-    if _LOOKS_LIKE_A_HOST.fullmatch(url_or_file) and not Path(url_or_file).exists():
-        return f"https://{url_or_file}"
-    return None
 
 
 class PageFetcher:
@@ -56,8 +41,8 @@ class PageFetcher:
 
     def given(self, description: Description, url_or_file: str, usual_url: str) -> TextResponse:
         """A page that the user names. A file that tells no fitting address gets `usual_url`."""
-        if url := as_address(url_or_file):
-            return self._as_described(description, Request(checked_url(url)))
+        if url := as_url(url_or_file):
+            return self._as_described(description, Request(url))
         page = open_page(url_or_file, self.settings)
         url = saved_from(page)
         return page.replace(url=url if url and policies_for(description, url) else usual_url)

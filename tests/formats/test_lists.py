@@ -1,7 +1,7 @@
 import pytest
 
 from sitespiders import InputError
-from sitespiders.formats.lists import read_queries, read_urls
+from sitespiders.formats.lists import as_url, read_queries, read_urls
 
 A, B = "https://a.example/p?id=1,2", "https://www.b.example/x"
 
@@ -50,3 +50,23 @@ def test_a_bad_list(tmp_path, text, words):
     (tmp_path / "u.txt").write_text(text)
     with pytest.raises(InputError, match=words):
         read_urls(tmp_path / "u.txt")
+
+
+@pytest.mark.parametrize(
+    ("given", "url"),
+    [
+        (f" {A} ", A),
+        ("shop.example", "https://shop.example"),
+        ("www.shop.example/p.html", "https://www.shop.example/p.html"),
+        ("shop.example:8443/sitemap.xml", "https://shop.example:8443/sitemap.xml"),
+        ("shop.example/?q=" + "a" * 5000, "https://shop.example/?q=" + "a" * 5000),
+        *[(name, None) for name in ("page.html", "page.html.gz", "urls", "my.lists/urls.txt")],
+        *[(name, None) for name in ("C:\\pages\\a", "~/a.example", "saved.example", "at:noon")],
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_an_argument_is_a_url_or_a_file(tmp_path, monkeypatch, given, url):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "saved.example").touch()
+    (tmp_path / "at:noon").touch()
+    assert as_url(given) == url

@@ -6,7 +6,7 @@ from ipaddress import ip_address
 import pytest
 
 from sitespiders import InputError
-from sitespiders.middlewares.addresses import AddressPolicy, is_public
+from sitespiders.middlewares.address_policy import AddressPolicy, is_public
 from sitespiders.outcomes import Status
 from tests.crawls import ask, listing, shop
 from tests.loopback import Reply

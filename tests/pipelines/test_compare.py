@@ -7,7 +7,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from sitespiders.pipelines.compare import ComparePipeline
+from sitespiders.pipelines.report import ComparePipeline
 from tests.loopback import Reply
 
 DESCRIPTION = """

@@ -4,7 +4,7 @@ import pytest
 from scrapy.settings import Settings
 
 from sitespiders.errors import InputError
-from sitespiders.pipelines.comparing import check_settings, compare_offers, report_path
+from sitespiders.pipelines.report import check_settings, compare_offers, report_path
 from tests.comparison.market import XM5, offer
 
 

@@ -9,7 +9,7 @@ from sitespiders.comparison.products import compare
 from sitespiders.comparison.ranking import Terms
 from sitespiders.comparison.report.html import render_comparison, render_report
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
-from sitespiders.pipelines.comparing import write_report
+from sitespiders.pipelines.report import write_report
 from tests.comparison.market import XM5, market, offer, retailer
 
 

@@ -1,1 +1,1 @@
-"""Running a page's scripts in Chromium. Only `finding` and `shortfalls` import no Playwright."""
+"""Running a page's scripts in Chromium. Only `middleware` and `executable` import no Playwright."""

@@ -1,8 +1,9 @@
-"""From a fetched document to the page that its scripts make of it."""
+"""Render a fetched document in Chromium, with the crawl's cookies."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, closing, suppress
+from http.cookiejar import Cookie
 from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, Error, Page
@@ -15,12 +16,10 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from sitespiders import limits
-from sitespiders.middlewares.browser import cookies
 from sitespiders.middlewares.browser.chromium import CHROMIUM, first_line
 from sitespiders.middlewares.browser.executable import find_chromium
-from sitespiders.middlewares.browser.judging import judge
 from sitespiders.middlewares.browser.proxy import FilteringProxy, place_of
-from sitespiders.middlewares.browser.steps import Steps
+from sitespiders.middlewares.browser.render_steps import Steps, judge
 from sitespiders.middlewares.browser.traffic import Traffic
 from sitespiders.middlewares.guard import AddressGuardMiddleware
 from sitespiders.outcomes import Status
@@ -98,7 +97,7 @@ class Renderer:
         keeper = self.crawler.get_downloader_middleware(CookiesMiddleware)
         for cookie in list(keeper.jars[request.meta.get("cookiejar")]) if keeper else ():
             with suppress(Error):  # Chromium is stricter than the jar
-                await context.add_cookies([cookies.for_browser(cookie)])
+                await context.add_cookies([_cookie_for_browser(cookie)])
 
     async def _visit(self, context: BrowserContext, traffic: Traffic) -> tuple[Response, bool]:
         request, document = traffic.request, traffic.document
@@ -109,7 +108,7 @@ class Renderer:
         headers = document.headers.copy()
         for name in ("Content-Length", "Etag", "Last-Modified"):
             headers.pop(name, None)
-        for cookie in cookies.changes(before, await context.cookies(), place_of(document.url)[0]):
+        for cookie in _cookie_changes(before, await context.cookies(), place_of(document.url)[0]):
             headers.appendlist("Set-Cookie", cookie)
         if traffic.departure:
             headers["Location"] = traffic.departure
@@ -152,3 +151,43 @@ async def _run(page: Page, steps: Steps) -> None:
         raise PageRefused(Status.FAILED, "the page's scripts made it too large to read")
     if not steps.traffic.has_loaded:
         raise _NeverLoads
+
+
+def _cookie_for_browser(cookie: Cookie) -> Any:
+    host = cookie.domain
+    if host.count(".") == 1:  # the jar spells a name without dots as name.local
+        host = host.removesuffix(".local")
+    return {
+        "name": cookie.name,
+        "value": cookie.value or "",
+        "domain": host,
+        "path": cookie.path,
+        "secure": cookie.secure,
+    }
+
+
+def _cookie_changes(
+    before: Iterable[Mapping[str, Any]], after: Iterable[Mapping[str, Any]], host: str
+) -> list[str]:
+    """Set-Cookie headers that tell the jar what the page's scripts and requests did."""
+    old, new = _cookie_values(before, host), _cookie_values(after, host)
+    deleted = [f"{name}=; {place}; Max-Age=0" for name, place in old if (name, place) not in new]
+    return deleted + [
+        f"{name}={value}; {place}"
+        for (name, place), value in new.items()
+        if old.get((name, place)) != value
+    ]
+
+
+def _cookie_values(cookies: Iterable[Mapping[str, Any]], host: str) -> dict[tuple[str, str], str]:
+    return {
+        (cookie["name"], _cookie_scope(cookie)): cookie["value"]
+        for cookie in cookies
+        if cookie["domain"] == host
+        or (cookie["domain"].startswith(".") and f".{host}".endswith(cookie["domain"]))
+    }
+
+
+def _cookie_scope(cookie: Mapping[str, Any]) -> str:
+    domain = f"; Domain={cookie['domain']}" if cookie["domain"].startswith(".") else ""
+    return f"Path={cookie['path']}{domain}{'; Secure' if cookie['secure'] else ''}"

@@ -8,7 +8,7 @@ from parsel import Selector
 
 from sitespiders import load_description
 from sitespiders.errors import InputError
-from sitespiders.middlewares.cache.store import FILE_NAME
+from sitespiders.middlewares.cache.storage import FILE_NAME
 from sitespiders.outcomes import Status
 from sitespiders.runner.calls import crawl
 from tests.loopback import Reply

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 
 from sitespiders.extraction.content import PageContent
 from sitespiders.items import Offer
-from sitespiders.middlewares.cache import results
-from sitespiders.middlewares.cache.store import Slot, Store
+from sitespiders.middlewares.cache import result_cache
+from sitespiders.middlewares.cache.storage import CacheStorage, Slot
 from sitespiders.outcomes import PageError, Status
 
 WRITER = """
 import sys
 from pathlib import Path
-from sitespiders.middlewares.cache.store import Slot, Store
-store = Store(Path(sys.argv[1]), 10**8)
+from sitespiders.middlewares.cache.storage import Slot, CacheStorage
+store = CacheStorage(Path(sys.argv[1]), 10**8)
 print(flush=True)
 sys.stdin.read()
 for number in range(200):
@@ -29,7 +29,7 @@ store.close()
 
 def test_the_oldest_entries_make_room(tmp_path):
     noise, limit = random.Random(1), 500_000
-    with closing(Store(tmp_path, limit)) as store:
+    with closing(CacheStorage(tmp_path, limit)) as store:
         for number in range(100):
             store.put(Slot(b"%d" % number), noise.randbytes(20_000))
         store.put(Slot(b"huge"), noise.randbytes(limit))
@@ -49,7 +49,7 @@ def test_processes_write_at_once(tmp_path):
         writer.stdout.readline()
     for writer in writers.values():
         writer.stdin.close()
-    with closing(Store(tmp_path, 10**8)) as store:
+    with closing(CacheStorage(tmp_path, 10**8)) as store:
         for name, writer in writers.items():
             with writer:
                 assert writer.stderr.read() == b""
@@ -58,7 +58,7 @@ def test_processes_write_at_once(tmp_path):
 
 
 def test_a_damaged_value_is_a_miss(tmp_path):
-    with closing(Store(tmp_path, 10**6)) as store:
+    with closing(CacheStorage(tmp_path, 10**6)) as store:
         store.put(Slot(b"page"), b"price 19.99")
         with closing(sqlite3.connect(store.path, isolation_level=None)) as database:
             [(value,)] = database.execute("SELECT value FROM entries")
@@ -72,5 +72,5 @@ def test_a_result_comes_back_as_it_was(text, price, status):
     offer = Offer(site="a", url=text, price=price, extra={"note": text, "size": None}, twin=text)
     offer.shipping = Decimal("4.50")
     content = PageContent([offer], [text], True, status and PageError(status, text))
-    assert repr(results.from_bytes(results.to_bytes(content))) == repr(content)
-    assert results.from_bytes(results.to_bytes(content)) == content
+    assert repr(result_cache.from_bytes(result_cache.to_bytes(content))) == repr(content)
+    assert result_cache.from_bytes(result_cache.to_bytes(content)) == content

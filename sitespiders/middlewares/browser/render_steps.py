@@ -1,18 +1,20 @@
-"""RENDER's steps on an open page: wait, scroll, press "more"."""
+"""Run RENDER's steps on an open page (wait, scroll, press "more"), and check the result."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
 from playwright.async_api import Page
+from scrapy import Request
 from scrapy.http import HtmlResponse
 
 from sitespiders import limits
 from sitespiders.description.model import Render
-from sitespiders.middlewares.browser.shortfalls import BROKE_OFF, MORE_LEFT, SCROLLS_ON
 from sitespiders.middlewares.browser.traffic import Traffic
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis, model
+from sitespiders.spiders.failures import PageRefused
+from sitespiders.spiders.shortfalls import BROKE_OFF, MORE_LEFT, SCROLLS_ON, UNSETTLED
 
 Check = Callable[[], Awaitable[bool]]
 
@@ -165,3 +167,35 @@ class Steps:
     def _note_stall(self) -> None:
         cause = f"the page's own requests were not answered within {self.timeout:g} s"
         self.traffic.failures.append(PageError(Status.TIMED_OUT, cause))
+
+
+def judge(page: HtmlResponse, request: Request, steps: Steps) -> bool:
+    """Flag or refuse what went wrong, and say whether another try might give more."""
+    traffic = steps.traffic
+    if not (traffic.failures or traffic.doubt or steps.missed_wait):
+        return False
+    seems = emptiness(page)
+    shows_prices = seems.status == Status.LAYOUT_CHANGED
+    # Without what RENDER waits for, its prices may be placeholders.
+    is_unready = steps.missed_wait and shows_prices and not steps.is_detail
+    failure = traffic.failures[-1] if traffic.failures else None
+    if failure is None and (is_unready or not (shows_prices or seems == SAYS_NO_RESULTS)):
+        failure = traffic.doubt
+    is_blank = steps.missed_wait and seems.status == Status.FAILED and _is_first(request)
+    if is_unready or (is_blank and not failure):
+        raise PageRefused(*(failure or _missed(steps)))
+    if failure is None:
+        return False
+    page.flags.append(UNSETTLED)
+    request.meta[UNSETTLED] = failure
+    return failure.status == Status.FAILED and (BROKE_OFF in page.flags or not shows_prices)
+
+
+def _is_first(request: Request) -> bool:
+    """A later page may be blank because the results have run out."""
+    return not (request.meta.get("page") or request.meta.get("depth"))
+
+
+def _missed(steps: Steps) -> PageError:
+    cause = f"{steps.render.wait!r} did not appear within {steps.timeout:g} s"
+    return PageError(Status.TIMED_OUT, cause)

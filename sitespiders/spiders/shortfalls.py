@@ -16,7 +16,7 @@ BROKE_OFF = "broke off"
 UNSETTLED = "unsettled"
 
 
-def with_shortfalls(content: PageContent, response: Response, reading: CrawlState) -> PageContent:
+def with_shortfalls(content: PageContent, response: Response, state: CrawlState) -> PageContent:
     """A shop that may have more is never reported as whole, nor a broken page as empty."""
     flags, render = response.flags, response.meta.get("render")
     if UNSETTLED in flags and (BROKE_OFF in flags or not (content.offers or content.links)):
@@ -27,6 +27,6 @@ def with_shortfalls(content: PageContent, response: Response, reading: CrawlStat
         cause = f'"more" was still there after RENDER\'s clicks ({render.clicks})'
         return replace(content, error=PageError(Status.PARTIAL, cause))
     if render and SCROLLS_ON in flags and content.is_listing:
-        reading.can_be_whole = False
-        reading.note(f"the page still grew at RENDER's last scroll ({render.scroll})")
+        state.can_be_whole = False
+        state.add_note(f"the page still grew at RENDER's last scroll ({render.scroll})")
     return content

@@ -8,6 +8,7 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from sitespiders.errors import InputError
+from sitespiders.formats.scalars import as_boolean
 
 Address = IPv4Address | IPv6Address
 
@@ -26,9 +27,8 @@ class AddressPolicy:
 
     @classmethod
     def from_setting(cls, value: Any) -> Self:
-        word = str(value or "").strip().lower()
-        if word in ("true", "1", "yes", "false", "0", "no", ""):
-            return cls(everything=word in ("true", "1", "yes"))
+        if (everything := as_boolean(value)) is not None:
+            return cls(everything=everything)
         networks, hosts = [], set()
         for entry in _entries(value):
             try:

@@ -24,12 +24,12 @@ class LinkRules:
     exclude: Sequence[re.Pattern[str]] = ()
     offsite: bool = False
 
-    def reason_to_skip(self, link: str, depth: int, reading: CrawlState) -> str | None:
+    def reason_to_skip(self, link: str, depth: int, state: CrawlState) -> str | None:
         """The name under which the stats count a link that is not followed, repeats apart."""
         if not is_web_url(link):
             scheme = link.partition(":")[0].lower()
             return scheme if scheme in ("javascript", "mailto") else "not_http"
-        if not self.offsite and site_and_port(link) not in reading.homes:
+        if not self.offsite and site_and_port(link) not in state.home_sites:
             return "offsite"
         if any(pattern.search(link) for pattern in self.exclude):
             return "excluded"
@@ -50,25 +50,25 @@ def page_key(url: str) -> str:
     return url.partition("://")[2]
 
 
-def unseen_rows(content: PageContent, response: TextResponse, reading: CrawlState) -> list[Offer]:
+def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState) -> list[Offer]:
     """A listing's rows, less the repeats. Rows without links go only all together."""
     if not content.is_listing:
         return content.offers
-    page_url, before = without_secrets(response.url), len(reading.seen_rows)
+    page_url, before = without_secrets(response.url), len(state.seen_rows)
     kept = []
     for offer in content.offers:
         is_linked = offer.url != page_url
         # On detail pages, equal rows without links are different products' variants or sellers.
-        mark = _mark(offer, with_url=is_linked or bool(response.meta.get("rows")))
-        if mark not in reading.seen_rows or not is_linked:
+        fingerprint = _row_fingerprint(offer, with_url=is_linked or bool(response.meta.get("rows")))
+        if fingerprint not in state.seen_rows or not is_linked:
             kept.append(offer)
-        reading.seen_rows.add(mark)
+        state.seen_rows.add(fingerprint)
         if not is_linked and response.meta.get("page") and response.request.method == "POST":  # type: ignore[union-attr]
             offer.twin += f"@{response.meta['page']}"  # these pages all have one address
-    return kept if len(reading.seen_rows) > before else []
+    return kept if len(state.seen_rows) > before else []
 
 
-def was_sent_elsewhere(response: TextResponse, content: PageContent) -> bool:
+def was_redirected_away(response: TextResponse, content: PageContent) -> bool:
     """Did a row's page redirect to a listing or the home page, as a withdrawn product's does?"""
     asked = response.meta.get("redirect_urls")
     path = urlsplit(response.url).path
@@ -78,6 +78,6 @@ def was_sent_elsewhere(response: TextResponse, content: PageContent) -> bool:
     return path == "/" or (content.is_listing and any(o.url != page_url for o in content.offers))
 
 
-def _mark(offer: Offer, with_url: bool) -> int:
+def _row_fingerprint(offer: Offer, with_url: bool) -> int:
     content = repr(content_of(offer)[0 if with_url else 1 :]).encode(errors="replace")
     return int.from_bytes(blake2b(content, digest_size=7).digest())

@@ -1,26 +1,32 @@
-"""From settings to a comparison and its report.
+"""Compare offers as the settings say, and write REPORT.
 
-Every start imports this module for its flags, so the heavy parts are imported where used.
+Every start imports this module, so the heavy parts are imported where they are used.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
+from scrapy.utils.asyncio import run_in_thread
 from w3lib.url import file_uri_to_path
 
 from sitespiders.errors import InputError
 from sitespiders.formats.files import write_file
+from sitespiders.formats.scalars import parse_boolean
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
+from sitespiders.spiders import signals
 
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import Overrides
@@ -29,9 +35,53 @@ if TYPE_CHECKING:
     from sitespiders.comparison.ranking import Terms
     from sitespiders.comparison.trends import Trend
 
+logger = logging.getLogger(__name__)
+
 _DEFAULT_MATCH_FILE = Path("matches.yaml")
 _REPORT_SUFFIXES = (".html", ".htm", ".csv", ".json")
 _PLACEHOLDER = re.compile(r"%\((\w*)\)s")
+
+
+class ComparePipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.offers: list[Offer] = []
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (crawler.settings["REPORT"] or getattr(crawler.spider, "wants_comparison", False)):
+            raise NotConfigured
+        check_settings(crawler.settings)
+        return cls(crawler)
+
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, Offer):
+            self.offers.append(item)
+        return item
+
+    async def close_spider(self) -> None:
+        try:
+            await self._compare(self.crawler.spider)
+        except Exception as error:
+            # Scrapy would only log this, and the run would seem to have gone well.
+            expected = isinstance(error, InputError)
+            message = f"Report: {error}" if expected else f"The comparison failed: {error!r}"
+            logger.error("%s", message, exc_info=not expected)
+            self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=True)
+
+    async def _compare(self, spider: Any) -> None:
+        settings = self.crawler.settings
+        # With JOBDIR, Scrapy keeps `state` for the run that resumes this one.
+        offers = getattr(spider, "state", {}).setdefault("compared_offers", [])
+        offers += self.offers
+        outcomes = spider.outcomes() if hasattr(spider, "outcomes") else []
+        queries = getattr(spider, "queries", ())
+        comparison = await run_in_thread(compare_offers, offers, outcomes, settings, queries)
+        self.crawler.signals.send_catch_log(signals.comparison_ready, comparison=comparison)
+        if path := report_path(settings, spider.name, getattr(spider, "_job", "")):
+            await run_in_thread(write_report, comparison, path)
+            self.crawler.stats.set_value("compare/report", str(path))
+            logger.info("Wrote the report to %s", path)
 
 
 def add_comparison_options(parser: argparse.ArgumentParser) -> None:
@@ -152,10 +202,8 @@ def _terms(settings: BaseSettings) -> Terms:
     currency = currency_code(asked, "COMPARE_CURRENCY") if asked else None
     if currency and not (is_currency(currency) or currency in rates.own):
         raise InputError(f"COMPARE_CURRENCY: {asked!r} is not a currency code such as USD")
-    try:
-        return Terms(currency=currency, rates=rates, used_can_win=settings.getbool("COMPARE_USED"))
-    except ValueError as error:
-        raise InputError("COMPARE_USED must be true or false") from error
+    used_can_win = parse_boolean("COMPARE_USED", settings["COMPARE_USED"])
+    return Terms(currency=currency, rates=rates, used_can_win=used_can_win)
 
 
 def _overrides(settings: BaseSettings) -> Overrides | None:

@@ -44,7 +44,7 @@ class Slot(NamedTuple):
     is_shared: bool = False
 
 
-class Store:
+class CacheStorage:
     """Opened at first use. After any fault it acts as if empty: a crawl never fails for it."""
 
     def __init__(self, folder: Path, max_bytes: int) -> None:
@@ -71,10 +71,10 @@ class Store:
             self._database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", (*slot, packed))
             self._make_room()
 
-    def delete(self, slot: Slot) -> None:
-        if not self._is_closed:
+    def delete(self, *slots: Slot) -> None:
+        if slots and not self._is_closed:
             with self._despite_faults():
-                self._database.execute(f"DELETE FROM entries WHERE {_VISIBLE}", slot)
+                self._database.executemany(f"DELETE FROM entries WHERE {_VISIBLE}", slots)
 
     def close(self) -> None:
         self._is_closed = True
