@@ -1,1 +1,50 @@
-"""What we know of each language, one data file a language."""
+"""What we know of each language, from one YAML file a language. See docs/languages.md.
+
+`en.yaml` declares and explains every concept. A lookup merges all the languages, because pages
+often misstate theirs. Files are read and patterns compiled on first use, so call these functions
+where the words are needed and not at import time.
+"""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+from sitespiders.vocabulary.language_files import Vocabulary
+from sitespiders.vocabulary.notation import lower, phrases_to_regex
+
+__all__ = ["load", "lower", "mentions", "pattern", "regex", "table", "words"]
+
+
+@cache
+def load() -> Vocabulary:
+    """Read the language files that ship with the package."""
+    return Vocabulary(files(__name__))
+
+
+@cache
+def words(*concepts: str) -> frozenset[str]:
+    """Return the phrases of these concepts, with their brackets spelt out, for exact lookups."""
+    return frozenset(phrase for concept in concepts for phrase in load().phrases(concept))
+
+
+@cache
+def table(concept: str) -> dict[str, list[str]]:
+    """Return the phrases by key, for a concept written as `colours: {black: [schwarz]}`."""
+    return load().table(concept)
+
+
+@cache
+def regex(*concepts: str) -> str:
+    """Return a regex without groups, to build a larger one from. See `pattern`."""
+    return phrases_to_regex(words(*concepts))
+
+
+@cache
+def pattern(*concepts: str) -> re.Pattern[str]:
+    """Compile a pattern for any phrase of these concepts, as whole words of `lower(text)`."""
+    return re.compile(regex(*concepts))
+
+
+def mentions(text: str, *concepts: str) -> bool:
+    """Tell whether a phrase of these concepts is anywhere in `text`, in any letter case."""
+    return pattern(*concepts).search(lower(text)) is not None

@@ -1,0 +1,108 @@
+"""Reading and checking a folder of language files."""
+
+from collections.abc import Collection, Iterator
+from importlib.resources.abc import Traversable
+from typing import Any
+
+from sitespiders.errors import InputError, unknown_name_message
+from sitespiders.vocabulary.notation import expand_phrase
+
+# The file that declares the concepts, and the keys of those that are tables.
+REFERENCE_LANGUAGE = "en"
+
+
+class LanguageFile:
+    """One language's concepts. A concept's phrases are checked when they are first asked for."""
+
+    def __init__(self, path: Traversable, known_concepts: Collection[str] | None) -> None:
+        self._path = path
+        self.concepts = self._entries(_parse(path), "concept", known_concepts)
+
+    def phrases(self, concept: str) -> list[str]:
+        if concept not in self.concepts:
+            return []
+        return list(self._expand(self.concepts[concept], concept))
+
+    def table(self, concept: str, known_keys: Collection[str] | None) -> dict[str, list[str]]:
+        if concept not in self.concepts:
+            return {}
+        entries = self._entries(self.concepts[concept], f"key of {concept}", known_keys)
+        return {key: list(self._expand(node, key)) for key, node in entries.items()}
+
+    def _entries(self, node: Any, kind: str, known: Collection[str] | None) -> dict[str, Any]:
+        if node.id != "mapping":
+            raise self._error(f"expected a {kind} with its phrases, as `name: [one, two]`", node)
+        entries = {}
+        for key, value in node.value:
+            name = str(key.value)
+            if known is not None and name not in known:
+                raise self._error(unknown_name_message(kind, name, known), key)
+            if name in entries:
+                raise self._error(f"{name} is given twice", key)
+            entries[name] = value
+        return entries
+
+    def _expand(self, node: Any, name: str) -> Iterator[str]:
+        if node.id != "sequence":
+            raise self._error(f"{name}: expected a list of phrases, as `[one, two]`", node)
+        for item in node.value:
+            if item.id != "scalar":
+                raise self._error(f"{name}: put a phrase with a colon or a [ in quotes", item)
+            try:
+                yield from expand_phrase(item.value)
+            except ValueError as error:
+                raise self._error(f"{name}: {item.value!r} {error}", item) from None
+
+    def _error(self, cause: str, node: Any) -> InputError:
+        return InputError(cause, self._path, node.start_mark.line + 1)
+
+
+class Vocabulary:
+    """The language files of one folder, by their names: `de` for `de.yaml`."""
+
+    def __init__(self, folder: Traversable) -> None:
+        self._reference = LanguageFile(folder / f"{REFERENCE_LANGUAGE}.yaml", None)
+        self.languages = {REFERENCE_LANGUAGE: self._reference}
+        for path in sorted(folder.iterdir(), key=lambda path: path.name):
+            language, _, suffix = path.name.partition(".")
+            if suffix == "yaml" and language not in self.languages:
+                self.languages[language] = LanguageFile(path, self._reference.concepts)
+
+    def phrases(self, concept: str) -> list[str]:
+        """Return a concept's phrases in every language."""
+        self._require(concept)
+        return [phrase for file in self.languages.values() for phrase in file.phrases(concept)]
+
+    def table(self, concept: str) -> dict[str, list[str]]:
+        """Return a concept's phrases in every language, by key."""
+        self._require(concept)
+        merged: dict[str, list[str]] = {key: [] for key in self._reference.table(concept, None)}
+        for file in self.languages.values():
+            for key, phrases in file.table(concept, merged).items():
+                merged[key] += phrases
+        return merged
+
+    def _require(self, concept: str) -> None:
+        if concept not in self._reference.concepts:
+            raise KeyError(f"{REFERENCE_LANGUAGE}.yaml has no concept {concept!r}")
+
+
+def _parse(path: Traversable) -> Any:
+    """Return the file's YAML nodes, whose values are all text and which know their lines.
+
+    The parser of the user's files is pure Python, and would add half a second to every run.
+    """
+    import yaml
+
+    try:
+        root = yaml.compose(path.read_bytes(), yaml.CBaseLoader)
+    except yaml.MarkedYAMLError as error:
+        cause = f"not valid YAML: {error.problem}"
+        if error.context_mark:
+            cause += f" ({error.context} from line {error.context_mark.line + 1})"
+        raise InputError(cause, path, error.problem_mark.line + 1) from error
+    except yaml.YAMLError as error:
+        raise InputError("is not text in UTF-8", path) from error
+    if root is None:
+        raise InputError("is empty", path)
+    return root

@@ -1,0 +1,119 @@
+"""The notation of the language files, and its translation to regular expressions.
+
+docs/languages.md explains the notation to translators.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+# The letters of the scripts that put spaces between words, with their vowel signs.
+_SPACED_LETTER = (
+    "[a-zß-öø-\u05ea\u0620-\u065f\u066e-\u06d3\u0900-\u0963\u0970-\u0dff\u10a0-\u10ff\u1e00-\u1fff]"
+)
+_WORD_START = rf"(?!(?<={_SPACED_LETTER})\w)"
+_WORD_END = rf"(?!(?<=\w){_SPACED_LETTER})"
+_NOT_A_SPACED_LETTER = re.compile(f"[^{_SPACED_LETTER[1:]}")
+_INDIC = re.compile("[\u0900-\u0dff]")
+_BRACKETS = re.compile(r"\(([^()]*)\)")
+_PLACEHOLDER = re.compile(r"<\w*>")
+_TOKEN = re.compile(r" ?\.\.\. ?|<start> ?| ?<end>|<number>|[0-9]+|.")
+_TOKEN_REGEXES = {
+    "<start>": r"^\W*",
+    "<end>": r"\W*$",
+    "<number>": r"(?<!\d)\d+",
+    "-": "[ -]?",
+    ".": r"\.?",
+}
+_NOTHING = "(?!)"
+
+
+def lower(text: str) -> str:
+    """Put text in the form that the patterns match, keeping every character in its place."""
+    return text.replace("İ", "i").lower().replace("’", "'")
+
+
+def expand_phrase(phrase: str) -> list[str]:
+    """Spell out the brackets: `(sofort) lieferbar` is `sofort lieferbar` and `lieferbar`.
+
+    Raises ValueError if the phrase is badly written.
+    """
+    if phrase.isalpha():
+        return [_normalize(phrase)]
+    if brackets := _BRACKETS.search(phrase):
+        choices = brackets[1].split("|") if "|" in brackets[1] else [brackets[1], ""]
+        before, after = phrase[: brackets.start()], phrase[brackets.end() :]
+        return [spelt for choice in choices for spelt in expand_phrase(before + choice + after)]
+    if "(" in phrase or ")" in phrase:
+        raise ValueError("has a bracket without its partner")
+    if "|" in phrase:
+        raise ValueError("has a | outside brackets")
+    if unknown := set(_PLACEHOLDER.findall(phrase)) - _TOKEN_REGEXES.keys():
+        raise ValueError(f"has {min(unknown)}; expected <number>, <start> or <end>")
+    if not phrase.strip(" *.-"):
+        raise ValueError("would match any text")
+    return [" ".join(_normalize(phrase).split())]
+
+
+def phrases_to_regex(phrases: Iterable[str]) -> str:
+    """Build a regex without groups that matches any of these expanded phrases."""
+    whole_words, anywhere = [], []
+    for phrase in sorted(phrases):
+        if any(map(str.isalpha, _NOT_A_SPACED_LETTER.findall(phrase))):
+            anywhere.append(_translate(phrase, is_spaced=False))
+        else:
+            whole_words.append(_translate(phrase, is_spaced=True))
+    branches = [_WORD_START + _factor(whole_words) + _WORD_END] if whole_words else []
+    branches += [_factor(anywhere)] if anywhere else []
+    return f"(?:{'|'.join(branches)})" if branches else _NOTHING
+
+
+def _normalize(phrase: str) -> str:
+    return lower(unicodedata.normalize("NFC", phrase))
+
+
+def _translate(phrase: str, *, is_spaced: bool) -> Sequence[str]:
+    """Return a regex for each letter or sign of the phrase."""
+    if phrase.isalpha():
+        return phrase
+    tokens = _TOKEN.findall(phrase)
+    regexes = []
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        if token.isalpha():
+            regexes.append(token)
+        elif token == " ":
+            is_needed = is_spaced and _is_letter(before) and _is_letter(after)
+            regexes.append("[ -]" if is_needed else " ?")
+        elif token == "*":
+            # \w leaves out the vowel signs of the Indic scripts.
+            letter = r"[\w\u0900-\u0dff]" if _INDIC.search(phrase) else r"\w"
+            regexes.append(letter + ("*" if (before + after).strip() else "+"))
+        elif "..." in token:
+            regexes.append(r"(?!\w).{0,30}(?<!\w)" if is_spaced else ".{0,30}")
+        elif token.isdecimal():
+            regexes.append(rf"(?<!\d)(?<!\d[.,]){token}(?![.,]?\d)")
+        else:
+            regexes.append(_TOKEN_REGEXES.get(token.strip()) or re.escape(token))
+    return regexes
+
+
+def _is_letter(token: str) -> bool:
+    return token == "*" or (len(token) == 1 and not _NOT_A_SPACED_LETTER.match(token))
+
+
+def _factor(phrases: Sequence[Sequence[str]], depth: int = 0) -> str:
+    """Join phrases that agree up to `depth`, writing each shared beginning once.
+
+    The regex then tries one branch a letter, not one a phrase, and prefers the longer phrase.
+    """
+    if len(phrases) == 1:
+        return "".join(phrases[0][depth:])
+    by_next: defaultdict[str, list[Sequence[str]]] = defaultdict(list)
+    for phrase in phrases:
+        by_next[phrase[depth] if depth < len(phrase) else ""].append(phrase)
+    may_end = bool(by_next.pop("", None))
+    branches = [token + _factor(group, depth + 1) for token, group in by_next.items()]
+    if may_end:
+        branches.append("")
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"

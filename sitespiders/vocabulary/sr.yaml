@@ -1,0 +1,5 @@
+# Serbian. en.yaml explains each concept, and docs/languages.md the notation.
+
+# Stock and condition
+in_stock: [na stanju]
+out_of_stock: [nema na stanju, rasprodato, nije dostupn*]

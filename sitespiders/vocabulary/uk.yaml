@@ -1,0 +1,6 @@
+# Ukrainian. en.yaml explains each concept, and docs/languages.md the notation.
+
+# Stock and condition
+in_stock: [в наявності]
+out_of_stock: [немає в наявності, закінчився, відсутній]
+back_order: [під замовлення]
