@@ -52,7 +52,6 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 METAREFRESH_MAXDELAY = 3  # a slower refresh is a reload or a log-out, not a redirect
 REFERRER_POLICY = "same-origin"
 REDIRECT_MAX_TIMES = limits.MAX_REDIRECTS
-TWISTED_DNS_RESOLVER = "sitespiders.middlewares.resolver.PinnedResolver"
 DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 # PAGE_MAX_BYTES cuts a large page; these would refuse it whole.
 DOWNLOAD_MAXSIZE = 0

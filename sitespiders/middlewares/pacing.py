@@ -13,30 +13,33 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
-from scrapy.utils.httpobj import urlparse_cached
 
 from sitespiders import limits
 from sitespiders.outcomes import Status
+from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.failures import PageRefused, RequestNotNeeded
+from sitespiders.urls import site_and_port
 
-_NAP_SECONDS = 0.1
-_IN_LINE_SECONDS = 0.005
+_POLL_SECONDS = 0.1
+_BEHIND_ANOTHER_SECONDS = 0.005
 _UNSTATED_PAUSE_SECONDS = 1.0
 
 
 @dataclass
 class Pace:
+    """When a host may next be asked, and the requests that wait for it."""
+
     next_turn: float = 0.0
-    resume: float = 0.0
-    line: list[Request] = field(default_factory=list)
+    paused_until: float = 0.0
+    waiting: list[Request] = field(default_factory=list)
 
 
-# One for the process, so that a shop's DELAY holds across concurrent searches.
-_paces: defaultdict[tuple[str, str], Pace] = defaultdict(Pace)
+# By host, for the whole process: a delay holds across crawls, and across descriptions of one shop.
+_paces: defaultdict[str, Pace] = defaultdict(Pace)
 
 
 class PacingMiddleware:
-    """Stands behind the cache, so that a cached page waits for nothing."""
+    """Holds each request until its host's turn. Behind the cache, so a cached page never waits."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
@@ -49,17 +52,17 @@ class PacingMiddleware:
     async def process_request(self, request: Request) -> Request | None:
         pace = _pace_of(request)
         is_page = request.callback is not NO_CALLBACK
-        # Naps rather than a lock, so that a crawl that is stopped never waits behind another.
-        pace.line.append(request)
+        # Polling rather than a lock, so that a crawl that is stopped never waits behind another.
+        pace.waiting.append(request)
         try:
-            while wait := self._wait(request, pace, is_page):
+            while wait := self._seconds_to_wait(request, pace, is_page):
                 if is_page and self._takes_no_requests():
                     return request  # back into the queue, which JOBDIR keeps
                 if not self.crawler.engine.running:
                     raise RequestNotNeeded
-                await asyncio.sleep(min(wait, _NAP_SECONDS))
+                await asyncio.sleep(min(wait, _POLL_SECONDS))
         finally:
-            pace.line.remove(request)
+            pace.waiting.remove(request)
         if is_page:
             pace.next_turn = time.monotonic() + self._delay(request)
         return None
@@ -71,16 +74,20 @@ class PacingMiddleware:
             engine.needs_backout() and not engine.downloader.needs_backout()
         )
 
-    def _wait(self, request: Request, pace: Pace, is_page: bool) -> float:
-        needs = getattr(self.crawler.spider, "needs", None)
-        if needs and not needs(request):
+    def _seconds_to_wait(self, request: Request, pace: Pace, is_page: bool) -> float:
+        spider = self.crawler.spider
+        if isinstance(spider, ShopSpider) and not spider.needs(request):
             raise RequestNotNeeded
         now = time.monotonic()
-        if (pause := pace.resume - now) > limits.MAX_RETRY_AFTER_SECONDS:
+        if (pause := pace.paused_until - now) > limits.MAX_RETRY_AFTER_SECONDS:
             raise PageRefused(Status.BLOCKED, f"the shop asks us to stay away for {pause:.0f} s")
         if not is_page:
             return max(pause, 0)
-        return max(pause, pace.next_turn - now, 0 if pace.line[0] is request else _IN_LINE_SECONDS)
+        return max(
+            pause,
+            pace.next_turn - now,
+            0 if pace.waiting[0] is request else _BEHIND_ANOTHER_SECONDS,
+        )
 
     def process_response(self, request: Request, response: Response) -> Response:
         if response.status in (429, 503):
@@ -89,18 +96,17 @@ class PacingMiddleware:
                 asked = _UNSTATED_PAUSE_SECONDS
             if asked:
                 pace = _pace_of(request)
-                pace.resume = max(pace.resume, time.monotonic() + asked)
+                pace.paused_until = max(pace.paused_until, time.monotonic() + asked)
                 self.crawler.stats.inc_value("pacing/pauses")
         return response
 
     def _delay(self, request: Request) -> float:
         delay: float = request.meta.get("delay", 0) * (1 + random.uniform(-1, 1) * self.jitter)
-        return max(delay, float(request.meta.get("least_delay", 0)))
+        return max(delay, float(request.meta.get("crawl_delay", 0)))
 
 
 def _pace_of(request: Request) -> Pace:
-    host = urlparse_cached(request).netloc.removeprefix("www.")
-    return _paces[request.meta.get("download_slot", ""), host]
+    return _paces[site_and_port(request.url)]
 
 
 def _retry_after(response: Response) -> float | None:

@@ -15,11 +15,14 @@ from sitespiders import limits
 from sitespiders.outcomes import Status
 from sitespiders.spiders.failures import PageRefused
 
-_INHERITED = ("download_slot", "download_timeout", "proxy", "_auth_proxy")
+_INHERITED = ("download_slot", "download_timeout", "proxy")
 
 
 class RobotsMiddleware:
-    """Scrapy's own asks for robots.txt without the request's proxy, and ignores Crawl-delay."""
+    """Refuses the pages that robots.txt forbids, and passes its Crawl-delay to the pacer.
+
+    Scrapy's own asks for robots.txt without the request's proxy, and ignores Crawl-delay.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
@@ -45,7 +48,7 @@ class RobotsMiddleware:
             self.crawler.stats.inc_value("robotstxt/forbidden")
             raise PageRefused(Status.ROBOTS, "the shop's robots.txt forbids this page")
         if asked := parser.crawl_delay(self.agent):
-            request.meta["least_delay"] = min(asked, limits.MAX_RETRY_AFTER_SECONDS)
+            request.meta["crawl_delay"] = min(asked, limits.MAX_RETRY_AFTER_SECONDS)
 
     async def _fetch(self, address: str, page: Request) -> RobotParser | None:
         meta = {name: page.meta[name] for name in _INHERITED if name in page.meta}

@@ -40,7 +40,7 @@ class LiveCrawl:
         spider_args: Mapping[str, Any],
         at_first: Progress,
     ) -> None:
-        """`settings` must name HaltingDownloader as DOWNLOADER."""
+        """`settings` must have been through `enable_halting`."""
         self.progress = at_first
         self.pages_read: Future[None] = _uncancellable()
         self.offers_stored: Future[None] = _uncancellable()

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from scrapy.utils.reactor import install_reactor, is_reactor_installed
 
 from sitespiders import settings
-from sitespiders.middlewares.resolver import PinnedResolver
 
 Result = TypeVar("Result")
 
@@ -38,7 +37,6 @@ def _run(ready: Future[asyncio.AbstractEventLoop]) -> None:
         )
         from twisted.internet import reactor
 
-        PinnedResolver(reactor).install_on_reactor()
         reactor.callWhenRunning(ready.set_result, asyncio.get_event_loop())
     except Exception as error:
         ready.set_exception(error)

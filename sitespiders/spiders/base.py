@@ -113,9 +113,7 @@ class ShopSpider(Spider):
 
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         assert failure.value is not None
-        state.add_failure(
-            request.url, page_error_from(failure.value, request.meta["download_timeout"])
-        )
+        state.add_failure(request.url, page_error_from(failure.value, request))
         return iter(())
 
     def concurrency(self, site: str) -> int:
@@ -127,6 +125,10 @@ class ShopSpider(Spider):
             self.state["crawl_states"] = {(r.site, r.query): r for r in self.new_states()}
         states: dict[tuple[str, str | None], CrawlState] = self.state["crawl_states"]
         return states
+
+    def state_of(self, request: Request) -> CrawlState | None:
+        key = request.meta.get("crawl_state")
+        return self.crawl_states.get(key) if key else None
 
     def states_by_site(self) -> dict[str, list[CrawlState]]:
         by_site: dict[str, list[CrawlState]] = {}
@@ -193,7 +195,8 @@ class ShopSpider(Spider):
         return kept
 
     def needs(self, request: Request) -> bool:
-        state = self.crawl_states.get(request.meta.get("crawl_state"))  # type: ignore[arg-type]
+        """Is the page of a queued request still of use?"""
+        state = self.state_of(request)
         return not state or bool(request.meta.get("rows")) or not self.stops_at_limit(state)
 
     def extract_content(

@@ -20,60 +20,57 @@ logger = logging.getLogger(__name__)
 
 MIN_CONFIDENCE = 0.8
 MAX_ATTEMPTS = 3
-Read = Callable[[Description], PageContent]
+Extract = Callable[[Description], PageContent]
 
 
 class DriftMonitor:
+    """Compares each page's offers with the description's sample."""
+
     def __init__(self, crawler: Crawler, descriptions: Mapping[str, Description]) -> None:
         self._crawler = crawler
         self._descriptions = descriptions
         self._may_repair = parse_boolean("AUTO_REPAIR", crawler.settings["AUTO_REPAIR"])
-        self._baselines = {site: _baseline(each) for site, each in descriptions.items()}
+        self._baselines = {site: _load_baseline(given) for site, given in descriptions.items()}
         self._repairs: dict[str, Description] = {}
         self._attempts: Counter[str] = Counter()
-        self._sites_with_suspect_prices: set[str] = set()
+        self._suspect_sites: set[str] = set()
 
-    def extract_content(self, response: TextResponse, state: CrawlState, read: Read) -> PageContent:
-        """What `read` makes of the page with the shop's description, or with a repair of it."""
+    def extract_content(
+        self, response: TextResponse, state: CrawlState, extract: Extract
+    ) -> PageContent:
+        """Extract a page with the shop's description, or with a repair of it."""
         site, is_first = state.site, response.meta.get("page") == 0
         # A repair is held to the essentials: a redesign may well drop pictures or stock.
-        if (repaired_description := self._repairs.get(site)) is not None:
-            content = self._flag_drift(read(repaired_description), response, site, in_full=False)
+        if (repair := self._repairs.get(site)) is not None:
+            content = extract(repair)
+            self._flag_drift(content, response, site, in_full=False)
             if not _has_drifted(content):
                 return self._mark_repaired(content, state)
-        content = self._flag_drift(read(self._descriptions[site]), response, site, in_full=is_first)
+        content = extract(self._descriptions[site])
+        changes = self._flag_drift(content, response, site, in_full=is_first)
         # Past the last page, shops show other products, so only a first page is learnt from.
-        if (
-            is_first
-            and _has_drifted(content)
-            and (repaired_description := self._repair(response, site))
-        ):
-            repaired = self._flag_drift(read(repaired_description), response, site, in_full=False)
+        if is_first and _has_drifted(content) and (repair := self._repair(response, site)):
+            repaired = extract(repair)
+            self._flag_drift(repaired, response, site, in_full=False)
             if repaired.offers and not repaired.error:
-                self._repairs[site] = repaired_description
+                self._repairs[site] = repair
                 return self._mark_repaired(repaired, state)
-        return self._drop_suspect_prices(content, state)
-
-    def _drop_suspect_prices(self, content: PageContent, state: CrawlState) -> PageContent:
-        """A rule that finds instalments or cents would win comparisons and set off alerts."""
-        if content.error and PRICES_LEAPT in content.error.cause:
-            self._sites_with_suspect_prices.add(state.site)
-        elif not (content.is_listing and state.site in self._sites_with_suspect_prices):
-            return content
-        for offer in content.offers:
-            offer.price = offer.regular_price = None
-        state.add_note("those prices were left out")
+        if PRICES_LEAPT in changes:
+            self._suspect_sites.add(site)
+        if PRICES_LEAPT in changes or (content.is_listing and site in self._suspect_sites):
+            _drop_suspect_prices(content, state)
         return content
 
     def _flag_drift(
         self, content: PageContent, response: TextResponse, site: str, in_full: bool
-    ) -> PageContent:
+    ) -> list[str]:
+        """Set the error of content that differs from the sample, and return how it differs."""
         baseline = self._baselines[site]
         if baseline is None or content.error or not content.offers:
-            return content
+            return []
         if changes := baseline.drift(content.offers, response.url, in_full):
             content.error = PageError(Status.LAYOUT_CHANGED, ", ".join(changes))
-        return content
+        return changes
 
     def _repair(self, response: TextResponse, site: str) -> Description | None:
         if not self._may_repair or self._attempts[site] >= MAX_ATTEMPTS:
@@ -105,12 +102,19 @@ class DriftMonitor:
         return content
 
 
+def _drop_suspect_prices(content: PageContent, state: CrawlState) -> None:
+    """Clear prices that are far from the sample's. They would set off false alerts."""
+    for offer in content.offers:
+        offer.price = offer.regular_price = None
+    state.add_note("those prices were left out")
+
+
 def _has_drifted(content: PageContent) -> bool:
     return content.error is not None and content.error.status == Status.LAYOUT_CHANGED
 
 
-def _baseline(description: Description) -> Baseline | None:
-    """A damaged sample is no reason to give no offers."""
+def _load_baseline(description: Description) -> Baseline | None:
+    """Load what drift is measured against. A damaged sample is no reason to give no offers."""
     try:
         sample = load_sample(description)
     except InputError as error:

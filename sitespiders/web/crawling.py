@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings, Settings
 
 from sitespiders.outcomes import PageError, Status
 from sitespiders.runner.crawl import full_settings
-from sitespiders.runner.halting import HaltingDownloader
+from sitespiders.runner.halting import enable_halting
 from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.product import ProductSpider
 from sitespiders.spiders.state import CrawlState
@@ -25,8 +25,9 @@ _NO_CHATTER = {"LOGSTATS_INTERVAL": 0, "MEMUSAGE_ENABLED": False, "STATS_DUMP": 
 
 def crawl_settings(given: BaseSettings, seconds: float) -> Settings:
     settings = full_settings(given)
-    own = {"DOWNLOADER": HaltingDownloader, "CLOSESPIDER_TIMEOUT": seconds, "SERVE_TOKEN": None}
+    own = {"CLOSESPIDER_TIMEOUT": seconds, "SERVE_TOKEN": None}
     settings.setdict(_NO_FILES | _NO_CHATTER | own, "cmdline")
+    enable_halting(settings)
     middlewares = {**settings.getdict("DOWNLOADER_MIDDLEWARES"), RobotsMemory: 95}
     settings.set("DOWNLOADER_MIDDLEWARES", middlewares, "cmdline")
     return settings

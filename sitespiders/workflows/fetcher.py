@@ -1,7 +1,5 @@
 """Single pages from a shop, for the commands that write and keep up descriptions."""
 
-import time
-
 from scrapy import Request
 from scrapy.http import TextResponse
 from scrapy.settings import Settings
@@ -18,17 +16,16 @@ from sitespiders.urls import site_and_port
 
 
 class PageFetcher:
-    """Each page is a crawl of its own, so the delay between pages is kept here."""
+    """Fetches fresh pages one at a time, each in a crawl of its own."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings.copy()
         self.settings.frozen = False
         self.settings.set("HTTPCACHE_EXPIRATION_SECS", 0, "cmdline")
         self._manners = DownloadOptions.from_settings(settings)
-        self._last_visit: float | None = None
 
     def page(self, url: str, render: bool = False) -> TextResponse:
-        return self._fetch(url, self._manners.delay, render)
+        return fetch(url, self.settings, render)
 
     def results(self, description: Description, query: str | None, index: int = 0) -> TextResponse:
         """Page `index`, from 0, of the results, asked for as a crawl would."""
@@ -53,14 +50,4 @@ class PageFetcher:
         request.headers.update(options["headers"])
         meta = shop.download_options.meta(site_and_port(request.url))
         described = request.replace(cookies=options.get("cookies"), meta=meta)
-        return self._fetch(
-            described, shop.download_options.delay, shop.download_options.render is not None
-        )
-
-    def _fetch(self, wanted: str | Request, delay: float, render: bool) -> TextResponse:
-        if self._last_visit is not None:
-            time.sleep(max(self._last_visit + delay - time.monotonic(), 0))
-        try:
-            return fetch(wanted, self.settings, render)
-        finally:
-            self._last_visit = time.monotonic()
+        return fetch(described, self.settings, shop.download_options.render is not None)

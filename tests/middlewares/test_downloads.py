@@ -1,5 +1,8 @@
 import gzip
+import json
+import socket
 import ssl
+import threading
 import zlib
 from datetime import UTC, datetime, timedelta
 
@@ -63,7 +66,9 @@ def test_a_body_that_is_not_what_it_says(serve):
     assert "can't be decompressed" in ask(shop(server)).outcome.cause
 
 
-def test_certificates_are_verified(serve, tmp_path):
+@pytest.fixture
+def tls(tmp_path):
+    """A server's context, with a self-signed certificate that names no host."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(1))
@@ -74,6 +79,36 @@ def test_certificates_are_verified(serve, tmp_path):
     )
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "own.pem")
+    return tls
+
+
+def test_certificates_are_verified(serve, tls):
     server = serve({"/search": listing("a")}, tls=tls)
     assert "certificate" in ask(shop(server)).outcome.cause
     assert ask(shop(server), settings={"DOWNLOAD_VERIFY_CERTIFICATES": False}).names == ["a"]
+
+
+def test_a_failed_connection_is_told_in_plain_words(serve):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+
+        def hang_up():
+            connection, _ = listener.accept()
+            with connection:
+                connection.recv(65_536)
+
+        threading.Thread(target=hang_up, daemon=True).start()
+        plain, once = serve({}), {"RETRY_TIMES": 0, "ROBOTSTXT_OBEY": False}
+        closing = shop(plain, QHANDL=f"http://127.0.0.1:{listener.getsockname()[1]}/search")
+        cause = ask(closing, settings=once).outcome.cause
+    assert cause == "the connection was closed before an answer"
+    no_tls = shop(plain, QHANDL=plain.url.replace("http:", "https:"))
+    assert ask(no_tls, settings=once).outcome.cause.startswith("no secure connection could be made")
+
+
+def test_descriptions_of_one_host_share_its_delay(serve, tmp_path):
+    server = serve({"/search": listing("a")})
+    for name in ("books", "toys"):
+        (tmp_path / f"{name}.json").write_text(json.dumps(shop(server, DELAY=0.3)))
+    ask(None, settings={"DESCRIPTIONS_DIR": tmp_path, "DOWNLOAD_DELAY_JITTER": 0})
+    first, second = server.pages
+    assert second.time - first.time > 0.15

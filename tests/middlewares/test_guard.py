@@ -122,3 +122,61 @@ def test_every_address_is_checked_and_the_checked_one_is_used(serve):
     assert "mixed.example is at 127.0.0.3, not a public address" in mixed
     assert rebinding == through_a_proxy == "['a']"
     assert "name was not found" in unknown
+
+
+BESIDE_ANOTHER_SPIDER = """
+import socket, sys
+
+asked = []
+def fake(host, port, *args, **kwargs):
+    asked.append(host)
+    address = "127.0.0.3" if host == "inside.example" else "127.0.0.1"
+    return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port or 0))]
+socket.getaddrinfo = fake
+socket.gethostbyname = lambda host: fake(host, 0)[0][4][0]
+
+import scrapy
+from scrapy.crawler import CrawlerProcess
+
+class Unchecked:
+    def process_request(self, request):
+        if "inside" in request.url:  # a name that the guard has not seen
+            request.meta["proxy"] = sys.argv[2]
+
+class Guarded(scrapy.Spider):
+    name = "guarded"
+    custom_settings = {"ALLOW_PRIVATE": "127.0.0.1", "DOWNLOADER_MIDDLEWARES": {
+        "sitespiders.middlewares.guard.AddressGuardMiddleware": 90, Unchecked: 95}}
+
+    def parse(self, response):
+        print("guarded:", response.text, asked.count("shop.example"))
+        yield response.follow("/inside", errback=lambda failure: print(failure.type.__name__))
+
+class Own(scrapy.Spider):
+    name = "own"
+
+    def parse(self, response):
+        print("own:", response.text)
+
+process = CrawlerProcess({"LOG_LEVEL": "CRITICAL", "RETRY_TIMES": 0, "TELNETCONSOLE_ENABLED": False,
+                          "REMOTE_CONTROL_ENABLED": False, "COOKIES_ENABLED": False})
+first = process.crawl(Guarded, start_urls=[sys.argv[1]])
+first.addCallback(lambda _: process.crawl(Own, start_urls=[sys.argv[2]]))
+process.start()
+"""
+
+
+def test_the_guard_installs_its_resolver_and_leaves_later_spiders_alone(serve):
+    outside, inside = serve({"/": "shop"}), serve({"/": "intranet"}, host="127.0.0.3")
+    urls = [
+        f"http://shop.example:{outside.server_port}/",
+        f"http://inside.example:{inside.server_port}/",
+    ]
+    command = [sys.executable, "-c", BESIDE_ANOTHER_SPIDER, *urls]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=90, check=True)
+    assert done.stdout.splitlines() == [
+        "guarded: shop 1",
+        "CannotResolveHostError",
+        "own: intranet",
+    ]
+    assert len(inside.visits) == 1

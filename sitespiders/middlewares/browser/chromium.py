@@ -74,8 +74,7 @@ class SharedChromium:
 
 
 def _launch_failure(error: Error) -> PageRefused:
-    if "xecutable doesn't exist" in error.message:
-        return NoChromium()
+    """Playwright has one type of error, so only the text shows which advice to give."""
     if re.search("sandboxing failed|No usable sandbox", error.message):
         return PageRefused(
             Status.FAILED,

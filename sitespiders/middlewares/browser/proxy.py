@@ -86,7 +86,7 @@ class FilteringProxy:
         async with asyncio.timeout(_ADMISSION_SECONDS):
             await self._admitted.setdefault(place, asyncio.Event()).wait()
         try:
-            addresses = await self.guard.checked(*place, may_be_unknown=bool(self.users_proxy))
+            addresses = await self.guard.check(*place, may_be_unknown=bool(self.users_proxy))
         except PageRefused as refusal:
             self.refusals[place] = refusal.error
             raise
