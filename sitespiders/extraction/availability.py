@@ -83,4 +83,4 @@ def _stock_pattern() -> re.Pattern[str]:
     regexes = {state: vocabulary.regex(concept) for state, concept in _STOCK_CONCEPTS.items()}
     label, no = vocabulary.regex("stock_label", "in_stock"), vocabulary.regex("answer_no")
     regexes["OutOfStock"] += rf"|{label} ?: ?(?:0(?![.,]?\d)\b|{no}\W*$)"
-    return re.compile("|".join(f"(?P<{state}>{regex})" for state, regex in regexes.items()))
+    return re.compile(vocabulary.any_of(regexes))

@@ -4,8 +4,9 @@ import html
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from sitespiders import vocabulary
 from sitespiders.prices.amounts import (
     NUMBER,
     PriceSpan,
@@ -24,18 +25,6 @@ _SMALLEST = Decimal(10) ** -6
 LARGEST_AMOUNT = Decimal(10) ** 15
 _ONE_NUMBER = re.compile(rf"([^\d.,]{{0,5}})((?=\d)(?:{NUMBER}))(\D{{0,5}})")
 _MACHINE_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,20})?|\.\d{1,20}")
-_RANGE = re.compile(r" ?(?:-|~|to|bis|à|a|tot) ?")
-# The words that may stand beside a number without a currency, if it is to be a price.
-_PRICE_LABEL = re.compile(
-    r"(?:^|\b(?:price|now|only|from|was|sale|mrp|rrp|cost|prix|preis|ab|nur|uvp|precio|desde|preço"
-    r"|prezzo|prijs|vanaf|pris|hinta|cena|ár|preț|fiyatı?|цена|ціна|от)|价格?|價格?|価格|가격)\W*$",
-    re.I,
-)
-_PRICE_SUFFIX = re.compile(
-    r"[\s*.,()-]*(?:$|/ ?\D|(?:each|ea|per|only|net|netto|brutto|ttc|ht|inc|incl|inkl|ex|excl|exkl"
-    r"|zzgl|iva|vat)\b)",
-    re.I,
-)
 _PREFERENCE = {Role.CURRENT: 0, None: 1, Role.BEFORE_TAX: 2, Role.FORMER: 3}
 
 
@@ -129,8 +118,8 @@ def _share_sign_over_range(text: str, amounts: list[PriceSpan]) -> None:
         return
     low, high = amounts
     sign_follows = high.has_sign and text[high.start].isdecimal()
-    in_range = _RANGE.fullmatch(text, low.end, high.start) and low.value < high.value
-    if sign_follows and in_range and _PRICE_LABEL.search(text[: low.start]):
+    in_range = low.value < high.value and _joins_a_range(text[low.end : high.start].strip())
+    if sign_follows and in_range and _may_precede_a_price(text[: low.start]):
         low.currency, low.has_sign = high.currency, True
 
 
@@ -139,8 +128,28 @@ def bare_prices(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
     return [
         amount
         for amount in amounts[:1]
-        if _PRICE_LABEL.search(text[: amount.start]) and _PRICE_SUFFIX.match(text, amount.end)
+        if _may_precede_a_price(text[: amount.start]) and _may_follow_a_price(text[amount.end :])
     ]
+
+
+def _joins_a_range(text: str) -> bool:
+    return text in ("-", "~") or text in vocabulary.words("price_range")
+
+
+def _may_precede_a_price(text: str) -> bool:
+    return not re.search(r"\w", text) or bool(_lead_in().search(vocabulary.lower(text)))
+
+
+def _may_follow_a_price(text: str) -> bool:
+    rest = text.lstrip(" *.,()-")
+    if not rest or re.match(r"/ ?\D", rest):
+        return True
+    return bool(vocabulary.pattern("price_follower").match(vocabulary.lower(rest)))
+
+
+@cache
+def _lead_in() -> re.Pattern[str]:
+    return re.compile(rf"{vocabulary.regex('price', 'price_lead_in')}\W*$")
 
 
 def roles_of(text: str, amounts: list[PriceSpan]) -> list[Role | None]:

@@ -1,9 +1,11 @@
-"""What the words around an amount say that it is, in the main shopping languages."""
+"""The role of an amount (old price, unit price, shipping ...), from the words around it."""
 
 import re
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from sitespiders.vocabulary import any_of, lower, regex
 
 
 class Role(StrEnum):
@@ -19,136 +21,13 @@ class Role(StrEnum):
     OTHER = "other"
 
 
-_TAX = (
-    r"(?:vat|tax(?:es)?|gst|mwst|ust|btw|iva|tva|moms|mva|dph|kdv|alv|pdv|ндс|áfa|φπα|pvm|pvn"
-    r"|ddv|ддс|пдв)"
-)
-_MEASURE = (
-    r"(?:kg|kilo\w*|g|gr|gramm?s?|lbs?|pound|oz|ounce|fl\.? ?oz|l|lt|ltr|lit(?:er|re|ro)|[mc]l"
-    r"|m|m2|m²|met(?:er|re|ro)|sq\.? ?\w+|ft|foot|count|ct|wash|sheet|serving|кг|л"
-    r"|min|minute|qm|litr\w*|mètre|quilo|chilo|dose|load|tablet|capsule|100 ?(?:g|ml))"
-)
-_PERIOD = (
-    r"(?:mo|mth|month|wk|week|fortnight|day|mois|monat|mes|mês|mese|maand|mnd|mån|md|kk|měs\w*"
-    r"|mies\w*|мес\w*)"
-)
-# Each pattern is a label that ends close before the amount. The one that starts first wins.
-_BEFORE = {
-    Role.FORMER: r"was|before|previous(?:ly)?|original(?:ly)?|orig|regular(?:ly)?|reg|old|list"
-    r"|rrp|msrp|srp|m\.?r\.?p|(?<!our )retail|compare[d]?(?: at| to)?|normal(?:ly)?|usually"
-    r"|typical|don't pay|valued? at|market price|uvp|statt|vorher|bisher|ursprünglich\w*|alter"
-    r"|regulärer|au lieu de|avant|ancien|conseillé|barré|habituel|antes|anterior|pvpr|harga (?:awal"
-    r"|normal|asli)|listino"
-    r"|anziché|invece di|adviesprijs|ord|ordinarie|tidigare|før|førpris|vejl|veil|původn\w+"
-    r"|běžná|regularna|katalogowa|najniższa cena.{0,40}|lowest price.{0,30}|старая|было"
-    r"|prix (?:public|initial|normal|de base)|precio (?:normal|habitual)|prezzo (?:pieno"
-    r"|consigliato)"
-    r"|normalpre?is|listenpreis|streichpreis|ehemalig\w*|normaal|oude|eerder|norm|ovh|eredeti|régi"
-    r"|poprzedni\w*|stara|przed obniżką|vechi|prp|eski|piyasa|tavahind|стара|обычная|giá gốc"
-    r"|förr|αρχική τιμή|iepriekš|sena kaina|alkuperäinen|normaalihinta|előző|pôvodn\w+|redovna"
-    r"|原价|原價|市场价|定価|参考価格|通常価格|정가",
-    Role.SAVING: r"κερδίζετε|όφελος|έκπτωση|ietaupi\w*|sutaup\w+|ušteda|prihranek|ušetríte|"
-    r"sav(?:e|ings?|ed)(?: up to| of)?|discount(?: of)?|rebate|coupon|voucher"
-    r"|cashback|spar(?:en|st|a)?|ersparnis|rabatt?|[ée]conomi[sz]\w+|économie|remise|réduction"
-    r"|ahorr\w+|descuento|desconto|risparmi\w*|sconto|bespaar\w*|korting|ušetříte|sleva"
-    r"|oszczędzasz|экономия|скидка|выгода|节省|立省|poupa\w*|hemat|voordeel|säästä\w*|megtakarítás"
-    r"|indirim"
-    r"|kazancınız|zniżka|rabat|úspora|reducere|знижка|割引|할인액|적립금?",
-    Role.UNIT: r"(?:kilo|liter|meter|enhets?|jämför|sammenlignings)-?(?:pris|preis|prijs)"
-    r"|(?:kilo|litra|yksikkö)hinta|cena jednostkowa|(?:měrná|jednotková) cena|egységár"
-    rf"|unit price(?=:)|(?:al|za|за|le|pr\.?) (?:1 ?)?{_MEASURE}|price ?/ ?{_MEASURE}"
-    rf"|grundpreis|jmf|prix au \w+|(?:per|pro|par|por) {_MEASURE}"
-    rf"|1 ?{_MEASURE} ?=",
-    Role.INSTALMENT: r"\d+ ?[x×](?: sem juros| sans frais)?(?: de)?|(?:payments?|install?ments?)"
-    r"(?: of| from)?|monthly|financ\w+|finanzierung|monatlich|mensualités?(?: de)?|fois(?: de)?"
-    r"|cuotas(?: sin inter[eé]s)?(?: de)?|parcelas(?: de)?|rate (?:da|di)|raty?|splátky|emi|taksit"
-    r"|в кредит|рассрочк\w+|ratenkauf|ratenzahlung|monatsrate|delbetal\w+|maandelijks"
-    r"|rata(?: już| mensile)?|havi|részlet\w*|mensualidades(?: de)?|meses(?: sin intereses)? de"
-    r"|per (?:month|maand)|lease|leasing|月々|月額|分期|trả góp",
-    Role.MEMBER: r"(?<!non-)(?<!non )(?<!no )(?<!nicht-)(?<!非)(?:members?(?:'s?)?(?: only| pay)?"
-    r"|club(?:card|preis)?|loyalty|vip|prime|(?:kunden|club)karte|carte(?: de)? fidélité|soci"
-    r"|trade (?:account|customers?)|wholesale|student|leden(?:prijs)?|klub\w*|jäsen\w*|(?:по"
-    r"|с) (?:\w+ )?карт(?:е|ой)|(?:con|com|z) (?:\w+ )?"
-    r"(?:tarjeta|cupón|cupom|kartą|kodem)|(?:mit|avec le|met) (?:gutschein|code)(?: \w+)?"
-    r"|subscri\w+(?: (?:&|and) save)?|autoship|with (?:code|coupon|card)(?: \w+)?|mitglieder\w*"
-    r"|adhérents?|s[oó]cios?|medlem\w*|会员价?|會員價?|会員(?:価格)?|회원가)",
-    Role.SHIPPING: r"(?<!free )(?:shipping|delivery|postage|freight)(?: costs?| fee| charge)?"
-    r"|p&p|versand(?:kosten)?|livraison|frais de port|env[ií]o|frete|portes|spedizione"
-    r"|verzendkosten|frakt|fragt|dostawa|wysyłka|doprava|kargo"
-    r"|доставка|משלוח|送料|运费|배송비",
-    Role.BEFORE_TAX: r"veroton|km-ta|χωρίς φπα|"
-    rf"(?:ex|excl?|excluding|exkl|ekskl|without|ohne|sin|senza|bez|без|be|brez|sem"
-    rf"|sans|utan|uden|uten|zonder|before)\.? ?{_TAX}|iva (?:esclusa|no incl\w*)"
-    r"|netto(?:preis)?|nettó|ht|hors taxes?|fără tva|kdv hariç|税抜き?|税別|本体|未稅",
-    Role.SECOND_HAND: r"(?:used|refurbished|pre-owned|open[- ]box|gebraucht|b-ware|occasion"
-    r"|reconditionné|usad[oa]|usato)(?! (?:from|ab|dès|desde))",
-    Role.OTHER: r"(?:used|refurbished|new) from|gebraucht ab|occasion dès|last sold(?: for)?"
-    r"|trade[- ]in|rent(?:al)?"
-    r"|(?<!of )(?<!\d)(?:[2-9]|\d{2,}) (?:for"
-    r"|or more|für|pour|(?:stück|stk|pcs|units) ?(?:für|for))"
-    r"|ab (?:[2-9]|\d{2,}) st\w*|(?:cart|basket|bag) total"
-    r"|over|above|under|orders?(?: of)?|spend|up to|minimum|deposit|pfand|subtotal|worth"
-    r"|estimated?|(?:starting|opening) bid|gift ?wrap\w*|warranty|earn|dès|supérieure? à"
-    r"|superior(?:es)? a|acima de|oltre|boven|över"
-    r"|powyżej|nad|(?:frei|kostenlos\w*|gratis|gratuite?|offerte|free)\b.{0,25}\b(?:ab|from|vanaf"
-    r"|(?:à|a) partir de|desde|od|från|fra)|éco-?part\w*|dont",
-    Role.CURRENT: r"kampanj\w*|tilbud\w*|tarjous\w*|akčn[íá]|τελική τιμή|verollinen|"
-    r"now|sale|special|our price|your price|you pay|current|today|deal|offer|final"
-    r"|jetzt|nur|unser preis|sonderpreis|aktueller|maintenant|ahora|oferta|por|agora|ora|nu|voor"
-    r"|nå|nyt|acum|сейчас|teraz|nyní|现价|售价|販売価格|판매가|ttc|brutto|iva incl\w*|kdv dahil"
-    r"|税込み?"
-    rf"|(?:inc|incl|including|inkl|with|mit|con|com|su|s|с)\.? ?{_TAX}",
-}
-_AFTER = {
-    Role.FORMER: r"(?:rrp|msrp|uvp|value|retail)\b(?!.{0,9}\d)",
-    Role.SAVING: r"(?:off|savings?|discount|cashback|rebate|gespart|rabatt|sparen|korting"
-    r"|de (?:réduction|remise|descuento|desconto)|di sconto)\b(?!:)|引き",
-    Role.UNIT: rf"(?:ttc ?)?(?:/|per |pro |je |par |por |le |al |za |a ) ?(?:\d+ ?)?{_MEASURE}\b",
-    Role.INSTALMENT: rf"(?:/|per |a |an |pro |im |par |al |por |p/|в ) ?{_PERIOD}\b"
-    r"|(?:monthly|p/?m|mtl|monatlich|měsíčně|miesięcznie|mensu\w+|mensil\w|sem juros"
-    r"|mesačne|havonta|lunar|maandelijks)\b|[x×] ?\d+\b",
-    Role.MEMBER: r"(?:for (?:\w+ )?members|(?:when|if) you (?:sign|log|join|subscribe)"
-    r"|members? (?:only|price)|with (?:\w+ )?(?:club)?card|with code"
-    r"|clubcard|für mitglieder|(?:with|after|mit|avec|con|met|z) (?:\w+ ){0,2}(?:coupon|voucher"
-    r"|code"
-    r"|rebate|membership|subscription|\w*karte|carte|tarjeta|kartą|kodem)|(?:по|с) карт(?:е|ой)"
-    r"|(?:para|pour les|voor|för|per i) (?:s[oó]cios|adhérents|membres|leden|medlemmar"
-    r"|soci))\b(?!.{0,3}\d)",
-    Role.SHIPPING: r"(?:for )?(?:shipping|delivery|postage|versand\w*|de (?:env[ií]o|livraison))"
-    r"\)?\.?$",
-    Role.BEFORE_TAX: r"(?:ex|excl?|excluding|exkl|ekskl|zzgl|plus|\+|without|ohne|sin|senza|bez"
-    rf"|без|be|brez|sem|utan|uden|uten|before)\.? ?(?:\d+ ?% )?{_TAX}\b|(?:net(?:to)?|ht"
-    r"|hors taxes?|iva esclusa|iva no incl\w*)\b"
-    r"|税抜|税別|\+ ?税|\+ ?áfa|fără tva|alv\.? 0",
-    Role.OTHER: r"(?:or more|and (?:up|over|above)|gift ?card|voucher|pfand|d'achats?|d'éco)\b"
-    r"|以上|(?:with|after) (?:\w+ )?trade|(?:deposit|down|statiegeld|pant|de consigne)\b",
-    Role.CURRENT: rf"(?:inc|incl|including|inkl|con|com|s|с)\.? ?(?:\d+ ?% )?{_TAX}\b"
-    r"|(?:ttc|brutto|gross|iva incl\w*)\b|税込",
-}
-# What may stand between a label and its amount.
-_FILLER = (
-    r"(?:\W{0,3}(?:\b|(?=価))(?:price|pricing|prix|preis|precio|preço|prezzo|prijs|pris|cena|цена"
-    r"|価格|is|was"
-    r"|war|of|at|from|ab|od|от|da|de|sie|du|only|just|\d+ ?%))*\W{0,5}$"
-)
 _USUALLY_AFTER = frozenset({Role.BEFORE_TAX, Role.UNIT, Role.INSTALMENT, Role.CURRENT})
+# How far from its amount a label is looked for, in characters.
 LABEL_LENGTH = 48
 
 
-@lru_cache(maxsize=1)
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    before, after = (
-        "|".join(f"(?P<{role.name}>{words})" for role, words in table.items())
-        for table in (_BEFORE, _AFTER)
-    )
-    return (
-        re.compile(rf"(?<![a-zà-ÿа-я])(?:{before}){_FILLER}"),
-        re.compile(rf"[ *(,.]{{0,3}}(?:{after})"),
-    )
-
-
 def roles_between(gaps: Sequence[str]) -> list[Role | None]:
-    """The role of each amount, given the text before the first, between them and after the last."""
+    """Tell each amount's role, from the text before the first, between them and after the last."""
     roles: list[Role | None] = []
     label = role_before(gaps[0])
     for index, gap in enumerate(gaps[1:], 2):
@@ -167,15 +46,64 @@ def roles_between(gaps: Sequence[str]) -> list[Role | None]:
 
 @lru_cache(maxsize=4096)
 def role_before(text: str) -> Role | None:
+    """Read the label that `text` ends with, as the role of the amount that follows."""
     if text.endswith("-") and text[-2:-1] in ("", " ", "("):
         return Role.SAVING
     if text.rstrip().endswith("+") and text.replace(" ", "") != "1+":
         return Role.OTHER
-    found = _patterns()[0].search(text[-LABEL_LENGTH:].lower()) if text else None
-    return Role[found.lastgroup] if found and found.lastgroup else None
+    return _role_of(_label_before().search(lower(text[-LABEL_LENGTH:]))) if text.strip() else None
 
 
 @lru_cache(maxsize=4096)
 def role_after(text: str) -> Role | None:
-    found = _patterns()[1].match(text[:LABEL_LENGTH].lower().rstrip()) if text else None
-    return Role[found.lastgroup] if found and found.lastgroup else None
+    """Read the label that `text` starts with, as the role of the amount before it."""
+    label = lower(text[:LABEL_LENGTH]).rstrip()
+    return _role_of(_label_after().match(label)) if label else None
+
+
+def _role_of(label: re.Match[str] | None) -> Role | None:
+    return Role.__members__.get(label.lastgroup or "") if label else None
+
+
+@cache
+def _label_before() -> re.Pattern[str]:
+    """Match a label at the end of a text. The one that starts first wins, then the first here."""
+    tax, measure = regex("tax"), regex("measure")
+    per_unit = rf"(?:{regex('per')} ?(?:1 ?|100 ?)?|{regex('price')} ?/ ?|\b1 ?(?=\w+ ?=)){measure}"
+    free_above = rf"{regex('free')}.{{0,25}}{regex('starting_from')}"
+    labels = {
+        Role.OTHER.name: f"{regex('other_amount')}|{free_above}",
+        "NONE": regex("not_a_label"),
+        Role.FORMER.name: regex("former_price"),
+        Role.SAVING.name: regex("saving"),
+        Role.UNIT.name: f"{regex('unit_price')}|{per_unit}",
+        Role.INSTALMENT.name: regex("instalment"),
+        Role.MEMBER.name: regex("member_price"),
+        Role.SHIPPING.name: regex("shipping"),
+        Role.BEFORE_TAX.name: rf"{regex('before_tax')}|{regex('excluding')}\.? ?{tax}",
+        Role.SECOND_HAND.name: regex("condition_used", "condition_refurbished"),
+        Role.CURRENT.name: rf"{regex('current_price')}|{regex('including')}\.? ?{tax}",
+    }
+    filler = rf"{regex('price', 'starting_from', 'label_filler')}|\b\d+ ?%"
+    return re.compile(rf"{any_of(labels)}(?:\W{{0,3}}(?:{filler}))*\W{{0,5}}$")
+
+
+@cache
+def _label_after() -> re.Pattern[str]:
+    """Match a label at the start of a text, unless it reads better as the next amount's."""
+    tax = rf"\.? ?(?:\d+ ?% )?{regex('tax')}"
+    with_tax = regex("current_price_after")
+    per_unit = rf"(?:/|{regex('per', 'per_after')}) ?(?:\d+ ?)?{regex('measure')}"
+    per_period = f"(?:/|{regex('per', 'per_after', 'per_period')}) ?{regex('period')}"
+    labels = {
+        Role.FORMER.name: rf"{regex('former_price_after')}(?!.{{0,9}}\d)",
+        Role.SAVING.name: f"{regex('saving_after')}(?!:)",
+        Role.UNIT.name: f"(?:{with_tax} ?)?{per_unit}",
+        Role.INSTALMENT.name: f"{regex('instalment_after')}|{per_period}",
+        Role.MEMBER.name: rf"{regex('member_price_after')}(?!.{{0,3}}\d)",
+        Role.SHIPPING.name: rf"{regex('shipping_after')}\)?\.?$",
+        Role.BEFORE_TAX.name: f"{regex('before_tax_after')}|{regex('excluding', 'plus')}{tax}",
+        Role.OTHER.name: regex("other_amount_after"),
+        Role.CURRENT.name: f"{with_tax}|{regex('including')}{tax}",
+    }
+    return re.compile(rf"[ *(,.]{{0,3}}{any_of(labels)}")

@@ -6,13 +6,14 @@ where the words are needed and not at import time.
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from sitespiders.vocabulary.language_files import Vocabulary
 from sitespiders.vocabulary.notation import lower, phrases_to_regex
 
-__all__ = ["load", "lower", "mentions", "pattern", "regex", "table", "words"]
+__all__ = ["any_of", "load", "lower", "mentions", "pattern", "regex", "table", "words"]
 
 
 @cache
@@ -43,6 +44,13 @@ def regex(*concepts: str) -> str:
 def pattern(*concepts: str) -> re.Pattern[str]:
     """Compile a pattern for any phrase of these concepts, as whole words of `lower(text)`."""
     return re.compile(regex(*concepts))
+
+
+def any_of(regexes: Mapping[str, str]) -> str:
+    """Join regexes as named groups, so that `match.lastgroup` tells which one matched."""
+    groups = "|".join(f"(?P<{name}>{source})" for name, source in regexes.items())
+    # One cheap test spares every group its own, at the many places where no phrase can start.
+    return rf"(?!(?<=[a-z])[a-z]| )(?:{groups})"
 
 
 def mentions(text: str, *concepts: str) -> bool:

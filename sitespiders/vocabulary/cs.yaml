@@ -1,5 +1,24 @@
 # Czech. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [cena]
+starting_from: [od]
+current_price: [nyní, akční]
+former_price: [původn*, běžná]
+saving: [ušetříte, sleva, úspora]
+unit_price: [(měrná|jednotková) cena]
+per: [za]
+instalment: [splátky]
+instalment_after: [měsíčně]
+period: [měs*]
+member_price: [klub*]
+shipping: [doprava]
+free: [zdarma]
+tax: [dph]
+including: [s]
+excluding: [bez]
+other_amount: [nad]
+
 # Stock and condition
 in_stock: [skladem]
 out_of_stock: [vyprodáno, není (skladem|dostupn*), nedostupn*, není možné (*) (koupit|objednat)]

@@ -1,5 +1,35 @@
 # Spanish. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [precio]
+price_lead_in: [desde]
+price_follower: [iva]
+price_range: [a]
+starting_from: [desde, a partir de]
+label_filler: [de]
+not_a_label: [no socio(s)]
+current_price: [ahora, oferta, iva incl*]
+current_price_after: [iva incl*]
+former_price: [antes, anterior, pvpr, precio (normal|habitual)]
+saving: [ahorr*, descuento]
+saving_after: [de descuento]
+per: [por]
+measure: [litro(s), metro]
+instalment: [cuotas (sin interés|sin interes|), mensualidades, meses (sin intereses) de]
+instalment_after: [mensu*]
+period: [mes]
+member_price: [con (*) (tarjeta|cupón), socio(s)]
+member_price_after: [con (*) (*) tarjeta, para socios]
+shipping: [env(í|i)o, portes]
+shipping_after: [de env(í|i)o]
+free: [gratis, gratuit*]
+tax: [iva]
+including: [con]
+excluding: [sin]
+before_tax: [iva no incl*]
+before_tax_after: [iva no incl*]
+other_amount: [usado(s) desde, superior(es) a]
+
 # Stock and condition
 in_stock: [en stock, disponible(s), en existencia(s), hay existencias]
 out_of_stock: [agotad(o|a)(s), sin (stock|existencias|disponibilidad), no (está) disponible(s),

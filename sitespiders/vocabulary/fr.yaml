@@ -1,5 +1,36 @@
 # French. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [prix]
+price_follower: [ttc, ht]
+price_range: [à]
+starting_from: [(à|a) partir de]
+label_filler: [de]
+not_a_label: [non adhérent*]
+current_price: [maintenant, ttc]
+current_price_after: [ttc]
+former_price: [au lieu de, avant, ancien, conseillé, barré, habituel,
+  prix (public|initial|normal|de base)]
+saving: [(é|e)conomis*, économie, remise, réduction]
+saving_after: [de (réduction|remise)]
+unit_price: [prix au *]
+per: [par, le]
+measure: [litre(s), mètre]
+instalment: [<number> (x|×) sans frais, mensualité(s), fois]
+instalment_after: [mensu*]
+period: [mois]
+member_price: [carte (de) fidélité, avec le code (*), adhérent(s)]
+member_price_after: [avec (*) (*) (coupon|code|carte), pour les (adhérents|membres)]
+shipping: [livraison, frais de port]
+shipping_after: [de livraison]
+free: [gratuit*, offert(e)(s)]
+tax: [tva]
+excluding: [sans]
+before_tax: [ht, hors taxe(s)]
+before_tax_after: [ht, hors taxe(s)]
+other_amount: [occasion dès, <several> pour, dès, supérieur(e) à, éco-part*, dont]
+other_amount_after: [d'achat(s), d'éco, de consigne]
+
 # Stock and condition
 in_stock: [en stock, disponible(s)]
 out_of_stock: [rupture, épuisé*, indisponible(s), (non|pas|plus) (disponible*|en stock),

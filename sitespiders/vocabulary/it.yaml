@@ -1,5 +1,32 @@
 # Italian. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [prezzo]
+price_follower: [iva]
+price_range: [a]
+label_filler: [da]
+not_a_label: [non soci]
+current_price: [ora, iva incl*]
+current_price_after: [iva incl*]
+former_price: [listino, anziché, invece di, prezzo (pieno|consigliato)]
+saving: [risparmi*, sconto]
+saving_after: [di sconto]
+per: [al]
+measure: [litr(o|i), metro, chilo]
+instalment: [rate (da|di), rata (mensile)]
+instalment_after: [mensil(e|i)]
+period: [mese]
+member_price: [soci]
+member_price_after: [con (*) (*) coupon, per i soci]
+shipping: [spedizione]
+free: [gratis, gratuit*]
+tax: [iva]
+including: [con]
+excluding: [senza]
+before_tax: [iva esclusa]
+before_tax_after: [iva esclusa]
+other_amount: [oltre]
+
 # Stock and condition
 in_stock: [disponibile, disponibilità immediata, in magazzino]
 out_of_stock: [esaurit(o|a), non (è) (più) disponibile, <start> venduto <end>, terminato,

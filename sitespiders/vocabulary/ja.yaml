@@ -1,5 +1,21 @@
 # Japanese. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [価格]
+not_a_label: [非会員, 割引価格]
+current_price: [販売価格, 税込(み)]
+current_price_after: [税込]
+former_price: [定価, 参考価格, 通常価格]
+saving: [割引]
+saving_after: [引き]
+instalment: [月々, 月額]
+member_price: [会員(価格)]
+shipping: [送料]
+free: [無料]
+before_tax: [税抜(き), 税別, 本体]
+before_tax_after: [税抜, 税別, + 税]
+other_amount_after: [以上]
+
 # Stock and condition
 in_stock: [在庫(あり|有)]
 out_of_stock: [在庫(切れ|なし|がありません), 売(り)切(れ), 品切(れ), 完売, 入荷待ち]

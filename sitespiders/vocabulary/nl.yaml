@@ -1,5 +1,28 @@
 # Dutch. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [prijs]
+price_lead_in: [vanaf]
+price_range: [tot]
+starting_from: [vanaf]
+current_price: [nu, voor]
+former_price: [adviesprijs, normaal, oude, eerder]
+saving: [bespaar*, korting, voordeel]
+saving_after: [korting]
+unit_price: [(kilo|liter|meter)-prijs]
+per_after: [p/]
+instalment: [maandelijks, per maand]
+instalment_after: [maandelijks]
+period: [maand, mnd]
+member_price: [leden(prijs), met code (*)]
+member_price_after: [met (*) (*) (coupon|voucher|code), voor leden]
+shipping: [verzendkosten]
+free: [gratis]
+tax: [btw]
+excluding: [zonder]
+other_amount: [boven]
+other_amount_after: [statiegeld]
+
 # Stock and condition
 in_stock: [op voorraad, leverbaar]
 out_of_stock: [uitverkocht, niet (meer|direct|) (op voorraad|leverbaar|beschikbaar|verkrijgbaar),

@@ -18,15 +18,18 @@ _NOT_A_SPACED_LETTER = re.compile(f"[^{_SPACED_LETTER[1:]}")
 _INDIC = re.compile("[\u0900-\u0dff]")
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _PLACEHOLDER = re.compile(r"<\w*>")
-_TOKEN = re.compile(r" ?\.\.\. ?|<start> ?| ?<end>|<number>|[0-9]+|.")
+_TOKEN = re.compile(r" ?\.\.\. ?|<start> ?| ?<end>|<\w+>|[0-9]+|.")
 _TOKEN_REGEXES = {
     "<start>": r"^\W*",
     "<end>": r"\W*$",
-    "<number>": r"(?<!\d)\d+",
+    "<number>": r"(?<!\d)\d+(?!\d)",
+    "<several>": r"(?<!\d)(?:[2-9]|\d\d+)(?!\d)",
     "-": "[ -]?",
     ".": r"\.?",
 }
 _NOTHING = "(?!)"
+# The most characters that ... stands for.
+MAX_GAP = 40
 
 
 def lower(text: str) -> str:
@@ -50,7 +53,7 @@ def expand_phrase(phrase: str) -> list[str]:
     if "|" in phrase:
         raise ValueError("has a | outside brackets")
     if unknown := set(_PLACEHOLDER.findall(phrase)) - _TOKEN_REGEXES.keys():
-        raise ValueError(f"has {min(unknown)}; expected <number>, <start> or <end>")
+        raise ValueError(f"has {min(unknown)}; expected <number>, <several>, <start> or <end>")
     if not phrase.strip(" *.-"):
         raise ValueError("would match any text")
     return [" ".join(_normalize(phrase).split())]
@@ -90,7 +93,10 @@ def _translate(phrase: str, *, is_spaced: bool) -> Sequence[str]:
             letter = r"[\w\u0900-\u0dff]" if _INDIC.search(phrase) else r"\w"
             regexes.append(letter + ("*" if (before + after).strip() else "+"))
         elif "..." in token:
-            regexes.append(r"(?!\w).{0,30}(?<!\w)" if is_spaced else ".{0,30}")
+            gap_end = r"(?<!\w)" if after else ""
+            regexes.append(
+                rf"(?!\w).{{0,{MAX_GAP}}}{gap_end}" if is_spaced else f".{{0,{MAX_GAP}}}"
+            )
         elif token.isdecimal():
             regexes.append(rf"(?<!\d)(?<!\d[.,]){token}(?![.,]?\d)")
         else:

@@ -1,5 +1,24 @@
 # Polish. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [cena]
+starting_from: [od]
+current_price: [teraz]
+former_price: [regularna, katalogowa, najniższa cena ..., poprzedni*, stara, przed obniżką]
+saving: [oszczędzasz, zniżka, rabat]
+unit_price: [cena jednostkowa]
+per: [za]
+measure: [litr*]
+instalment: [rat(y), rata (już)]
+instalment_after: [miesięcznie]
+period: [mies*]
+member_price: [klub*, z (*) (kartą|kodem)]
+member_price_after: [z (*) (*) (kartą|kodem)]
+shipping: [dostawa, wysyłka]
+free: [darmow*]
+excluding: [bez]
+other_amount: [powyżej]
+
 # Stock and condition
 in_stock: [dostępny, w magazynie, na stanie]
 out_of_stock: [niedostępn*, brak (w magazynie|na stanie|towaru|produktu|w sprzedaży), wyprzedan*]

@@ -1,5 +1,29 @@
 # Portuguese. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [preço]
+starting_from: [a partir de]
+label_filler: [de]
+current_price: [por, agora, iva incl*]
+current_price_after: [iva incl*]
+former_price: [antes, anterior, pvpr]
+saving: [economiz*, desconto, poupa*]
+saving_after: [de desconto]
+per: [por]
+measure: [litro(s), metro, quilo]
+instalment: [<number> (x|×) sem juros, parcelas]
+instalment_after: [sem juros]
+period: [mês]
+member_price: [com (*) cupom, sócio(s)]
+member_price_after: [para s(ó|o)cios]
+shipping: [envio, frete, portes]
+shipping_after: [de envio]
+free: [grátis, gratuit*]
+tax: [iva]
+including: [com]
+excluding: [sem]
+other_amount: [superior(es) a, acima de]
+
 # Stock and condition
 in_stock: [em (estoque|stock), disponível]
 out_of_stock: [esgotad(o|a)(s), indispon(í|i)vel, não (está) disponível,

@@ -1,5 +1,13 @@
 # Serbian. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [cena]
+former_price: [stara, redovna]
+saving: [ušteda]
+shipping: [dostava]
+tax: [pdv]
+excluding: [bez]
+
 # Stock and condition
 in_stock: [na stanju]
 out_of_stock: [nema na stanju, rasprodato, nije dostupn*]

@@ -1,5 +1,16 @@
 # Turkish. en.yaml explains each concept, and docs/languages.md the notation.
 
+# Prices
+price: [fiyat(ı)]
+current_price: [kdv dahil]
+former_price: [eski, piyasa]
+saving: [indirim, kazancınız]
+instalment: [taksit]
+shipping: [kargo]
+free: [ücretsiz]
+tax: [kdv]
+before_tax: [kdv hariç]
+
 # Stock and condition
 in_stock: [stokta]
 out_of_stock: [tükendi, (stokta|stoklarımızda) (yok*|bulunm*)]
