@@ -26,7 +26,7 @@ class Command(PlainErrorCommand):
         parser.add_argument("--render", action="store_true", help="load the page in Chromium")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.page.model import Page
+        from sitespiders.page.document import Page
         from sitespiders.runner.calls import open_page
         from sitespiders.terminal.tree import found_lines, tree_lines
 

@@ -15,7 +15,7 @@ from parsel.csstranslator import css2xpath
 
 from sitespiders import limits
 
-_REGEX_NAMESPACE = {"re": "http://exslt.org/regular-expressions"}
+REGEX_NAMESPACE = {"re": "http://exslt.org/regular-expressions"}
 _FROM_ROOT = re.compile(r"""("[^"]*"|'[^']*')|((?:^|[(|,])\s*)//""")
 
 
@@ -36,7 +36,7 @@ def compile_xpath(expression: str, relative: bool = False) -> etree.XPath:
     try:
         compiled = etree.XPath(
             path,
-            namespaces=_REGEX_NAMESPACE if "re:" in path else None,
+            namespaces=REGEX_NAMESPACE if "re:" in path else None,
             regexp="re:" in path,
             smart_strings=False,
         )

@@ -7,13 +7,13 @@ from scrapy.http import TextResponse
 from sitespiders.description.model import Description
 from sitespiders.extraction.links import all_links, next_links
 from sitespiders.extraction.rules.evaluation import find_all
-from sitespiders.extraction.rules.offers import offers_on, policies_for
+from sitespiders.extraction.rules.offers import build_page, offers_on, policies_for
 from sitespiders.extraction.rules.policies import Policy, is_listing
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis
-from sitespiders.page.kinds import is_soft_404
-from sitespiders.page.model import Page
+from sitespiders.page.diagnosis import is_soft_404
+from sitespiders.page.document import Page
 
 _NOT_DESCRIBED = "no POLICY or NEXT pattern matches this address"
 
@@ -30,15 +30,15 @@ class PageContent:
 
 
 def read_with_description(description: Description, response: TextResponse) -> PageContent:
-    page = Page(response, description.encoding)
-    if error := diagnosis.unreadable(page):
+    page = build_page(description, response)
+    if error := diagnosis.find_block(page):
         return PageContent(error=error)
     policies = policies_for(description, page.url)
     listing = any(map(is_listing, policies))
     content = PageContent(offers_on(description, page), next_links(description, page), listing)
     if description.pages and description.pages.until:
         content.is_last = any(each is not False for each in find_all(description.pages.until, page))
-    if error := diagnosis.cut_short(page):
+    if error := diagnosis.find_truncation(page):
         # The last row may have lost its sale price to the cut.
         content.offers, content.error = content.offers[: -1 if listing else None], error
     elif not content.offers:
@@ -54,10 +54,10 @@ def read_without_description(
     from sitespiders.extraction.product import read_page
 
     page = Page(response)
-    if error := diagnosis.unreadable(page):
+    if error := diagnosis.find_block(page):
         return PageContent(error=error)
-    found = read_page(response, default_currency=default_currency)
-    error = diagnosis.cut_short(page)
+    found = read_page(page, default_currency=default_currency)
+    error = diagnosis.find_truncation(page)
     if not found.offers and not error:
         status = Status.BLOCKED if found.kind == "bot wall" else Status.NO_PRODUCT
         error = PageError(status, str(found.kind))
@@ -69,7 +69,7 @@ def _why_no_offers(
 ) -> PageError | None:
     if content.links and not content.is_listing:
         return None
-    error = diagnosis.why_empty(page)
+    error = diagnosis.explain_empty(page)
     described = policies or any(entry.on.search(page.url) for entry in description.next)
     if not described and error != PageError(Status.NO_RESULTS, ""):
         return PageError(Status.LAYOUT_CHANGED, _NOT_DESCRIBED)
@@ -79,7 +79,7 @@ def _why_no_offers(
 
 
 def _explain_no_prices(page: Page, policies: list[Policy], content: PageContent) -> None:
-    if not content.is_listing and not page.is_json and is_soft_404(page.response):
+    if not content.is_listing and is_soft_404(page):
         content.offers, content.error = [], diagnosis.NO_SUCH_PAGE
     elif any("price" in policy for policy in policies) and _shows_prices(page, content):
         cause = "the page shows prices but the price rule found none"
@@ -89,9 +89,9 @@ def _explain_no_prices(page: Page, policies: list[Policy], content: PageContent)
 def _shows_prices(page: Page, content: PageContent) -> bool:
     if content.is_listing or page.is_json:
         return diagnosis.count_prices(page) >= len(content.offers)
-    from sitespiders.extraction.product import read_product
+    from sitespiders.extraction.product import read_page
 
     # Beside a sold-out product, only its neighbours have prices.
     return any(
-        offer.price and offer.availability not in SOLD_OUT for offer in read_product(page.response)
+        offer.price and offer.availability not in SOLD_OUT for offer in read_page(page).offers
     )

@@ -8,8 +8,8 @@ from scrapy.utils.sitemap import Sitemap
 
 from sitespiders.description.model import Description
 from sitespiders.extraction.rules.evaluation import find_all
-from sitespiders.extraction.rules.fields import link_in
-from sitespiders.page.model import Page
+from sitespiders.extraction.rules.fields import find_link
+from sitespiders.page.document import Page
 from sitespiders.urls import absolute_url
 
 _LINKS = etree.XPath(
@@ -32,7 +32,7 @@ def next_links(description: Description, page: Page) -> list[str]:
             links += [link for link in on_page if entry.links.search(link)]
         else:
             found = find_all(entry.rules or (), page)
-            links += _resolved((link_in(each, "href") for each in found), page)
+            links += _resolved((find_link(each, "href") for each in found), page)
     return links
 
 

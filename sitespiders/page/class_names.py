@@ -1,113 +1,145 @@
-"""What an element's tag, class and id say about the part of the page that it is."""
+"""Reads what an element's class, id and test hooks say that it is.
+
+The words are in vocabulary/class_names.yaml.
+"""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import islice
+from typing import Any
 
-from lxml.html import HtmlElement
+import yaml
 
-from sitespiders.page.text import UNSHOWN_TAGS, is_hidden
+from sitespiders.page.elements import Element, iter_lineage
 from sitespiders.prices.roles import Role
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_SKIPPED_TAGS = UNSHOWN_TAGS | _set("nav footer select dialog textarea picture video")
-_HIDING_CLASSES = _set("hidden hide d-none is-hidden u-hidden ng-hide aok-hidden a-hidden")
-_SHOWN_WHEN_WIDE = re.compile(
-    r"\b(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|inline|grid)"
+_TEST_HOOK = re.compile(
+    r"itemprop$|data-(test|qa|e2e|auto|hook|component|widget|role|selenium|cy$|ui$)"
 )
-# Parts of a page that are never the product's own box.
-_ELSEWHERE = _set("""
-    related recommend recommended recommendation recommendations reco recs upsell upsells crosssell
-    crosssells xsell similar recently viewed sponsored accessories suggestions carousel swiper slick
-    owl minicart modal popup popover dialog drawer tooltip menu megamenu nav navbar navigation
-    breadcrumb breadcrumbs footer cookie cookies newsletter reviews comments filter filters facet
-    facets announcement
-""")
-_PRICE_WORDS = _set("""
-    price prices pricing pricebox priceblock prix preis precio preco prezzo prijs pris cena hinta
-    fiyat pret cost amount money
-""")
-_ROLE_WORDS = {
-    Role.FORMER: _set("old was regular list rrp msrp mrp uvp compare before original previous"),
-    Role.SAVING: _set("save saving savings saved economy diff"),
-    Role.UNIT: _set("unit per ppu grundpreis measure"),
-    Role.INSTALMENT: _set("installment installments instalment monthly finance financing parcela"),
-    Role.MEMBER: _set("member members club loyalty vip subscription tier bulk"),
-    Role.SHIPPING: _set("shipping delivery postage freight"),
-    Role.BEFORE_TAX: _set("excl excluding exvat notax net netto"),
-    Role.CURRENT: _set("sale sales final current special now our ourprice new actual main selling"),
-}
-_LONGEST_RULE = 600
-_ONE_CLASS = re.compile(r"\s*\w*\.([\w-]+)\s*")
-_LOWER_WORD = re.compile("[a-z]+")
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_PRODUCT_LIST = re.compile(r"\bproducts? list\b")
 
 
-@lru_cache(maxsize=8192)
-def words_in(names: str) -> frozenset[str]:
-    """The words of a class or id, however they are joined."""
-    if names.islower():
-        return frozenset(_LOWER_WORD.findall(names))
-    return frozenset(map(str.lower, _NAME_WORD.findall(names)))
+def get_names(element: Element) -> str:
+    """Return the element's classes, id, role and test hooks, as they are written."""
+    return " ".join([value for attribute, value in element.items() if _is_naming(attribute)])
 
 
-def names_of(element: HtmlElement) -> str:
-    get = element.get
-    return f"{get('class', '')} {get('id', '')} {get('itemprop', '')} {get('data-testid', '')}"
-
-
-def struck_classes(styles: list[HtmlElement]) -> set[str]:
-    """The classes that the page's own style elements strike through wherever they stand."""
-    classes: set[str] = set()
-    for css in filter(None, (style.text for style in styles)):
-        for before in css.split("line-through")[:-1]:
-            rule = before[-_LONGEST_RULE:].rpartition("}")[2]
-            selectors = rule.partition("{")[0].rpartition("*/")[2].split(",")
-            classes.update(one[1] for one in map(_ONE_CLASS.fullmatch, selectors) if one)
-    return classes
-
-
-def is_out_of_sight(element: HtmlElement) -> bool:
-    """Hidden, or a part of the page such as a menu or a row of suggestions."""
-    tag = element.tag
-    if tag in _SKIPPED_TAGS or not isinstance(tag, str):
-        return True
-    attributes = element.keys()
-    if ("style" in attributes or "hidden" in attributes) and is_hidden(element):
-        return True
-    if "class" in attributes and _is_elsewhere(element.get("class")):
-        return True
-    return "id" in attributes and _is_elsewhere(element.get("id"))
-
-
-@lru_cache(maxsize=8192)
-def _is_elsewhere(names: str) -> bool:
-    if not _HIDING_CLASSES.isdisjoint(names.split()):
-        return not _SHOWN_WHEN_WIDE.search(names)
-    words = words_in(names)
-    if "cart" in words and not words.isdisjoint(("mini", "header", "top", "side")):
-        return words.isdisjoint(("add", "form"))
-    if _ELSEWHERE.isdisjoint(words):
-        return False
-    return _PRICE_WORDS.isdisjoint(words) and words.isdisjoint(("has", "with", "no"))
-
-
-@lru_cache(maxsize=4096)
-def names_a_price(names: str) -> bool:
-    return "price" in names.lower() or not _PRICE_WORDS.isdisjoint(words_in(names))
-
-
-@lru_cache(maxsize=4096)
-def role_in_names(names: str) -> Role | None:
-    """The role that a class such as `old-price` or `savings` gives."""
-    telling = [
-        words
-        for name in names.split()
-        if (len(words := words_in(name)) == 1 or names_a_price(name))
-        and words.isdisjoint(("has", "with", "no", "on", "prices"))
+def get_name_words(element: Element) -> str:
+    """Return the element's names and those of its data attributes, as lower-case words."""
+    names = [
+        value if _is_naming(attribute) else attribute
+        for attribute, value in element.items()
+        if attribute.startswith("data-") or _is_naming(attribute)
     ]
-    found = frozenset().union(*telling)
-    return next((role for role, words in _ROLE_WORDS.items() if found & words), None)
+    return split_name(" ".join(names))
+
+
+def get_name_words_around(element: Element, levels: int, top: Element | None = None) -> str:
+    """Return the name words of the element and its nearest ancestors, `levels` in all."""
+    return " ".join(map(get_name_words, islice(iter_lineage(element, top), levels)))
+
+
+def is_test_hook(attribute: str) -> bool:
+    """Tell whether the attribute's value names its element for tests or for machines."""
+    return bool(_TEST_HOOK.match(attribute))
+
+
+@lru_cache(maxsize=8192)
+def split_name(name: str) -> str:
+    """Split a name into lower-case words: `finalPrice__box` gives `final price box`."""
+    return " ".join(_WORD.findall(name)).lower()
+
+
+@lru_cache(maxsize=16384)
+def names_say(names: str, *kinds: str) -> bool:
+    """Tell whether `names` has a word of one of the table's `kinds`."""
+    return bool(compile_kinds(*kinds).search(split_name(names)))
+
+
+def is_named(element: Element, *kinds: str) -> bool:
+    """Tell whether the element's names or data attributes have a word of one of `kinds`."""
+    return names_say(get_name_words(element), *kinds)
+
+
+@lru_cache(maxsize=8192)
+def one_name_says(names: str, *kinds: str) -> bool:
+    """As `names_say`, but a name such as `has-sidebar` doesn't count: it describes a box."""
+    return names_say(names, *kinds) and any(
+        names_say(name, *kinds) and not names_say(name, "describes_box") for name in names.split()
+    )
+
+
+def get_named_role(element: Element, *, in_any_name: bool = False) -> Role | None:
+    """Return the role that a name such as `old-price` or `savings` gives to a price in the element.
+
+    Without `in_any_name`, only a name that is one word or that says "price" counts.
+    """
+    flags = (name for name, value in element.items() if not value and name.startswith("data-"))
+    tag = element.tag if element.tag == "ins" else ""
+    return _find_role(" ".join([tag, get_names(element), *flags]), in_any_name)
+
+
+@cache
+def get_hiding_classes() -> frozenset[str]:
+    return frozenset(_load_table()["hiding"])
+
+
+@cache
+def compile_kinds(*kinds: str) -> re.Pattern[str]:
+    """Compile a pattern that finds the words of `kinds` in lower-case text."""
+    return _compile_phrases(phrase for kind in kinds for phrase in _load_table()["kinds"][kind])
+
+
+@lru_cache(maxsize=1024)
+def _is_naming(attribute: str) -> bool:
+    return attribute in ("class", "id", "role", "data-price-type") or is_test_hook(attribute)
+
+
+@lru_cache(maxsize=8192)
+def _find_role(names: str, in_any_name: bool) -> Role | None:
+    roles = {_find_role_of_name(name, in_any_name) for name in names.split()}
+    return next((role for role in _compile_roles() if role in roles), None)
+
+
+@lru_cache(maxsize=8192)
+def _find_role_of_name(name: str, in_any_name: bool) -> Role | None:
+    words = _PRODUCT_LIST.sub("product", split_name(name))
+    is_of_a_price = " " not in words or names_say(words, "price", "amount")
+    if not (is_of_a_price or in_any_name) or names_say(words, "describes_box"):
+        return None
+    for role, (anywhere, with_price) in _compile_roles().items():
+        if (with_price if is_of_a_price else anywhere).search(words):
+            return role
+    return None
+
+
+@cache
+def _compile_roles() -> dict[Role, tuple[re.Pattern[str], re.Pattern[str]]]:
+    """Compile each role's pattern for any name, and its wider one for the name of a price."""
+    return {
+        Role(role): (
+            _compile_phrases(words["anywhere"]),
+            _compile_phrases([*words["anywhere"], *words.get("with_price", ())]),
+        )
+        for role, words in _load_table()["roles"].items()
+    }
+
+
+def _compile_phrases(phrases: Iterable[str]) -> re.Pattern[str]:
+    word_starts: list[str] = []
+    anywhere: list[str] = []
+    for phrase in phrases:
+        pattern = phrase.strip("*").replace(" ", " ?") + ("" if phrase.endswith("*") else r"\b")
+        (anywhere if phrase.startswith("*") else word_starts).append(pattern)
+    if word_starts:
+        anywhere.append(rf"\b(?:{'|'.join(word_starts)})")
+    return re.compile("|".join(anywhere))
+
+
+@cache
+def _load_table() -> Any:
+    table = files("sitespiders.vocabulary") / "class_names.yaml"
+    return yaml.load(table.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))

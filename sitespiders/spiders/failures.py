@@ -11,7 +11,7 @@ from twisted.internet.error import ConnectionClosed
 from twisted.web.client import RequestTransmissionFailed, ResponseFailed
 
 from sitespiders.outcomes import PageError, Status
-from sitespiders.page.kinds import is_bot_wall
+from sitespiders.page.diagnosis import is_bot_wall
 
 PAST_THE_LAST_PAGE = (400, 404, 410)
 _BLOCKING = (401, 403, 429, 451)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from sitespiders.extraction.rules.node_paths import Element, Node, children, text_of, walk
+from sitespiders.extraction.rules.node_paths import Node, children, walk
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.learning.listing import css_for
+from sitespiders.page.elements import Element
+from sitespiders.page.shown_text import get_text
 
 _SHOWN_ATTRIBUTES = ("id", "class", "name", "itemprop", "href", "src")
 _TEXT_WIDTH = 100
@@ -40,7 +42,7 @@ def _squeezed(text: str) -> str:
 
 def _label(node: Node) -> str:
     if isinstance(node, str):
-        return f'"{_shortened(text_of(node))}"'
+        return f'"{_shortened(get_text(node))}"'
     shown = [name for name in _SHOWN_ATTRIBUTES if node.get(name)]
     attributes = "".join(f' {name}="{_shortened(node.get(name))}"' for name in shown)
     return f"<{node.tag}{attributes}>"

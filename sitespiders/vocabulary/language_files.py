@@ -9,6 +9,8 @@ from sitespiders.vocabulary.notation import expand_phrase
 
 # The file that declares the concepts, and the keys of those that are tables.
 REFERENCE_LANGUAGE = "en"
+# The one file that is not a language's. page/class_names.py reads it.
+CLASS_NAMES = "class_names"
 
 
 class LanguageFile:
@@ -65,7 +67,7 @@ class Vocabulary:
         self.languages = {REFERENCE_LANGUAGE: self._reference}
         for path in sorted(folder.iterdir(), key=lambda path: path.name):
             language, _, suffix = path.name.partition(".")
-            if suffix == "yaml" and language not in self.languages:
+            if suffix == "yaml" and language not in (*self.languages, CLASS_NAMES):
                 self.languages[language] = LanguageFile(path, self._reference.concepts)
 
     def phrases(self, concept: str) -> list[str]:

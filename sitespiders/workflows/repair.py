@@ -8,15 +8,15 @@ from scrapy.http import TextResponse
 from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError, SearchError
-from sitespiders.extraction.rules.offers import offers_on
+from sitespiders.extraction.rules.offers import build_page, offers_on
 from sitespiders.formats.files import read_text, write_file
 from sitespiders.learning.drift import Baseline
 from sitespiders.learning.listing import CannotLearn
 from sitespiders.learning.repair import Repair, repair_description
 from sitespiders.learning.repair.rewriting import rewritten
 from sitespiders.learning.samples import known_offers, load_sample, save_sample
-from sitespiders.page.diagnosis import cut_short
-from sitespiders.page.model import Page
+from sitespiders.page.diagnosis import find_truncation
+from sitespiders.page.document import Page
 from sitespiders.workflows.fetcher import PageFetcher
 
 
@@ -55,7 +55,7 @@ def repair_file(
     if repair.changes:
         is_json = description.path.name.lower().endswith(".json")
         new_text = rewritten(old_text, repair.changes, repair.description.written, is_json)
-    offers = offers_on(repair.description, Page(page, description.encoding))
+    offers = offers_on(repair.description, build_page(repair.description, page))
     for offer in offers:
         offer.query = query
     drift = Baseline(repair.description, sample).drift(offers, page.url, True) if sample else []
@@ -64,7 +64,7 @@ def repair_file(
 
 def _repair(description: Description, page: TextResponse) -> Repair:
     try:
-        if page_error := cut_short(Page(page)):
+        if page_error := find_truncation(Page(page)):
             raise CannotLearn(page_error.cause)
         return repair_description(description, page, known_offers(description))
     except CannotLearn as error:

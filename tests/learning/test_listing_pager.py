@@ -2,7 +2,7 @@ import pytest
 
 from sitespiders import learn
 from sitespiders.extraction.links import next_links
-from sitespiders.page.model import Page
+from sitespiders.page.document import Page
 from tests.learning.shop_pages import URL, results
 
 

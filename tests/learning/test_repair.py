@@ -10,7 +10,7 @@ from sitespiders.extraction.links import next_links
 from sitespiders.learning.listing import CannotLearn
 from sitespiders.learning.repair import repair_description
 from sitespiders.learning.samples import save_sample
-from sitespiders.page.model import Page
+from sitespiders.page.document import Page
 from tests.learning.shop_pages import (
     BOT_WALL,
     KETTLES,

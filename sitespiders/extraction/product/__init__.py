@@ -5,12 +5,12 @@ from enum import StrEnum
 
 from scrapy.http import Response
 
-from sitespiders.extraction.product.page import Page
 from sitespiders.extraction.product.reader import Reader
+from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.extraction.product.verdict import lists_products
 from sitespiders.items import Offer
-from sitespiders.page.document import html_root, in_its_own_charset
-from sitespiders.page.kinds import is_bot_wall, is_soft_404
+from sitespiders.page.diagnosis import find_block, is_soft_404
+from sitespiders.page.document import Page
 
 
 class PageKind(StrEnum):
@@ -32,33 +32,25 @@ def read_product(response: Response) -> list[Offer]:
 
     A page that isn't about one product, such as a category or a bot wall, gives none.
     """
-    return read_page(response).offers
+    return read_page(Page(response)).offers
 
 
-def read_page(
-    response: Response,
-    locale: str | None = None,
-    currency: str | None = None,
-    default_currency: str | None = None,
-) -> ProductPage:
-    """As `read_product`, and what kind of page it was.
+def read_page(page: Page, default_currency: str | None = None) -> ProductPage:
+    """Return the page's offers as `read_product` does, and what kind of page it is.
 
-    `locale` and `currency` are a description's; `default_currency` is for a price whose
-    currency nothing reveals.
+    `default_currency` is for a price whose currency nothing reveals.
     """
-    response = in_its_own_charset(response)
-    root = html_root(response)
-    if root is None:
+    if not page.is_html:
         return ProductPage(PageKind.NO_PRODUCT)
-    reader = Reader(Page(response, root, locale), currency)
+    reader = Reader(ProductSources(page))
     # A book may be called "Not Found", and then its markup says so too.
     if not reader.is_vouched_for():
-        if is_bot_wall(response):
+        if find_block(page):
             return ProductPage(PageKind.BOT_WALL)
-        if is_soft_404(response):
+        if is_soft_404(page):
             return ProductPage(PageKind.SOFT_404)
     offers = reader.offers(default_currency)
     if not offers:
-        is_category = lists_products(reader.page, reader.around)
+        is_category = lists_products(reader.sources, reader.around)
         return ProductPage(PageKind.CATEGORY if is_category else PageKind.NO_PRODUCT)
     return ProductPage(PageKind.PRODUCT, offers)

@@ -1,20 +1,9 @@
 """Which address an offer has, and whether an address is the page's own."""
 
 import re
-from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
-
-from sitespiders.urls import clean_url
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 _VARIANT_PARAMETER = re.compile(r"varia|sku|colou?r|size|dwvar|attribute|option|style|^p?id$", re.I)
-
-
-def absolute(base: str, address: str | None) -> str | None:
-    """`address` as a whole http(s) URL without tracking parameters, or None."""
-    try:
-        url = urljoin(base, address.strip()) if address else ""
-        return clean_url(url) if urlsplit(url).scheme in ("http", "https") else None
-    except ValueError:
-        return None
 
 
 def is_same_page(url: str, page_url: str) -> bool:

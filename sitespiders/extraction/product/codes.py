@@ -4,10 +4,10 @@ import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sitespiders.extraction.cleaning import clean_gtin
-from sitespiders.extraction.product.lines import Line
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.things import clean_text
-from sitespiders.page.class_names import names_of
+from sitespiders.page.class_names import get_names
+from sitespiders.page.lines import Line
 
 _NUMBER = r"(?:code|number|no|nr|num|id|ref|#)"
 _LABELS = {
@@ -84,7 +84,7 @@ def number_in_url(url: str) -> str | None:
 def _is_named_sku(line: Line) -> bool:
     is_code = " " not in line.text and _CODE.fullmatch(line.text) and not _ROW.match(line.text)
     return bool(is_code) and any(
-        name.endswith("sku") for name in names_of(line.holder).lower().split()
+        name.endswith("sku") for name in get_names(line.holder).lower().split()
     )
 
 

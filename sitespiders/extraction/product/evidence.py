@@ -1,16 +1,15 @@
 """Weigh the amounts that a page shows, to find the product's own price."""
 
-from collections.abc import Collection, Iterator, Set
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from lxml.html import HtmlElement
-
 from sitespiders.extraction.product.comparisons import is_qualified_beside_plain, unlabelled_formers
-from sitespiders.extraction.product.surroundings import ShownAmount, Surroundings
+from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.wording import PRICE_WORD
-from sitespiders.page.class_names import names_a_price, names_of, role_in_names
-from sitespiders.page.text import is_struck
+from sitespiders.page.class_names import get_names, names_say
+from sitespiders.page.elements import Element
+from sitespiders.page.price_tags import PriceTag
 from sitespiders.prices.roles import Role
 
 WEIGHTS = {
@@ -32,6 +31,7 @@ WEIGHTS = {
     "inside a sentence": -2.5,
     "after words that don't call it a price": -2.0,
     "struck through": -7.0,
+    "hidden by a style rule": -3.0,
     "undercuts a former price beside it": 1.5,
     # What its element is called
     "element named as a price": 2.0,
@@ -52,6 +52,7 @@ WEIGHTS = {
     # What else agrees
     "stated in markup": 2.5,
 }
+MAX_TAX_FACTOR = Decimal("1.3")
 ENOUGH_FOR_A_PRICE = 5.0
 ENOUGH_TO_OVERRULE_MARKUP = 8.0
 
@@ -72,14 +73,14 @@ _FORMER_WITHIN_LINES = 3
 
 @dataclass
 class Candidate:
-    shown: ShownAmount
+    tag: PriceTag
     evidence: list[str]
     # What the label, the strike or the element's name makes of it.
     role: Role | None
 
     @property
-    def value(self) -> Decimal:
-        return self.shown.value
+    def amount(self) -> Decimal:
+        return self.tag.amount
 
     @property
     def score(self) -> float:
@@ -90,20 +91,21 @@ class Candidate:
         return "belongs to another product" not in self.evidence
 
 
-def weigh(around: Surroundings, stated: Collection[Decimal], struck: Set[str]) -> list[Candidate]:
+def weigh(around: Surroundings, stated: Collection[Decimal]) -> list[Candidate]:
     """The page's amounts, likeliest first.
 
-    `stated` are the prices in its markup, and `struck` the classes that its styles strike through.
+    `stated` are the prices in its markup.
     """
-    candidates = [_candidate(amount, around, struck) for amount in around.amounts]
-    _compare([each for each in candidates if each.is_own and each.shown.has_sign], around, stated)
+    candidates = [_candidate(tag, around) for tag in around.tags]
+    shown = [each for each in candidates if "hidden by a style rule" not in each.evidence]
+    _compare([each for each in shown if each.is_own and each.tag.has_sign], around, stated)
     plausible = (each for each in candidates if each.score >= ENOUGH_FOR_A_PRICE)
-    if first := next((each for each in plausible if 0 <= each.shown.line.place <= 20), None):
+    if first := next((each for each in plausible if 0 <= each.tag.line.place <= 20), None):
         first.evidence.append("first plausible amount after the name")
     for candidate in candidates:
-        if candidate.role in (None, Role.CURRENT) and former_price(candidate, candidates):
+        if candidate.role in (None, Role.CURRENT) and former_price(candidate, shown):
             candidate.evidence.append("undercuts a former price beside it")
-        if candidate.value in stated and candidate.shown.role in _BACKED_BY_MARKUP:
+        if candidate.amount in stated and candidate.tag.role in _BACKED_BY_MARKUP:
             candidate.evidence.append("stated in markup")
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
@@ -111,60 +113,62 @@ def weigh(around: Surroundings, stated: Collection[Decimal], struck: Set[str]) -
 def former_price(current: Candidate, candidates: list[Candidate]) -> Decimal | None:
     """The higher, struck or "was" price that stands nearest to `current`."""
     formers = [
-        (abs(other.shown.line.place - current.shown.line.place), other.value)
+        (abs(other.tag.line.place - current.tag.line.place), other.amount)
         for other in candidates
         if other.role is Role.FORMER
         and other.is_own
-        and current.value < other.value < 12 * current.value
-        and other.shown.currency == current.shown.currency
+        and current.amount < other.amount < 12 * current.amount
+        and other.tag.currency == current.tag.currency
     ]
     return next((value for lines, value in sorted(formers) if lines <= _FORMER_WITHIN_LINES), None)
 
 
 def _compare(own: list[Candidate], around: Surroundings, stated: Collection[Decimal]) -> None:
-    amounts = [
-        each.shown for each in own if each.role is each.shown.role or each.role is Role.CURRENT
-    ]
-    formers = list(unlabelled_formers(amounts, around, stated))
+    tags = [each.tag for each in own if each.role is each.tag.role or each.role is Role.CURRENT]
+    formers = list(unlabelled_formers(tags, around, stated))
     for each in own:
-        if each.role is None and each.shown in formers:
+        if each.role is None and each.tag in formers:
             each.role = Role.FORMER
             each.evidence.append("the higher of an old and a new price")
     payable = [each for each in own if each.role in (None, Role.CURRENT)]
     for each in payable:
-        rivals = [other.shown for other in payable if other.score >= each.score - 1]
-        if each.role is None and is_qualified_beside_plain(each.shown, rivals):
+        rivals = [other.tag for other in payable if other.score >= each.score - 1]
+        if each.role is None and is_qualified_beside_plain(each.tag, rivals):
             each.evidence.append("has conditions, beside a price with none")
-    if len({each.value for each in own}) == 1:
+    if len({each.amount for each in own}) == 1:
         for each in own:
-            if each.shown.role in (Role.UNIT, Role.BEFORE_TAX):
+            if each.tag.role in (Role.UNIT, Role.BEFORE_TAX):
                 each.evidence.append("a unit or net price with no other in sight")
 
 
-def _candidate(amount: ShownAmount, around: Surroundings, classes: Set[str]) -> Candidate:
-    boxes = around.boxes_of(amount.holder)[:4] or [amount.holder]
-    names = [names_of(box) for box in boxes]
-    named_role = next(filter(None, map(role_in_names, names[:3])), None)
-    struck = any(
-        is_struck(box) or not classes.isdisjoint(box.get("class", "").split()) for box in boxes[:3]
-    )
-    evidence = [*_of_place(amount, around), *_of_writing(amount)]
-    if struck:
+def _candidate(tag: PriceTag, around: Surroundings) -> Candidate:
+    named_role = tag.named_role
+    # Where tax is added at the checkout, themes name the only price "without tax".
+    if named_role is Role.BEFORE_TAX and not any(_is_taxed(tag, other) for other in around.tags):
+        named_role = None
+    evidence = [*_of_place(tag, around), *_of_writing(tag)]
+    if tag.is_struck:
         evidence.append("struck through")
-    if any(map(_is_extra, boxes[:3])):
+    if tag.is_hidden_in(tag.boxes[-1]) and around.boxes_of(tag.element):
+        evidence.append("hidden by a style rule")
+    if any(map(_is_extra, tag.boxes[:3])):
         evidence.append("beside a box to tick")
-    if any(map(names_a_price, names)):
+    if tag.is_named_price:
         evidence.append("element named as a price")
     if named_role is Role.CURRENT:
         evidence.append("element named as the current price")
-    elif named_role and amount.role is None:
+    elif named_role and tag.role is None:
         evidence.append(_NAMES.get(named_role, "element named as no price of the product"))
-    if amount.role:
-        evidence.append(_LABELS.get(amount.role, "labelled as no price of the product"))
-    return Candidate(amount, evidence, Role.FORMER if struck else amount.role or named_role)
+    if tag.role:
+        evidence.append(_LABELS.get(tag.role, "labelled as no price of the product"))
+    return Candidate(tag, evidence, Role.FORMER if tag.is_struck else tag.role or named_role)
 
 
-def _is_extra(box: HtmlElement) -> bool:
+def _is_taxed(net: PriceTag, other: PriceTag) -> bool:
+    return net.amount < other.amount < net.amount * MAX_TAX_FACTOR
+
+
+def _is_extra(box: Element) -> bool:
     """The label of a checkbox, which offers something on top of the product."""
     if box.tag != "label":
         return False
@@ -172,8 +176,8 @@ def _is_extra(box: HtmlElement) -> bool:
     return any(field is not None and field.get("type") == "checkbox" for field in fields)
 
 
-def _of_place(amount: ShownAmount, around: Surroundings) -> Iterator[str]:
-    place = amount.line.place
+def _of_place(tag: PriceTag, around: Surroundings) -> Iterator[str]:
+    place = tag.line.place
     if -2 <= place <= 10:
         yield "beside the name"
     elif -6 <= place <= 25:
@@ -184,25 +188,25 @@ def _of_place(amount: ShownAmount, around: Surroundings) -> Iterator[str]:
         yield "well above the name"
     if any(-3 <= button.place - place <= 14 for button in around.buy_buttons):
         yield "near a buy button"
-    if around.is_neighbour(amount.holder):
+    if around.is_neighbour(tag.element):
         yield "belongs to another product"
-    elif around.is_in_link(amount.holder):
+    elif around.is_in_link(tag.element):
         yield "in a link to another page"
-    elif place > 10 and around.is_beside_picture_link(amount.holder):
+    elif place > 10 and around.is_beside_picture_link(tag.element):
         yield "beside a picture that leads to another page"
 
 
-def _of_writing(amount: ShownAmount) -> Iterator[str]:
-    if amount.has_sign:
+def _of_writing(tag: PriceTag) -> Iterator[str]:
+    if tag.has_sign:
         yield "has a currency sign"
-    if amount.line.place and amount.role is None and _is_other_label(amount.label):
+    if tag.line.place and tag.role is None and _is_other_label(tag.label):
         yield "after words that don't call it a price"
-    if len(amount.words) <= 20:
+    if len(tag.words) <= 20:
         yield "alone on its line"
-    elif not amount.line.place:
-        if len(amount.line.pieces) > 1 and len(amount.holder.text or "") < 15:
+    elif not tag.line.place:
+        if len(tag.line.pieces) > 1 and len(tag.element.text or "") < 15:
             yield "set apart in the heading"
-    elif len(amount.words) > 60 and not names_a_price(names_of(amount.holder)):
+    elif len(tag.words) > 60 and not names_say(get_names(tag.element), "price", "amount"):
         yield "inside a sentence"
 
 

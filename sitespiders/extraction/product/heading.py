@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from lxml.html import HtmlElement
-
-from sitespiders.page.class_names import is_out_of_sight
-from sitespiders.page.document import text_of
+from sitespiders.page.elements import Element
+from sitespiders.page.shown_text import get_spaced_text
+from sitespiders.page.visibility import is_outside_product
 
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]+")
 _CLOSE, _SAME = 0.6, 0.85
 _MOST_H1 = 6
 MAX_TRIED = 60
-_LONGEST_NAME = 400
+MAX_NAME_LENGTH = 400
 _NAMED_ELEMENTS = (
     "descendant::*[self::div or self::span or self::p or self::td or self::b or self::strong]"
     "[@itemprop='name' or contains(@class,'itle') or contains(@class,'ame')"
@@ -25,7 +24,7 @@ _NAMED_ELEMENTS = (
 
 @dataclass(frozen=True)
 class Heading:
-    element: HtmlElement
+    element: Element
     text: str
     # How well it agrees with what the page's title and markup call the page, from 0 to 1.
     agreement: float
@@ -33,7 +32,7 @@ class Heading:
 
 @lru_cache(maxsize=512)
 def words_of(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text[:_LONGEST_NAME].casefold()))
+    return frozenset(_WORD.findall(text[:MAX_NAME_LENGTH].casefold()))
 
 
 def likeness(left: str, right: str) -> float:
@@ -48,7 +47,7 @@ def title_parts(title: str) -> list[str]:
     return [title, max(parts, key=len)] if len(parts) > 1 else [title]
 
 
-def find_heading(root: HtmlElement, h1s: list[HtmlElement], names: Sequence[str]) -> Heading | None:
+def find_heading(root: Element, h1s: Sequence[Element], names: Sequence[str]) -> Heading | None:
     """The h1 that agrees best with `names`, unless a lesser element clearly agrees better."""
     best = _best(h1s, names)
     # Where every tile has an h1, one that merely resembles the title is some other product's.
@@ -65,7 +64,7 @@ def find_heading(root: HtmlElement, h1s: list[HtmlElement], names: Sequence[str]
     return lesser if lesser and lesser.agreement >= needed else best
 
 
-def _quoting(root: HtmlElement, names: Sequence[str]) -> list[HtmlElement]:
+def _quoting(root: Element, names: Sequence[str]) -> list[Element]:
     """Elements of any kind whose text has the first words of the shortest of `names`."""
     start = " ".join(min(filter(None, names), key=len, default="").split()[:2])
     if " " not in start or not start.isprintable():
@@ -74,7 +73,7 @@ def _quoting(root: HtmlElement, names: Sequence[str]) -> list[HtmlElement]:
     if body is None or start not in body.text_content():  # far quicker than the search
         return []
     texts = body.xpath("descendant::text()[contains(., $start)]", start=start)
-    return [text.getparent() for text in texts if text.is_text and len(text) <= _LONGEST_NAME]
+    return [text.getparent() for text in texts if text.is_text and len(text) <= MAX_NAME_LENGTH]
 
 
 def _agreement(text: str, name: str) -> float:
@@ -83,11 +82,12 @@ def _agreement(text: str, name: str) -> float:
     return max(likeness(text, name), _SAME * opens)
 
 
-def _best(elements: Iterable[HtmlElement], names: Sequence[str]) -> Heading | None:
+def _best(elements: Iterable[Element], names: Sequence[str]) -> Heading | None:
     headings = [
         Heading(element, text, max((_agreement(text, name) for name in names), default=0.0))
         for element in islice(elements, MAX_TRIED * 5)
-        if len(element) < 12 and 0 < len(text := text_of(element)) <= _LONGEST_NAME
+        if len(element) < 12
+        and 0 < len(text := get_spaced_text(element, MAX_NAME_LENGTH)) <= MAX_NAME_LENGTH
     ]
     headings.sort(key=lambda heading: -heading.agreement)
     close = [each for each in headings[:MAX_TRIED] if each.agreement >= headings[0].agreement - 0.2]
@@ -95,9 +95,9 @@ def _best(elements: Iterable[HtmlElement], names: Sequence[str]) -> Heading | No
     return next(in_sight, close[0] if close and close[0].element.tag == "h1" else None)
 
 
-def _is_aside(element: HtmlElement) -> bool:
+def _is_aside(element: Element) -> bool:
     """In a link, a breadcrumb, a pop-up or the like?"""
     if element.tag != "h1" and next(element.iter("a"), None) is not None:
         return True
     around = (element, *element.iterancestors())
-    return any(each.tag == "a" or is_out_of_sight(each) for each in around[:-2])
+    return any(each.tag == "a" or is_outside_product(each) for each in around[:-2])

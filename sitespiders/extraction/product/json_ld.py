@@ -3,13 +3,12 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from lxml.html import HtmlElement
-
 from sitespiders.extraction.product.things import Thing, short_name
+from sitespiders.page.elements import Element
 
 _MAX_DEPTH = 30
 # json_repair's time grows steeply with length and with brackets left open.
@@ -24,7 +23,7 @@ _NEXT_VALUE = re.compile(r"[\s;,]*(?=[{\[])")
 _DECODER = json.JSONDecoder(strict=False, parse_float=Decimal)
 
 
-def json_ld_things(scripts: list[HtmlElement]) -> list[Thing]:
+def json_ld_things(scripts: Sequence[Element]) -> list[Thing]:
     """The top nodes of every block, with references by @id filled in."""
     every_node: list[Thing] = []
     blocks = [

@@ -6,7 +6,7 @@ from operator import attrgetter
 from sitespiders.extraction.product.addresses import is_same_page
 from sitespiders.extraction.product.heading import likeness, words_of
 from sitespiders.extraction.product.markup import MarkedProduct, fill
-from sitespiders.extraction.product.page import Page
+from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.items import Offer
 
 MAX_BLOCKS = 250
@@ -16,7 +16,7 @@ _OWN_ADDRESS = 0.75
 _OTHER_ADDRESS = -0.25
 
 
-def main_products(page: Page, products: list[MarkedProduct]) -> list[MarkedProduct]:
+def main_products(sources: ProductSources, products: list[MarkedProduct]) -> list[MarkedProduct]:
     """Those of one source's products that the page is about: one, or its variants."""
     named = [each for each in products if each.name]
     unnamed = [each for each in products if not each.name and not each.listed]
@@ -25,17 +25,17 @@ def main_products(page: Page, products: list[MarkedProduct]) -> list[MarkedProdu
         return loose
     names = {each.name for each in named}
     # Tiles that all give the page's address say nothing by it.
-    by_address = len({each.name for each in named if _place(page, each) > 0}) < 3
-    fits = [_fit(page, each) + _place(page, each) * by_address for each in named]
+    by_address = len({each.name for each in named if _place(sources, each) > 0}) < 3
+    fits = [_fit(sources, each) + _place(sources, each) * by_address for each in named]
     best = named[fits.index(max(fits))]
     alone = len(names) == 1 and not best.listed
-    if alone and _is_suggestion(page, best):
+    if alone and _is_suggestion(sources, best):
         return []
     if max(fits) < (0 if alone else _SAME_NAME):
-        return _variants_of_heading(page, named)
-    if best.listed and len(names) > 1 and _place(page, best) <= 0:
+        return _variants_of_heading(sources, named)
+    if best.listed and len(names) > 1 and _place(sources, best) <= 0:
         return []
-    own = [each for each in named if each is best or _is_variant(page, each, best)]
+    own = [each for each in named if each is best or _is_variant(sources, each, best)]
     has_price = any(offer.price for each in own for offer in each.offers)
     return own + (loose if not has_price and len(names) < 3 else [])
 
@@ -97,42 +97,50 @@ def _differ(left: Offer, right: Offer) -> bool:
     return any(one and other and one != other for one, other in pairs)
 
 
-def _fit(page: Page, product: MarkedProduct) -> float:
-    names = [*page.titles, *([page.heading.text] if page.heading else [])]
+def _fit(sources: ProductSources, product: MarkedProduct) -> float:
+    names = [*sources.titles, *([sources.heading.text] if sources.heading else [])]
     return max(likeness(product.name or "", name) for name in names)
 
 
-def _place(page: Page, product: MarkedProduct) -> float:
-    url = page.absolute(product.url)
+def _place(sources: ProductSources, product: MarkedProduct) -> float:
+    url = sources.page.resolve_url(product.url)
     if not url:
         return 0
-    own = (page.url, page.canonical)
+    own = (sources.url, sources.canonical)
     return _OWN_ADDRESS if any(each and is_same_page(url, each) for each in own) else _OTHER_ADDRESS
 
 
-def _is_suggestion(page: Page, product: MarkedProduct) -> bool:
+def _is_suggestion(sources: ProductSources, product: MarkedProduct) -> bool:
     """Under another address and a longer name, as "Cover for …" is on a page with no markup."""
-    if not page.heading or page.heading.agreement < _SAME_NAME or _place(page, product) >= 0:
+    if (
+        not sources.heading
+        or sources.heading.agreement < _SAME_NAME
+        or _place(sources, product) >= 0
+    ):
         return False
-    more = words_of(product.name or "") - words_of(f"{page.heading.text} {page.title}")
-    return len(more) > 1 and product.url in page.root.xpath("descendant::a[@itemprop='url']/@href")
+    more = words_of(product.name or "") - words_of(f"{sources.heading.text} {sources.title}")
+    return len(more) > 1 and product.url in sources.page.root.xpath(
+        "descendant::a[@itemprop='url']/@href"
+    )
 
 
-def _is_variant(page: Page, other: MarkedProduct, best: MarkedProduct) -> bool:
+def _is_variant(sources: ProductSources, other: MarkedProduct, best: MarkedProduct) -> bool:
     if other.listed and not best.listed:
         return False
-    if _place(page, other) < _place(page, best) and _place(page, other) < 0:
+    if _place(sources, other) < _place(sources, best) and _place(sources, other) < 0:
         return False
-    is_here = _place(page, other) > 0 and likeness(other.name or "", best.name or "") >= 0.5
+    is_here = _place(sources, other) > 0 and likeness(other.name or "", best.name or "") >= 0.5
     return is_here or words_of(other.name or "") == words_of(best.name or "")
 
 
-def _variants_of_heading(page: Page, products: list[MarkedProduct]) -> list[MarkedProduct]:
+def _variants_of_heading(
+    sources: ProductSources, products: list[MarkedProduct]
+) -> list[MarkedProduct]:
     """Blocks that all give the page's address and all extend its heading."""
-    wanted = words_of(page.heading.text) if page.heading else frozenset()
+    wanted = words_of(sources.heading.text) if sources.heading else frozenset()
     own = [
         each
         for each in products
-        if not each.listed and _place(page, each) > 0 and wanted <= words_of(each.name or "")
+        if not each.listed and _place(sources, each) > 0 and wanted <= words_of(each.name or "")
     ]
     return own if len(wanted) > 1 else []

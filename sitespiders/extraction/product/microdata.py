@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import islice
 
 from lxml.etree import XPath
-from lxml.html import HtmlElement
 
 from sitespiders.extraction.product.things import (
     GOODS_TYPES,
@@ -13,7 +12,10 @@ from sitespiders.extraction.product.things import (
     Thing,
     short_name,
 )
-from sitespiders.page.text import is_struck, text_pieces
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element
+from sitespiders.page.price_tags import is_shown_struck
+from sitespiders.page.shown_text import iter_pieces
 from sitespiders.prices.parsing import Price
 
 _PRICES = frozenset({"price", "lowprice", "highprice", "minprice"})
@@ -25,67 +27,71 @@ _PROPERTIES = XPath("descendant::*[@itemprop]")
 MAX_PROPERTIES = 10_000
 MAX_PIECES = 20
 
-PriceReader = Callable[[HtmlElement], Price | None]
+PriceReader = Callable[[Element], Price | None]
 
 
-def microdata_things(root: HtmlElement, read_price: PriceReader) -> list[Thing]:
-    """The products and offers that are no property of another."""
-    items: dict[HtmlElement, Thing] = {}
+class _MicrodataReader:
+    def __init__(self, page: Page, read_price: PriceReader) -> None:
+        self.items: dict[Element, Thing] = {}
+        self._page = page
+        self._read_price = read_price
+
+    def read_properties(self, properties: list[Element]) -> None:
+        items = self.items
+        for element in properties:
+            above = element.getparent()
+            while above not in items and above.get("itemscope") is None:
+                above = above.getparent()
+            # A nested item that is no property is read on its own, if it is wanted at all.
+            if above not in items:
+                continue
+            names = {short_name(name) for name in element.get("itemprop").split()} - _SKIPPED
+            if names and _opens_item(element, names):
+                items[element] = {"@type": element.get("itemtype", "").split()}
+            for name in names:
+                value = items.get(element) or self._read_value(element, name)
+                key = "struckprice" if name == "price" and self._is_struck(element) else name
+                items[above].setdefault(key, []).append(value)
+
+    def _is_struck(self, element: Element) -> bool:
+        return is_shown_struck([element, element.getparent()], self._page.styles)
+
+    def _read_value(self, element: Element, name: str) -> object:
+        if content := element.get("content", "").strip():
+            return content
+        if name in _PRICES:
+            return element.get("value") or self._read_price(element)
+        link = element.get("href") or element.get("data-src") or element.get("src")
+        if name in _LINKS and link:
+            return link
+        pieces = islice(iter_pieces(element, self._page.tag_finder.is_hidden_or_struck), MAX_PIECES)
+        return element.get("value") or (" " if name == "name" else "").join(
+            run for run, _ in pieces
+        )
+
+
+def microdata_things(page: Page, read_price: PriceReader) -> list[Thing]:
+    """Return the products and offers that are no property of another.
+
+    Unlike extruct, this keeps the element of a shown price, to read it as it is shown.
+    """
+    reader = _MicrodataReader(page, read_price)
     tops: list[Thing] = []
     budget = MAX_PROPERTIES
-    for stated in _TYPES(root):
+    for stated in _TYPES(page.root):
         if budget <= 0:
             break
         scope = stated.getparent()
-        if scope not in items and not _WANTED.isdisjoint(map(short_name, stated.split())):
-            items[scope] = {"@type": stated.split()}
-            tops.append(items[scope])
+        if scope not in reader.items and not _WANTED.isdisjoint(map(short_name, stated.split())):
+            reader.items[scope] = {"@type": stated.split()}
+            tops.append(reader.items[scope])
             properties = _PROPERTIES(scope)[:budget]
             budget -= len(properties)
-            _read_properties(properties, items, read_price)
+            reader.read_properties(properties)
     return tops
 
 
-def _read_properties(
-    properties: list[HtmlElement], items: dict[HtmlElement, Thing], read_price: PriceReader
-) -> None:
-    for element in properties:
-        above = element.getparent()
-        while above not in items and above.get("itemscope") is None:
-            above = above.getparent()
-        # A nested item that is no property is read on its own, if it is wanted at all.
-        if above not in items:
-            continue
-        names = {short_name(name) for name in element.get("itemprop").split()} - _SKIPPED
-        if names and _opens_item(element, names):
-            items[element] = {"@type": element.get("itemtype", "").split()}
-        for name in names:
-            value = items.get(element) or _value(element, name, read_price)
-            _add(items[above], name, value, element)
-
-
-def _opens_item(element: HtmlElement, names: set[str]) -> bool:
+def _opens_item(element: Element, names: set[str]) -> bool:
     if element.get("itemscope") is not None:
         return True
     return element.get("itemtype") is not None and len(element) > 0 and _PRICES.isdisjoint(names)
-
-
-def _add(owner: Thing, name: str, value: object, element: HtmlElement) -> None:
-    if name == "price" and any(map(is_struck, (element, element.getparent()))):
-        name = "struckprice"
-    owner.setdefault(name, []).append(value)
-
-
-def _value(element: HtmlElement, name: str, read_price: PriceReader) -> object:
-    if content := element.get("content", "").strip():
-        return content
-    if name in _PRICES:
-        return element.get("value") or read_price(element)
-    if name in _LINKS and (link := element.get("href") or _image_address(element)):
-        return link
-    pieces = [text for text, _ in islice(text_pieces(element), MAX_PIECES)]
-    return element.get("value") or (" " if name == "name" else "").join(pieces)
-
-
-def _image_address(element: HtmlElement) -> str | None:
-    return element.get("data-src") or element.get("src") or None

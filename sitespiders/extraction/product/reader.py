@@ -7,8 +7,8 @@ from sitespiders.extraction.product.completion import add_addresses, add_codes, 
 from sitespiders.extraction.product.evidence import weigh
 from sitespiders.extraction.product.heading import likeness
 from sitespiders.extraction.product.main_product import main_products, merged, offers_of
-from sitespiders.extraction.product.page import Page
 from sitespiders.extraction.product.reconcile import best_price, carry_over, settle_price
+from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.extraction.product.state import state_price
 from sitespiders.extraction.product.stock import availability_of
 from sitespiders.extraction.product.surroundings import Surroundings
@@ -20,7 +20,6 @@ from sitespiders.extraction.product.verdict import (
     signs_of_a_product,
 )
 from sitespiders.items import Offer, tell_apart
-from sitespiders.page.class_names import struck_classes
 from sitespiders.prices.currencies import currency_of_sign
 
 # A price range over more offers than this may be a whole category's.
@@ -31,42 +30,43 @@ _REACH_TO_CHECK, _REACH_TO_SEARCH = 220, 700
 
 
 class Reader:
-    def __init__(self, page: Page, currency: str | None) -> None:
-        self.page = page
-        sources = [main_products(page, each) for each in (page.json_ld, page.microdata)]
-        self.products = [product for source in sources for product in source]
-        self.marked = merged(*map(offers_of, sources))
-        stated = [*(offer for each in self.products for offer in each.offers), page.opengraph]
+    def __init__(self, sources: ProductSources) -> None:
+        self.sources = sources
+        by_syntax = [
+            main_products(sources, found) for found in (sources.json_ld, sources.microdata)
+        ]
+        self.products = [product for products in by_syntax for product in products]
+        self.marked = merged(*map(offers_of, by_syntax))
+        stated = [*(offer for each in self.products for offer in each.offers), sources.opengraph]
         self.currency = (
             next((offer.currency for offer in stated if offer.currency), None)
-            or currency
-            or page.currency
+            or sources.page.currency
         )
         is_marked = any(offer.price and (offer.sku or offer.gtin) for offer in self.marked)
         reach = _REACH_TO_CHECK if is_marked else _REACH_TO_SEARCH
-        self.around = Surroundings(page.anchor, reach, page.locale, self.currency)
+        self.around = Surroundings(sources.page, sources.anchor, reach, self.currency)
         prices = {offer.price for offer in stated if offer.price}
-        self.candidates = weigh(self.around, prices, struck_classes(page.elements["style"]))
+        self.candidates = weigh(self.around, prices)
         self.codes = labelled_codes(self.around)
 
     def offers(self, default_currency: str | None) -> list[Offer]:
         """The page's offers; none if it isn't about one product."""
-        tagged = replace(self.page.opengraph, name=page_name(self.page), url="", sku=None)
+        tagged = replace(self.sources.opengraph, name=page_name(self.sources), url="", sku=None)
         if self._add_price_from_state(tagged) or self._has_product():
             offers = merged(self.marked, [tagged])
         else:
             return []
         for offer in offers:
-            add_addresses(offer, self.page, has_variants=len(offers) > 1)
+            add_addresses(offer, self.sources, has_variants=len(offers) > 1)
             offer.currency = offer.currency or (self.currency if offer.price else None)
         best = best_price(self.candidates)
         offers = selected_first(
-            offers, self.page, self.codes.get("sku"), best.value if best else None
+            offers, self.sources, self.codes.get("sku"), best.amount if best else None
         )
         self._check_against_page(offers)
         for offer in offers:
             if offer.price and not offer.currency:
-                currencies = filter(None, (self.page.announced_currency, default_currency))
+                currencies = filter(None, (self.sources.announced_currency, default_currency))
                 offer.currency = next((c for c in currencies if self._may_be_in(offer, c)), None)
         tell_apart(offers)
         return offers
@@ -74,11 +74,11 @@ class Reader:
     def is_vouched_for(self) -> bool:
         """Does markup price something that bears the page's own title?"""
         names = {offer.name for offer in self.marked if offer.price and offer.name}
-        return any(likeness(name, title) > 0.7 for name in names for title in self.page.titles)
+        return any(likeness(name, title) > 0.7 for name in names for title in self.sources.titles)
 
     def signs(self) -> list[str]:
         stock = availability_of(self.around, None)
-        return signs_of_a_product(self.page, self.around, self.candidates, self.codes, stock)
+        return signs_of_a_product(self.sources, self.around, self.candidates, self.codes, stock)
 
     def _has_product(self) -> bool:
         if self._is_range_of_a_category():
@@ -101,17 +101,17 @@ class Reader:
         is_priced = offer.price or self.candidates or any(each.price for each in self.marked)
         if is_priced or not offer.name or len(self.around.lines) > _LINES_OF_A_SHELL:
             return False
-        offer.price = state_price(self.page.elements["script"], offer.name)
+        offer.price = state_price(self.sources.page.get_elements("script"), offer.name)
         offer.source = "page" if offer.price else None
         return offer.price is not None
 
     def _may_be_in(self, offer: Offer, currency: str | None) -> bool:
         """False where the page's sign rules `currency` out, as "kr" does dollars."""
-        signs = (each.shown.sign for each in self.candidates if each.value == offer.price)
+        signs = (each.tag.sign for each in self.candidates if each.amount == offer.price)
         return all(currency_of_sign(sign, currency, None) == currency for sign in signs if sign)
 
     def _loose_offer_is_own(self) -> bool:
-        shown = [each for each in self.candidates if each.value == self.marked[0].price]
+        shown = [each for each in self.candidates if each.amount == self.marked[0].price]
         return not shown or any(each.is_own for each in shown)
 
     def _check_against_page(self, offers: list[Offer]) -> None:
@@ -123,7 +123,7 @@ class Reader:
                 first.price = first.regular_price = first.source = None
             first.availability = availability_of(self.around, first.availability)
             number = next((each.number for each in self.products if each.number), None)
-            add_codes(first, self.page, self.around, self.codes, number)
+            add_codes(first, self.sources, self.around, self.codes, number)
             return
         if not any(offer.sku for offer in offers) and "sku" in self.codes:
             first.sku = self.codes["sku"]

@@ -6,18 +6,18 @@ from sitespiders.extraction.availability import parse_condition
 from sitespiders.extraction.product.evidence import (
     ENOUGH_FOR_A_PRICE,
     ENOUGH_TO_OVERRULE_MARKUP,
+    MAX_TAX_FACTOR,
     Candidate,
     former_price,
 )
 from sitespiders.items import Offer
+from sitespiders.page.price_tags import PAYABLE_ROLES
 from sitespiders.prices.roles import Role
 
 _CLEAR_LEAD = 3.0
 # Where two kinds of markup disagree, the page need only break the tie.
 _LEAD_AMONG_SOURCES = 1.5
-MAX_TAX = Decimal("1.3")
 _SAME_BOX_LINES = 5
-_PLAIN_ROLES = (None, Role.CURRENT)
 
 
 def best_price(candidates: list[Candidate]) -> Candidate | None:
@@ -26,17 +26,17 @@ def best_price(candidates: list[Candidate]) -> Candidate | None:
 
 def settle_price(offer: Offer, candidates: list[Candidate], *, has_variants: bool) -> None:
     best = best_price(candidates)
-    same = [each for each in candidates if each.value == offer.price and each.is_own]
-    if best and best.value != offer.price and _overrules(best, offer, same, has_variants):
-        offer.price, offer.regular_price, offer.source = best.value, None, "page"
-        offer.currency = best.shown.currency
+    same = [each for each in candidates if each.amount == offer.price and each.is_own]
+    if best and best.amount != offer.price and _overrules(best, offer, same, has_variants):
+        offer.price, offer.regular_price, offer.source = best.amount, None, "page"
+        offer.currency = best.tag.currency
         if best.role is Role.SECOND_HAND:
-            offer.condition = parse_condition(best.shown.line.text) or "used"
-        same = [each for each in candidates if each.value == best.value and each.is_own]
+            offer.condition = parse_condition(best.tag.line.text) or "used"
+        same = [each for each in candidates if each.amount == best.amount and each.is_own]
     if not same:
         return
-    if same[0].shown.has_sign:
-        offer.currency = same[0].shown.currency or offer.currency
+    if same[0].tag.has_sign:
+        offer.currency = same[0].tag.currency or offer.currency
     formers = (former_price(each, candidates) for each in same if each.score >= ENOUGH_FOR_A_PRICE)
     offer.regular_price = offer.regular_price or next(filter(None, formers), None)
 
@@ -54,14 +54,14 @@ def _overrules(best: Candidate, offer: Offer, same: list[Candidate], has_variant
     """Should `best` replace the stated price, which the page shows as `same`?"""
     if offer.price is None:
         return not has_variants
-    if best.role not in _PLAIN_ROLES:
+    if best.role not in PAYABLE_ROLES:
         return False
-    if same and all(each.role not in _PLAIN_ROLES for each in same):
+    if same and all(each.role not in PAYABLE_ROLES for each in same):
         return _replaces(best, same)
     # Markup in cents, or with a dot between the thousands.
-    if not same and offer.price in (best.value * 100, best.value / 1000):
+    if not same and offer.price in (best.amount * 100, best.amount / 1000):
         return True
-    if has_variants or best.score < ENOUGH_TO_OVERRULE_MARKUP or not best.shown.has_sign:
+    if has_variants or best.score < ENOUGH_TO_OVERRULE_MARKUP or not best.tag.has_sign:
         return False
     if _is_far_off(best, offer) and best.score < ENOUGH_TO_OVERRULE_MARKUP + _LEAD_AMONG_SOURCES:
         return False
@@ -76,15 +76,15 @@ def _replaces(best: Candidate, same: list[Candidate]) -> bool:
         is_plain = any("struck through" in each.evidence for each in same) or best.role
         return former_price(best, same) is not None and bool(is_plain or best.score > stated.score)
     if stated.role is Role.BEFORE_TAX:
-        return stated.value < best.value < stated.value * MAX_TAX
+        return stated.amount < best.amount < stated.amount * MAX_TAX_FACTOR
     if stated.role is Role.SECOND_HAND:
         return False
-    is_near = abs(best.shown.line.place - stated.shown.line.place) <= _SAME_BOX_LINES
-    return is_near and (stated.shown.role is not None or best.score >= ENOUGH_TO_OVERRULE_MARKUP)
+    is_near = abs(best.tag.line.place - stated.tag.line.place) <= _SAME_BOX_LINES
+    return is_near and (stated.tag.role is not None or best.score >= ENOUGH_TO_OVERRULE_MARKUP)
 
 
 def _is_far_off(best: Candidate, offer: Offer) -> bool:
     """A stale price is near the true one. An amount far from it is more likely a fee or a total."""
-    if offer.price is None or offer.price <= 1 or best.shown.currency != offer.currency:
+    if offer.price is None or offer.price <= 1 or best.tag.currency != offer.currency:
         return False
-    return not offer.price / 2 <= best.value <= offer.price * 2
+    return not offer.price / 2 <= best.amount <= offer.price * 2

@@ -1,13 +1,12 @@
 """Read the product from the state that a page's scripts carry."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-
-from lxml.html import HtmlElement
 
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.things import clean_text
+from sitespiders.page.elements import Element
 from sitespiders.prices.parsing import machine_amount
 
 _STATE_KEYS = {
@@ -29,7 +28,7 @@ _PRICE_PAIR = re.compile(
 )
 
 
-def state_codes(scripts: list[HtmlElement], name: str) -> dict[str, str]:
+def state_codes(scripts: Sequence[Element], name: str) -> dict[str, str]:
     """Codes in the page's scripts, from the object that carries the product's name."""
     codes: dict[str, str] = {}
     for text in _objects_naming(scripts, name):
@@ -43,14 +42,14 @@ def state_codes(scripts: list[HtmlElement], name: str) -> dict[str, str]:
     return codes
 
 
-def state_price(scripts: list[HtmlElement], name: str) -> Decimal | None:
+def state_price(scripts: Sequence[Element], name: str) -> Decimal | None:
     """The one price that scripts give the product. A whole number may be cents, and is none."""
     stated = {text for each in _objects_naming(scripts, name) for text in _PRICE_PAIR.findall(each)}
     amounts = set(map(machine_amount, stated))
     return amounts.pop() if len(amounts) == 1 and any("." in text for text in stated) else None
 
 
-def _objects_naming(scripts: list[HtmlElement], name: str) -> Iterator[str]:
+def _objects_naming(scripts: Sequence[Element], name: str) -> Iterator[str]:
     """The text of each script object with `name` as a value."""
     # Scripts escape quotes and accents in many ways, so only a plain stretch is looked for.
     plain = max(re.findall(r"[\w .,-]+", name, re.A), key=len, default="")

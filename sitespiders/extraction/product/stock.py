@@ -2,14 +2,13 @@
 
 import re
 
-from lxml.html import HtmlElement
-
 from sitespiders.extraction.availability import parse_availability, stock_wording
-from sitespiders.extraction.product.lines import Line
 from sitespiders.extraction.product.surroundings import Surroundings, button_of
 from sitespiders.extraction.product.wording import NOTIFY
 from sitespiders.items import SOLD_OUT
-from sitespiders.page.class_names import names_of, words_in
+from sitespiders.page.class_names import get_names, names_say
+from sitespiders.page.elements import Element, get_classes
+from sitespiders.page.lines import Line
 
 _LINES_BEFORE, _LINES_AFTER = 4, 45
 _LONGEST_NOTICE = 140
@@ -36,20 +35,12 @@ _TAG_ON_NAME = re.compile(
     r"^\W*sold[- ]?out\W* [|:-] |[(\[*-] ?(?:sold out|discontinued)\W*$", re.I
 )
 _APOLOGY = re.compile(r"sorry|unfortunately|leider|désolé|lo sentimos|spiacenti|helaas", re.I)
-_PICKER_NAME = re.compile(
-    r"swatch|legend|(?:^|[\s_-])(?:sizes|options?|(?:size|colou?r)s?(?:\s|$))"
-)
 _PICKER_LABEL = re.compile(
     r"(?:(?:select|choose) (?:a |your )?)?(?:size|größe|taille|talla|taglia|tamanho|maat|storlek"
     r"|rozmiar|размер) ?:?",
     re.I,
 )
 _OF_ONE_VARIANT = re.compile(r"(?:X*[SML]|(?:EU |UK |US )?\d\d?(?:[.,]5)?) ?[:(-] ?")
-_MESSAGE_NAMES = frozenset({"badge", "notify", "alert", "back", "out", "sold", "no", "error"})
-_STOCK_NAMES = frozenset(
-    {"stock", "availability", "inventory", "stockcheck", "status", "lager", "lieferung", "bestand"}
-    | {"verfuegbarkeit", "dispo", "disponibilite", "disponibilidad", "estoque", "voorraad"}
-)
 
 
 def availability_of(around: Surroundings, stated: str | None) -> str | None:
@@ -113,7 +104,7 @@ def _is_beside_the_point(text: str, phrase_end: int) -> bool:
     return bool(_BESIDE_THE_POINT.search(sentence))
 
 
-def _is_one_of_a_list(holder: HtmlElement, text: str) -> bool:
+def _is_one_of_a_list(holder: Element, text: str) -> bool:
     """As in "Red - sold out", among the other colours."""
     is_choice = holder.tag == "li" and len(holder.getparent()) > 1
     return is_choice and bool(re.match(r"[^:]+ [(-]", text))
@@ -130,11 +121,11 @@ def _notice(line: Line, below: str, around: Surroundings) -> tuple[str, Line] | 
     found = stock_wording(text) if 1 < len(text) <= _LONGEST_NOTICE else None
     if not found or _is_beside_the_point(text, found[2]):
         return None
-    holder = line.holder_at(found[1])
+    holder = line.get_holder_at(found[1])
     if around.is_neighbour(holder) or around.is_in_link(holder) or holder.tag == "label":
         return None
     boxes = around.boxes_of(holder)[:3]
-    in_picker = any(_PICKER_NAME.search(box.get("class", "").lower()) for box in boxes)
+    in_picker = any(names_say(name, "variant_picker") for box in boxes for name in get_classes(box))
     if (in_picker and not _is_stock_line(line)) or _OF_ONE_VARIANT.match(text):
         return None
     if _is_one_of_a_list(holder, text):
@@ -151,11 +142,11 @@ def _is_live(line: Line, around: Surroundings) -> bool:
     """Written for this product, not one of a template's messages that styles choose from?"""
     if not any(box.keys() for box in around.boxes_of(line.holder)[:3]):
         return True
-    return _is_stock_line(line) and _MESSAGE_NAMES.isdisjoint(words_in(names_of(line.holder)))
+    return _is_stock_line(line) and not names_say(get_names(line.holder), "message")
 
 
 def _is_stock_line(line: Line) -> bool:
-    return not _STOCK_NAMES.isdisjoint(words_in(names_of(line.holder)))
+    return names_say(get_names(line.holder), "stock")
 
 
 def _can_be_pressed(line: Line) -> bool:

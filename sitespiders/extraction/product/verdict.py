@@ -1,15 +1,18 @@
 """Decide whether a page without trustworthy markup is about one product, or many, or none."""
 
-import re
 from urllib.parse import urlsplit
 
 from sitespiders.extraction.product.evidence import Candidate
 from sitespiders.extraction.product.opengraph import says_product
-from sitespiders.extraction.product.page import Page
 from sitespiders.extraction.product.reconcile import best_price
+from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.wording import LISTING, PRICE_ON_REQUEST
 from sitespiders.items import SOLD_OUT
+from sitespiders.page.document import MAX_MAIN_TEXT
+from sitespiders.page.price_tags import count_signed_amounts
+from sitespiders.page.shown_text import get_spaced_text
+from sitespiders.prices.amounts import plain_text
 
 SIGNS_OF_A_PRODUCT = {
     "a price of its own": 2,
@@ -33,12 +36,11 @@ LISTING_SIGNS = frozenset(
     {"sorting controls or a count of results", "a row of other products comes first"}
 )
 
-_PRICE_LIKE = re.compile(r"[$€£¥₹₽₺₩] ?\d|\d ?(?:[€₽円元원]|zł|kr\b|Kč|TL|Ft|руб|лв|lei)")
 _TILES_OF_A_CATEGORY = 3
 
 
 def signs_of_a_product(
-    page: Page,
+    sources: ProductSources,
     around: Surroundings,
     candidates: list[Candidate],
     codes: dict[str, str],
@@ -49,22 +51,22 @@ def signs_of_a_product(
     seen = {
         "a price of its own": best,
         "that price stands out beside the name": best
-        and page.heading
+        and sources.heading
         and _stands_out(best, around),
         "a buy button": around.buy_buttons,
         "a lone buy button further off": best and _has_only_distant_button(around),
         "a stock notice": availability or on_request,
         "sold out, or priced on request": availability in SOLD_OUT or on_request,
         "a labelled SKU or GTIN": codes.keys() & {"sku", "gtin"},
-        "OpenGraph calls it a product": says_product(page.tags),
-        "OpenGraph gives a price": page.opengraph.price,
+        "OpenGraph calls it a product": says_product(sources.page.meta),
+        "OpenGraph gives a price": sources.opengraph.price,
         "sorting controls or a count of results": _has_listing_controls(around, best),
         "a row of other products comes first": _opens_with_neighbours(candidates, best),
         "many buy buttons": len(around.buy_buttons) > 5,
-        "marked as an article": page.tags.get("og:type") == "article",
-        "nothing on it repeats its title": not page.heading and not page.opengraph.price,
-        "it is the home page": not page.heading
-        and urlsplit(page.url)[2:4] in (("", ""), ("/", "")),
+        "marked as an article": sources.page.meta.get("og:type") == "article",
+        "nothing on it repeats its title": not sources.heading and not sources.opengraph.price,
+        "it is the home page": not sources.heading
+        and urlsplit(sources.url)[2:4] in (("", ""), ("/", "")),
     }
     return [sign for sign, is_seen in seen.items() if is_seen]
 
@@ -78,14 +80,14 @@ def is_priced_on_request(around: Surroundings) -> bool:
     return any(PRICE_ON_REQUEST.search(text.lower()) for text in near)
 
 
-def lists_products(page: Page, around: Surroundings | None) -> bool:
+def lists_products(sources: ProductSources, around: Surroundings | None) -> bool:
     """For a page that has no product of its own: does it show several others?"""
-    if len({each.name for each in (*page.json_ld, *page.microdata)}) > 1:
+    if len({each.name for each in (*sources.json_ld, *sources.microdata)}) > 1:
         return True
     if around and around.cards:
         return True
-    texts = page.root.xpath("descendant::body//text()[not(parent::script or parent::style)]")
-    return len(_PRICE_LIKE.findall("".join(texts))) > _TILES_OF_A_CATEGORY
+    text = plain_text(get_spaced_text(sources.page.root, MAX_MAIN_TEXT))
+    return count_signed_amounts(text) > _TILES_OF_A_CATEGORY
 
 
 def _has_only_distant_button(around: Surroundings) -> bool:
@@ -98,18 +100,18 @@ def _stands_out(best: Candidate, around: Surroundings) -> bool:
         return False
     if "element named as a price" in evidence:
         return True
-    between = [line.text for line in around.lines if 0 < line.place < best.shown.line.place]
-    words = "".join([*between, best.shown.label])
-    return best.shown.has_sign and not any(map(str.isalpha, words))
+    between = [line.text for line in around.lines if 0 < line.place < best.tag.line.place]
+    words = "".join([*between, best.tag.label])
+    return best.tag.has_sign and not any(map(str.isalpha, words))
 
 
 def _has_listing_controls(around: Surroundings, best: Candidate | None) -> bool:
     """Only above the price: reviews below it are sorted and counted too."""
-    end = best.shown.line.place if best else 40
+    end = best.tag.line.place if best else 40
     return any(LISTING.match(line.text.lower()) for line in around.lines if -8 <= line.place <= end)
 
 
 def _opens_with_neighbours(candidates: list[Candidate], best: Candidate | None) -> bool:
-    end = best.shown.line.place if best else 60
-    earlier = {each.shown.line.place for each in candidates if not each.is_own}
+    end = best.tag.line.place if best else 60
+    earlier = {each.tag.line.place for each in candidates if not each.is_own}
     return sum(0 < place < end for place in earlier) >= _TILES_OF_A_CATEGORY

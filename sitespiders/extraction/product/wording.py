@@ -27,7 +27,6 @@ NOTIFY = re.compile(
     r"|(?:сообщить|уведомить|узнать) о (?:поступлении|наличии)|повідомити про наявність"
     r"|再?入荷(?:お知らせ|通知)|到货通知|貨到通知|재입고 ?알림)"
 )
-BUY_NAMES = re.compile(r"add[-_]?to[-_]?(?:cart|basket|bag)|buy[-_]?(?:button|btn|now)", re.I)
 SUGGESTIONS = re.compile(
     r"(?:\w+ ){0,4}(?:related|similar|recommend|also (?:like|bought|viewed|need|love|be inter)"
     r"|m(?:ay|ight) (?:like|need)|bought together|goes well|pairs? (?:well )?with|instead\b"

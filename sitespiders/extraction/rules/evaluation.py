@@ -5,57 +5,69 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jmespath.exceptions import JMESPathError
 from lxml import etree
 from parsel import Selector
 
 from sitespiders.description.rules import Rule, get_first_group
-from sitespiders.description.selectors import compile_css, compile_json, compile_xpath
+from sitespiders.description.selectors import (
+    REGEX_NAMESPACE,
+    compile_css,
+    compile_json,
+    compile_xpath,
+)
 from sitespiders.extraction.rules import scopes
 from sitespiders.extraction.rules.node_paths import follow
 from sitespiders.extraction.rules.scopes import Figure, Markup
-from sitespiders.page.model import Page
-
-TextOf = Callable[[Any], str]
+from sitespiders.page.document import Page
 
 _GROUP_SYNTAX = re.compile(r"\(\?(?:P?<\w+>|<?[=!]|>)")
 
 
+class View(NamedTuple):
+    """How the rules of one field see the page."""
+
+    # Gives the text that filters work on.
+    get_text: Callable[[Any], str]
+    # Orders the matches of a selector that finds several. Without it they stay in page order.
+    order: Callable[[list[Any]], Iterable[Any]] | None = None
+
+
+PLAIN_VIEW = View(scopes.as_text)
+
+
 def find_all(
-    rules: Sequence[Rule], scope: Any, *, chained: bool = False, text_of: TextOf = scopes.as_text
+    rules: Sequence[Rule], scope: Any, *, chained: bool = False, view: View = PLAIN_VIEW
 ) -> list[Any]:
     """Everything that the first of the alternative `rules` to find anything finds."""
     for rule in rules:
-        if found := list(run(rule, scope, chained=chained, text_of=text_of)):
+        if found := list(run(rule, scope, chained=chained, view=view)):
             return found
     return []
 
 
-def run(
-    rule: Rule, scope: Any, *, chained: bool = False, text_of: TextOf = scopes.as_text
-) -> Iterable[Any]:
-    """`text_of` gives the text that filters work on."""
-    found = _find(rule, scope, chained)
+def run(rule: Rule, scope: Any, *, chained: bool = False, view: View = PLAIN_VIEW) -> Iterable[Any]:
+    found = _find(rule, scope, chained, view)
     if rule.each is not None:
         found = _repeated(found, rule.each)
-    return refine(rule, found, text_of) if rule.then or rule.filter else found
+    return refine(rule, found, view) if rule.then or rule.filter else found
 
 
-def refine(rule: Rule, found: Iterable[Any], text_of: TextOf = scopes.as_text) -> Iterator[Any]:
+def refine(rule: Rule, found: Iterable[Any], view: View = PLAIN_VIEW) -> Iterator[Any]:
     """What is left of `found` after the rule's `then` and filters."""
     for each in found:
-        values = find_all(rule.then, each, chained=True, text_of=text_of) if rule.then else [each]
+        values = find_all(rule.then, each, chained=True, view=view) if rule.then else [each]
         for value in values:
-            if (filtered := _filtered(value, rule, text_of)) is not None:
+            if (filtered := _filtered(value, rule, view)) is not None:
                 yield filtered
 
 
-def _filtered(found: Any, rule: Rule, text_of: TextOf) -> Any:
+def _filtered(found: Any, rule: Rule, view: View) -> Any:
     if not rule.filter:
         return found
-    value = text = text_of(found)
+    value = text = view.get_text(found)
     is_figure = isinstance(found, Figure | int | float | Decimal)
     for step in rule.filter:
         given = value if isinstance(value, str) else scopes.as_text(value)
@@ -67,13 +79,13 @@ def _filtered(found: Any, rule: Rule, text_of: TextOf) -> Any:
     return Figure(value) if is_figure and isinstance(value, str) else value
 
 
-def _find(rule: Rule, scope: Any, chained: bool) -> Iterable[Any]:
+def _find(rule: Rule, scope: Any, chained: bool, view: View) -> Iterable[Any]:
     if rule.css is not None:
-        return _select(compile_css(rule.css), scope)
+        return _select(compile_css(rule.css), scope, view)
     if rule.json_path is not None:
         return _query_json(rule.json_path, scope)
     if rule.xpath is not None:
-        return _select(compile_xpath(rule.xpath, relative=not isinstance(scope, Page)), scope)
+        return _select(compile_xpath(rule.xpath, relative=not isinstance(scope, Page)), scope, view)
     if rule.node is not None:
         return [node for _, node in follow(rule.path, scopes.top_nodes(scope))]
     if rule.regex is not None:
@@ -97,14 +109,27 @@ def _repeated(found: Iterable[Any], key: str) -> Iterator[Any]:
             yield parent
 
 
-def _select(selector: etree.XPath, scope: Any) -> list[Any]:
+def _select(selector: etree.XPath, scope: Any, view: View) -> Iterable[Any]:
     tree = scopes.as_tree(scope)
     found = [] if tree is None else selector(tree)
     if isinstance(found, list):
-        return list(map(Figure, found)) if selector.path.endswith("/@content") else found
+        if view.order and len(found) > 1:
+            # Only a smart string knows its element, and those are slower to make.
+            found = found if etree.iselement(found[0]) else _with_smart_strings(selector)(tree)
+            found = map(_without_tree, view.order(found))
+        return map(Figure, found) if selector.path.endswith("/@content") else found
     if isinstance(found, float):  # XPath has no integers, and NaN for no number
         return [] if found != found else [int(found) if found.is_integer() else found]
     return [found]
+
+
+@lru_cache(maxsize=256)
+def _with_smart_strings(selector: etree.XPath) -> etree.XPath:
+    return etree.XPath(selector.path, namespaces=REGEX_NAMESPACE)
+
+
+def _without_tree(found: Any) -> Any:
+    return str(found) if isinstance(found, str) else found
 
 
 def _query_json(expression: str, scope: Any) -> list[Any]:

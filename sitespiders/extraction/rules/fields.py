@@ -1,24 +1,27 @@
-"""From what a rule found to the value of one of an offer's fields."""
+"""Turns what a rule found into the value of one of an offer's fields."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import cached_property
-from itertools import islice
-from typing import Any
+from itertools import takewhile
+from math import inf
+from typing import Any, NamedTuple
 
 from lxml import etree
 
-from sitespiders.description.model import Description
 from sitespiders.extraction.availability import parse_availability, parse_condition
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.rules import scopes
+from sitespiders.extraction.rules.evaluation import PLAIN_VIEW, View
 from sitespiders.extraction.rules.scopes import Figure, Markup, as_text
-from sitespiders.page.model import Page
-from sitespiders.page.shown_price import page_currency, page_locale, price_of_element
-from sitespiders.page.text import join_pieces, text_pieces
+from sitespiders.page.class_names import get_names, one_name_says
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, find_common_ancestor, iter_lineage
+from sitespiders.page.price_tags import MAX_BOXES, PAYABLE_ROLES, find_named_role, is_shown_struck
+from sitespiders.page.shown_text import get_text, iter_pieces, join_pieces
+from sitespiders.page.visibility import SIDE_PARTS, is_hidden
 from sitespiders.prices.parsing import Price, machine_amount, read_price
-from sitespiders.urls import absolute_url, clean_url
+from sitespiders.prices.roles import Role
 
 _FREE = re.compile(
     r"\b(?:free|gratis|grátis|gratuit\w*|offerte?|kostenlos\w*|darmow\w+|zdarma|ücretsiz"
@@ -26,110 +29,156 @@ _FREE = re.compile(
     re.IGNORECASE,
 )
 _FIGURE = re.compile(r"([^\d.,]*)(\d+\.\d+)(\D*)")
-_STRUCK_WITHIN = 2
 _SCRIPT_ESCAPE = re.compile(r"\\/|\\u00(2[fF6]|3[dDfF])")
+_HAS_LINKED_PICTURE = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
+_MONEY_FIELDS = ("price", "regular_price", "shipping")
+# An old price is less than so many times the new one.
+MAX_REDUCTION = 5
+
+
+class _Match(NamedTuple):
+    """One of several things that a selector found."""
+
+    found: Any
+    # The element that it is or stands in, and those around that which hold not all the matches.
+    boxes: list[Element]
 
 
 class FieldReader:
-    """Types the values of one page. Each method gives None for what is not of its kind."""
+    """Reads the values of one page. Each `read_` method gives None for what is not of its kind."""
 
-    def __init__(self, description: Description, page: Page) -> None:
-        self.description = description
+    def __init__(self, page: Page) -> None:
         self.page = page
 
-    def for_field(self, name: str) -> Callable[[Any], Any]:
+    def get_reader(self, field: str) -> Callable[[Any], Any]:
         readers: dict[str, Callable[[Any], Any]] = {
-            "price": self.price_now,
-            "regular_price": self.price,
-            "shipping": self.shipping,
-            "currency": self.currency_code,
-            "url": self.link,
-            "affiliate_url": self.link,
-            "image": self.image,
-            "availability": lambda found: parse_availability(as_text(found)),
-            "condition": lambda found: parse_condition(as_text(found)) or self.text(found),
+            "price": self.read_price,
+            "regular_price": self.read_price,
+            "shipping": self.read_shipping,
+            "currency": self.read_currency,
+            "url": self.read_link,
+            "affiliate_url": self.read_link,
+            "image": self.read_image,
+            "availability": self.read_availability,
+            "condition": lambda found: parse_condition(as_text(found)) or self.read_text(found),
             "gtin": lambda found: clean_gtin(as_text(found)),
         }
-        return readers.get(name, self.text)
+        return readers.get(field, self.read_text)
 
-    @cached_property
-    def locale(self) -> str | None:
-        if self.description.locale or self.page.is_json:
-            return self.description.locale
-        return page_locale(self.page.response)
+    def get_view(self, field: str) -> View:
+        """Return how a field's rules see the page. Money and stock follow what a shopper sees."""
+        if field == "price":
+            return View(self._get_money_text, self._order_prices)
+        if field in _MONEY_FIELDS:
+            return View(self._get_money_text, self._order_shown_first)
+        return View(as_text, self._order_shown_first) if field == "availability" else PLAIN_VIEW
 
-    @cached_property
-    def currency(self) -> str | None:
-        if self.description.currency or self.page.is_json:
-            return self.description.currency
-        return page_currency(self.page.response)
-
-    def text(self, found: Any) -> str | None:
+    def read_text(self, found: Any) -> str | None:
         return as_text(found) or None
 
-    def text_for(self, name: str) -> Callable[[Any], str]:
-        """What a field's filters work on. For money, superscript cents are joined on first."""
-        return _price_text if name in ("price", "regular_price", "shipping") else as_text
-
-    def price_now(self, found: Any) -> Price | None:
-        if etree.iselement(found):
-            around = (found, *islice(found.iterancestors(), _STRUCK_WITHIN))
-            if any(element.tag in ("del", "s", "strike") for element in around):
-                return None
-        return self.price(found)
-
-    def price(self, found: Any) -> Price | None:
+    def read_price(self, found: Any) -> Price | None:
+        page = self.page
         if isinstance(found, Markup) and "<" in found:
             found = scopes.as_tree(found)
         if etree.iselement(found):
             if found.tag != "meta":
-                return price_of_element(found, self.locale, self.currency)
+                return page.tag_finder.read_element(found)
             found = machine_amount(found.get("content"))
         if isinstance(found, Figure) and (plain := _FIGURE.fullmatch(found)):
-            signed = read_price(f"{plain[1]}1{plain[3]}", self.locale, self.currency)
+            signed = read_price(f"{plain[1]}1{plain[3]}", page.locale, page.currency)
             amount = machine_amount(plain[2])
             return Price(amount, signed.currency) if amount and signed else None
         if isinstance(found, str):
-            return read_price(as_text(found), self.locale, self.currency)
+            return read_price(as_text(found), page.locale, page.currency)
         amount = machine_amount(found) if type(found) in (int, float, Decimal) else None
-        return Price(amount, self.currency) if amount else None
+        return Price(amount, page.currency) if amount else None
 
-    def shipping(self, found: Any) -> Decimal | None:
-        text = as_text(found)
+    def read_amount(self, found: Any) -> Decimal | None:
+        price = self.read_price(found)
+        return price.amount if price else None
+
+    def read_shipping(self, found: Any) -> Decimal | None:
+        text = self._get_shown_text(found)
         digits = re.findall(r"\d", text)
         if _FREE.search(text):  # with an amount it is "free from 50", which settles nothing
             return None if digits else Decimal(0)
         if digits and not any(map(int, digits)):
             return Decimal(0)
-        price = self.price(found)
-        return price.amount if price else None
+        return self.read_amount(found)
 
-    def currency_code(self, found: Any) -> str | None:
+    def read_currency(self, found: Any) -> str | None:
         text = as_text(found)
         if re.fullmatch("[A-Za-z]{3}", text) and text.isupper():
             return text
-        price = read_price(f"1 {text}", self.locale, self.currency) if text else None
+        price = read_price(f"1 {text}", self.page.locale, self.page.currency) if text else None
         return price.currency if price else None
 
-    def link(self, found: Any) -> str | None:
-        return self._url(link_in(found, "href"))
+    def read_availability(self, found: Any) -> str | None:
+        return parse_availability(self._get_shown_text(found))
 
-    def image(self, found: Any) -> str | None:
-        return self._url(link_in(found, "src"))
+    def read_link(self, found: Any) -> str | None:
+        return self.page.resolve_url(find_link(found, "href"))
 
-    def _url(self, link: str) -> str | None:
-        url = absolute_url(self.page.base_url, link) if link and link != "#" else None
-        return clean_url(url) if url else None
+    def read_image(self, found: Any) -> str | None:
+        return self.page.resolve_url(find_link(found, "src"))
+
+    def is_struck(self, found: Any) -> bool:
+        """Tell whether `found` is an element that is struck through."""
+        return etree.iselement(found) and is_shown_struck([found], self.page.styles)
+
+    def _get_shown_text(self, found: Any) -> str:
+        """Return the text without hidden or struck parts, unless it has no others."""
+        if etree.iselement(found) and len(found):
+            return get_text(found, self.page.tag_finder.is_hidden_or_struck) or as_text(found)
+        return as_text(found)
+
+    def _get_money_text(self, found: Any) -> str:
+        """As `_get_shown_text`, with superscript cents joined on."""
+        if etree.iselement(found) and len(found):
+            pieces = iter_pieces(found, self.page.tag_finder.is_hidden_or_struck)
+            return join_pieces(pieces)[0] or as_text(found)
+        return as_text(found)
+
+    def _order_shown_first(self, found: list[Any]) -> Iterator[Any]:
+        return _postpone(_locate(found), self._is_hidden)
+
+    def _order_prices(self, found: list[Any]) -> Iterator[Any]:
+        """Put the shown prices first, then the hidden ones, then the struck and the old ones."""
+        matches = _locate(found)
+        return _postpone(
+            matches,
+            lambda match: 2 if self._is_old_price(match, matches) else self._is_hidden(match),
+        )
+
+    def _is_hidden(self, match: _Match) -> bool:
+        # What is written for machines is often hidden, and none the less meant.
+        is_data = getattr(match.found, "is_attribute", False) or any(
+            "content" in box.attrib for box in match.boxes[:1]
+        )
+        return not is_data and any(is_hidden(box, self.page.styles) for box in match.boxes)
+
+    def _is_old_price(self, match: _Match, matches: list[_Match]) -> bool:
+        """Tell whether it is struck, or is named as an old price and stands beside a lower one."""
+        if is_shown_struck(match.boxes, self.page.styles):
+            return True
+        if find_named_role(match.boxes) is not Role.FORMER:
+            return False
+        # "Regular price" is also what themes call the only price, so it takes a second one.
+        parent = match.boxes[:MAX_BOXES][-1].getparent()
+        amount = self.read_amount(match.found) or 0
+        return any(
+            amount / MAX_REDUCTION < (self.read_amount(other.found) or amount) < amount
+            and find_named_role(other.boxes) in PAYABLE_ROLES
+            and not self._is_hidden(other)
+            for other in matches
+            if 0 < len(other.boxes) <= MAX_BOXES
+            and other.boxes[-1].getparent() is parent
+            and not _is_of_another_product(other)
+        )
 
 
-def _price_text(found: Any) -> str:
-    if etree.iselement(found) and len(found):
-        return join_pieces(text_pieces(found))[0] or as_text(found)
-    return as_text(found)
-
-
-def link_in(found: Any, attribute: str) -> str:
-    """The address in an element's `attribute`, or in text, which may come from a script."""
+def find_link(found: Any, attribute: str) -> str:
+    """Return the address in an element's `attribute`, or in text, which may come from a script."""
     if etree.iselement(found):
         holder = found if attribute in found.attrib else found.find(f".//*[@{attribute}]")
         found = found if holder is None else holder.get(attribute)
@@ -137,3 +186,45 @@ def link_in(found: Any, attribute: str) -> str:
     if "\\" not in link:
         return link
     return _SCRIPT_ESCAPE.sub(lambda code: chr(int(code[1], 16)) if code[1] else "/", link)
+
+
+def _locate(found: list[Any]) -> list[_Match]:
+    """Pair what a selector found with the elements that set each match apart from the others."""
+    holders = list(map(_get_holder, found))
+    if any(holder is None for holder in holders):
+        return [_Match(value, []) for value in found]
+    shared = find_common_ancestor(holders)
+    return [
+        _Match(value, list(takewhile(lambda box: box is not shared, iter_lineage(holder))))
+        for value, holder in zip(found, holders, strict=True)
+    ]
+
+
+def _get_holder(found: Any) -> Element | None:
+    if etree.iselement(found):
+        return found
+    parent = found.getparent() if hasattr(found, "getparent") else None
+    return parent.getparent() if parent is not None and found.is_tail else parent
+
+
+def _postpone(matches: list[_Match], rank: Callable[[_Match], int]) -> Iterator[Any]:
+    """Yield the matches of rank 0 in page order, then the others by their rank."""
+    postponed: list[tuple[float, Any]] = []
+    for match in matches:
+        # A hidden price of the page's own product is still better than a neighbour's.
+        if postponed and _is_of_another_product(match):
+            postponed.append((inf, match.found))
+        elif own_rank := rank(match):
+            postponed.append((own_rank, match.found))
+        else:
+            yield match.found
+    for _, found in sorted(postponed, key=lambda ranked: ranked[0]):
+        yield found
+
+
+def _is_of_another_product(match: _Match) -> bool:
+    """Tell whether the match is in a row of suggestions, or in a tile with a linked picture."""
+    boxes = takewhile(lambda box: box.find(".//h1") is None, match.boxes)
+    return any(
+        one_name_says(get_names(box), *SIDE_PARTS) or _HAS_LINKED_PICTURE(box) for box in boxes
+    )

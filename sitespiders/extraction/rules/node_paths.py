@@ -6,21 +6,11 @@ from typing import Any
 from lxml import etree
 
 from sitespiders.description.selectors import IndexRange, NodePath
+from sitespiders.page.elements import Element
+from sitespiders.page.shown_text import BLOCK_TAGS
 
-Element = Any
 Node = Element | str
 
-# Blank text beside one of these is no child: HTML::Tagset's list, then the blocks of HTML5.
-_BLOCK_NAMES = """
-    address applet area base bgsound blockquote body br button caption center col colgroup dd del
-    dir div dl dt fieldset form frame frameset h1 h2 h3 h4 h5 h6 head hr html iframe ilayer ins
-    isindex label legend li link map menu meta multicol noframes nolayer noscript object ol
-    optgroup option p param script style table tbody td textarea tfoot th thead title tr ul
-    article aside details dialog figcaption figure footer header main nav section summary template
-"""
-_BLOCKS = frozenset(_BLOCK_NAMES.split())
-_BREAKS_WORDS = _BLOCKS - {"del", "ins", "label"}
-_NOT_TEXT = ("script", "style", "template")
 _BLANK = " \t\r\n\f"
 
 
@@ -38,7 +28,8 @@ def _elements_and_text(parent: Element) -> list[Node]:
     text, before = parent.text or "", None
     for child in parent:
         if isinstance(child.tag, str):
-            between_inline = before is not None and _BLOCKS.isdisjoint((before.tag, child.tag))
+            # Blank text beside a block is no child.
+            between_inline = before is not None and BLOCK_TAGS.isdisjoint((before.tag, child.tag))
             if text.strip(_BLANK) or (text and between_inline):
                 found.append(text)
             found.append(child)
@@ -76,23 +67,3 @@ def walk(root: Element) -> Iterator[tuple[str, Node, Element | None]]:
         yield path, node, parent
         below = [(f"{path}.{index}", child, node) for index, child in enumerate(children(node))]
         waiting.extend(reversed(below))
-
-
-def text_of(node: Node) -> str:
-    """All of a node's text as a reader sees it, white space collapsed."""
-    if isinstance(node, str):
-        return " ".join(node.split())
-    if not len(node):
-        return " ".join((node.text or "").split())
-    pieces: list[str] = []
-    walker = etree.iterwalk(node, events=("start", "end", "comment", "pi"))
-    for event, element in walker:
-        if element.tag in _BREAKS_WORDS:
-            pieces.append(" ")
-        if event != "start":
-            pieces.append((element is not node and element.tail) or "")
-        elif element.tag in _NOT_TEXT and element is not node:
-            walker.skip_subtree()
-        else:
-            pieces.append(element.text or "")
-    return " ".join("".join(pieces).split())

@@ -10,16 +10,21 @@ from sitespiders.description.model import Description
 from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.extraction.rules.policies import Item, Policy, is_listing, items_of
 from sitespiders.items import FIELDS, Offer, tell_apart
-from sitespiders.page.model import Page
+from sitespiders.page.document import Page
 from sitespiders.urls import site_of, without_secrets
 
 
 def extract(description: Description, response: TextResponse) -> list[Offer]:
     """The offers on one page, by every policy whose pattern matches its URL."""
-    offers = offers_on(description, Page(response, description.encoding))
+    offers = offers_on(description, build_page(description, response))
     for offer in offers:
         add_charges(offer, description)
     return offers
+
+
+def build_page(description: Description, response: TextResponse) -> Page:
+    """Return the page, read with the description's ENCODING, LOCALE and CURRENCY."""
+    return Page(response, description.encoding, description.locale, description.currency)
 
 
 def policies_for(description: Description, url: str) -> list[Policy]:
@@ -28,7 +33,7 @@ def policies_for(description: Description, url: str) -> list[Policy]:
 
 def offers_on(description: Description, page: Page) -> list[Offer]:
     """The page's offers at the prices that it shows."""
-    reader = FieldReader(description, page)
+    reader = FieldReader(page)
     policies = policies_for(description, page.url)
     rows = [item for policy in policies if is_listing(policy) for item in items_of(policy, reader)]
     wholes = _combined([policy for policy in policies if policy and not is_listing(policy)])
@@ -40,7 +45,7 @@ def offers_on(description: Description, page: Page) -> list[Offer]:
     )
     offers = [_offer(item, blank) for policy in wholes for item in items_of(policy, reader)]
     if not all(policies):
-        offers = join(_read_unaided(description, page, blank), offers)
+        offers = join(_read_unaided(page, blank), offers)
     offers = [_offer(item, blank) for item in rows] + offers
     _tell_apart(offers, blank.url)
     return offers
@@ -57,10 +62,10 @@ def _combined(policies: list[Policy]) -> list[Policy]:
     return combined
 
 
-def _read_unaided(description: Description, page: Page, blank: Offer) -> list[Offer]:
+def _read_unaided(page: Page, blank: Offer) -> list[Offer]:
     from sitespiders.extraction.product import read_page
 
-    found = read_page(page.response, description.locale, description.currency).offers
+    found = read_page(page).offers
     return [
         replace(offer, site=blank.site, shop=blank.shop or offer.shop, extra=dict(blank.extra))
         for offer in found

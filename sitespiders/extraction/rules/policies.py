@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sitespiders.description.rules import ROWS, Rule
 from sitespiders.description.selectors import get_index_ranges
-from sitespiders.extraction.rules.evaluation import TextOf, find_all, refine, run
+from sitespiders.extraction.rules.evaluation import View, find_all, refine, run
 from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.extraction.rules.node_paths import Node, follow
 
@@ -18,7 +18,22 @@ class Field(NamedTuple):
     name: str
     rules: list[Rule]
     read: Callable[[Any], Any]
-    text_of: TextOf
+    view: View
+    # Tells a match that counts only where no later alternative gives a value.
+    is_last_resort: Callable[[Any], bool] | None = None
+
+    def find(self, scope: Any) -> tuple[Any, Rule | None]:
+        """Return the value in `scope` and the rule that gave it, or else the default."""
+        last_resort = None
+        for rule in self.rules:
+            for found in run(rule, scope, view=self.view):
+                if (value := self.read(found)) is None:
+                    continue
+                if not (self.is_last_resort and self.is_last_resort(found)):
+                    return value, rule
+                last_resort = last_resort or (value, rule)
+                break
+        return last_resort or (self.default(), None)
 
     def first(self, found: Iterable[Any]) -> Any:
         for each in found:
@@ -35,11 +50,7 @@ def is_listing(policy: Policy) -> bool:
 
 
 def items_of(policy: Policy, reader: FieldReader) -> Iterator[Item]:
-    fields = [
-        Field(name, rules, reader.for_field(name), reader.text_for(name))
-        for name, rules in policy.items()
-        if name != ROWS
-    ]
+    fields = [_build_field(name, rules, reader) for name, rules in policy.items() if name != ROWS]
     if ROWS in policy:
         items = (_read(fields, row) for row in find_all(policy[ROWS], reader.page))
     elif slices := _slices(policy):
@@ -49,17 +60,17 @@ def items_of(policy: Policy, reader: FieldReader) -> Iterator[Item]:
     return (item for item in items if item)
 
 
+def _build_field(name: str, rules: list[Rule], reader: FieldReader) -> Field:
+    is_last_resort = reader.is_struck if name == "price" and len(rules) > 1 else None
+    return Field(name, rules, reader.get_reader(name), reader.get_view(name), is_last_resort)
+
+
 def _read(fields: list[Field], scope: Any) -> Item | None:
     """The item in `scope`, or None where only constants and defaults would fill it."""
     item, is_real = {}, False
     for field in fields:
-        for rule in field.rules:
-            if (value := field.first(run(rule, scope, text_of=field.text_of))) is not None:
-                item[field.name] = value
-                is_real = is_real or rule.value is None
-                break
-        else:
-            item[field.name] = field.default()
+        item[field.name], rule = field.find(scope)
+        is_real = is_real or (rule is not None and rule.value is None)
     only_constants = not is_real and all(rule.value for field in fields for rule in field.rules)
     return item if is_real or only_constants else None
 
@@ -71,7 +82,7 @@ def _slices(policy: Policy) -> list[Rule]:
 def _sliced_items(fields: list[Field], slices: list[Rule], reader: FieldReader) -> Iterator[Item]:
     columns = dict(zip(map(id, slices), _aligned(slices, [reader.page.root]), strict=True))
     shared = {
-        id(rule): field.first(run(rule, reader.page, text_of=field.text_of))
+        id(rule): field.first(run(rule, reader.page, view=field.view))
         for field in fields
         for rule in field.rules
         if not rule.is_slice
@@ -83,7 +94,7 @@ def _sliced_items(fields: list[Field], slices: list[Rule], reader: FieldReader) 
                 node = columns.get(id(rule), {}).get(position)
                 value = shared.get(id(rule))
                 if node is not None:
-                    value = field.first(refine(rule, [node], field.text_of))
+                    value = field.first(refine(rule, [node], field.view))
                 if value is not None:
                     item[field.name], is_real = value, is_real or node is not None
                     break

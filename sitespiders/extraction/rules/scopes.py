@@ -9,8 +9,11 @@ from typing import Any
 
 from lxml import etree
 
-from sitespiders.extraction.rules.node_paths import Element, Node, children, text_of
-from sitespiders.page.model import Page, json_in, parse_html
+from sitespiders.extraction.rules.node_paths import Node, children
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element
+from sitespiders.page.shown_text import get_text
+from sitespiders.page.source import parse_html, parse_script_data
 
 _ENTITY = re.compile(r"&#?\w+;")
 _TAG = re.compile(r"</?[a-zA-Z!]")
@@ -57,20 +60,20 @@ def as_data(scope: Any) -> Any:
     if isinstance(scope, Page):
         return scope.data
     if etree.iselement(scope):
-        return json_in("".join(scope.itertext()))
+        return parse_script_data("".join(scope.itertext()))
     if isinstance(scope, Markup) and "&quot;" in scope and '"' not in scope:
-        return json_in(html.unescape(scope))
-    return json_in(scope) if isinstance(scope, str) else scope
+        return parse_script_data(html.unescape(scope))
+    return parse_script_data(scope) if isinstance(scope, str) else scope
 
 
 def as_text(found: Any) -> str:
     if isinstance(found, Markup):
         if _TAG.search(found):
-            return text_of(_parse_fragment(found))
+            return get_text(_parse_fragment(found))
         # Only whole entities: html.unescape alone would turn ?a=1&copy=2 into ?a=1©=2.
-        return text_of(_ENTITY.sub(lambda entity: html.unescape(entity[0]), found))
+        return get_text(_ENTITY.sub(lambda entity: html.unescape(entity[0]), found))
     if isinstance(found, str) or etree.iselement(found):
-        return text_of(found)
+        return get_text(found)
     if isinstance(found, Decimal | float):
         return format(Decimal(str(found)), "f")
     return json.dumps(found, ensure_ascii=False, default=str)

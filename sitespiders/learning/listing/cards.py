@@ -8,15 +8,11 @@ from statistics import mean
 
 from sitespiders.learning.listing.gathering import alike, gathered
 from sitespiders.learning.listing.hints import Hints, folded
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.side_boxes import is_at_the_side, is_side_box
-from sitespiders.page.elements import (
-    Element,
-    label,
-    lineage,
-    own_text,
-    shown,
-)
+from sitespiders.page.class_names import is_named
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_content, iter_lineage
+from sitespiders.page.shown_text import get_own_text
 
 MAX_LISTS = 12
 _LETTERS = re.compile(r"[^\W\d_]{2}")
@@ -67,7 +63,9 @@ def repeated(page: Page) -> Iterator[list[Element]]:
     while waiting:
         parents = waiting.pop()
         kinds: dict[tuple[str, bool], list[list[Element]]] = {}
-        for child in (child for parent in parents for child in parent if page.tags_in(child)):
+        for child in (
+            child for parent in parents for child in parent if page.get_price_tags(child)
+        ):
             groups = kinds.setdefault((child.tag, is_side_box(child)), [])
             if group := next((each for each in groups if alike(each[0], child)), None):
                 group.append(child)
@@ -80,13 +78,13 @@ def repeated(page: Page) -> Iterator[list[Element]]:
 
 def _rate(page: Page, cards: list[Element], hints: Hints) -> ProductList:
     texts = [_texts(page, card) for card in cards]
-    links = [{page.link(each) for each in page.anchors(card)} for card in cards]
+    links = [{page.get_link(each) for each in page.find_anchors(card)} for card in cards]
     parts = zip(_has_its_own(texts), _has_its_own(links), map(_has_picture, cards), strict=True)
     completeness = mean(
         (1 if named else 0.1) * (1 if linked else 0.4) * (1 if pictured else 0.45)
         for named, linked, pictured in parts
     )
-    line = list(lineage(cards[len(cards) // 2]))
+    line = list(iter_lineage(cards[len(cards) // 2]))
     at_the_side = is_at_the_side(line[0])
     place = 0.15 if at_the_side else 1.3 if any(map(_is_main, line)) else 1.0
     fit = hints.fit([folded(" ".join(each)) for each in texts], links)
@@ -95,17 +93,22 @@ def _rate(page: Page, cards: list[Element], hints: Hints) -> ProductList:
 
 
 def _is_main(element: Element) -> bool:
-    return element.tag == "main" or bool(re.search(r"\b(main|results?)\b", label(element)))
+    return element.tag == "main" or is_named(element, "results")
 
 
 def _texts(page: Page, card: Element) -> list[str]:
     """The pieces of a card that could be its name."""
-    prices = {part for tag in page.tags_in(card) if tag.letters < 20 for part in tag.parts()}
+    prices = {
+        part
+        for tag in page.get_price_tags(card)
+        if tag.letter_count < 20
+        for part in tag.list_parts()
+    }
     pieces = (
         text
-        for element in shown(card)
+        for element in iter_content(card)
         if element not in prices
-        for text in (own_text(element), element.get("alt", ""), element.get("title", ""))
+        for text in (get_own_text(element), element.get("alt", ""), element.get("title", ""))
     )
     return [text for text in pieces if _LETTERS.search(text)]
 

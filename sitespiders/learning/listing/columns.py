@@ -6,25 +6,22 @@ from decimal import Decimal
 from functools import cached_property
 from math import inf
 
+from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.items import Offer
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import OWN_TEXT, Goal, Rule, Spot, induce
 from sitespiders.learning.listing.links import image_at, row_images, row_links
 from sitespiders.learning.listing.names import row_names
-from sitespiders.learning.listing.page import Page
+from sitespiders.learning.listing.price_candidates import PriceCandidate
 from sitespiders.learning.listing.price_rules import price_goal, price_rules
 from sitespiders.learning.listing.prices import Prices, row_prices
 from sitespiders.learning.listing.selectors import Chain, Index
 from sitespiders.learning.listing.stock import row_stock
-from sitespiders.learning.listing.sums import Sum
-from sitespiders.page.elements import (
-    Element,
-    common_ancestor,
-    first_run,
-    label,
-    lineage,
-)
+from sitespiders.page.class_names import is_named
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, find_common_ancestor, iter_lineage
+from sitespiders.page.shown_text import get_first_own_text, get_own_pieces
 
 LEARNT_FIELDS = ("name", "url", "price", "regular_price", "image", "availability")
 
@@ -47,7 +44,7 @@ class Columns:
     @cached_property
     def earlier(self) -> list[Offer | None]:
         """Each row's offer among the known ones, by its link or else by its name."""
-        urls = [self.page.link(*spots[0]) if spots else None for spots in self.links]
+        urls = [self.page.get_link(*spots[0]) if spots else None for spots in self.links]
         return list(map(self.hints.recognise, self.name_texts, urls))
 
     @cached_property
@@ -62,7 +59,7 @@ class Columns:
 
         def fit(number: int) -> tuple[bool, ...]:
             name, row = folded(self.name_texts[number]), self.rows[number]
-            shows_price = any(tag.value == example.price for tag in self.page.tags_in(row))
+            shows_price = any(tag.amount == example.price for tag in self.page.get_price_tags(row))
             return wanted in name, shows_price, wanted == name
 
         best = max(range(len(self.rows)), key=fit)
@@ -83,7 +80,7 @@ class Columns:
         """The smallest element of each row that holds its name, its link and its price."""
         prices = [[each.tag.element for each in row.current[:1]] for row in self.prices]
         return [
-            common_ancestor([*(spot.element for spot in name[:1] + link[:1]), *price] or [row])
+            find_common_ancestor([*(spot.element for spot in name[:1] + link[:1]), *price] or [row])
             for row, name, link, price in zip(
                 self.rows, self.names, self.links, prices, strict=True
             )
@@ -102,7 +99,7 @@ class Columns:
         if field == "name":
             return Goal(self.names, text_at, bias=_name_bias)
         if field == "url":
-            return Goal(self.links, self.page.link)
+            return Goal(self.links, self.page.get_link)
         if field == "image":
             return Goal(row_images(self.rows), image_at, wrong=0.5, unwanted=0.1)
         if field == "availability":
@@ -116,27 +113,27 @@ class Columns:
     def _old_price_goal(self) -> Goal:
         spots = [self._price_spots(each.former) for each in self.prices]
         # An old price that is not above the price is dropped when a page is read.
-        harmless = [{each.tag.value for each in row.current} for row in self.prices]
+        harmless = [{each.tag.amount for each in row.current} for row in self.prices]
         alone = [each.tag.element for row in self.prices if not row.former for each in row.current]
         return Goal(
             spots, self._amount_at, wrong=2, unwanted=1, harmless=harmless, also_right=alone
         )
 
-    def _price_spots(self, sums: list[Sum]) -> list[Spot]:
+    def _price_spots(self, candidates: list[PriceCandidate]) -> list[Spot]:
         """An element that holds a second sum may read as that one; its own text doesn't."""
         spots = []
-        for each in sums:
-            is_loose = len(each.tag.element) and len(each.tag.parts()) == 1
+        for each in candidates:
+            is_loose = len(each.tag.element) and len(each.tag.list_parts()) == 1
             attributes = (OWN_TEXT,) if is_loose else (None, OWN_TEXT)
             options = (Spot(each.tag.element, attribute) for attribute in attributes)
-            spots += [spot for spot in options if self._amount_at(*spot) == each.tag.value][:1]
+            spots += [spot for spot in options if self._amount_at(*spot) == each.tag.amount][:1]
         return spots
 
     def _amount_at(self, element: Element, attribute: str | None) -> Decimal | None:
         if attribute == OWN_TEXT:
-            runs = (element.text, *(child.tail for child in element))
-            return next(filter(None, map(self.page.amount, runs)), None)
-        return self.page.amount(element)
+            runs = (run for run, _ in get_own_pieces(element))
+            return next(filter(None, map(FieldReader(self.page).read_amount, runs)), None)
+        return FieldReader(self.page).read_amount(element)
 
     def _stock_surcharge(self, chain: Chain) -> float:
         """A rule that also finds names would one day read "Sold Out Tour" as the stock."""
@@ -145,18 +142,20 @@ class Columns:
 
     @cached_property
     def _name_holders(self) -> set[Element]:
-        return {each for spots in self.names for spot in spots for each in lineage(spot.element)}
+        return {
+            each for spots in self.names for spot in spots for each in iter_lineage(spot.element)
+        }
 
     def _stock_at(self, element: Element, attribute: str | None) -> Hashable | None:
-        state: str | None = self.page.reader.for_field("availability")(element)
+        state: str | None = FieldReader(self.page).get_reader("availability")(element)
         return state
 
 
 def text_at(element: Element, attribute: str | None) -> str | None:
     if attribute == OWN_TEXT:
-        return first_run(element) or None
+        return get_first_own_text(element) or None
     return as_text(element.get(attribute, "") if attribute else element) or None
 
 
 def _name_bias(element: Element) -> float:
-    return 0.0 if re.search(r"^h\d|name|title", f"{element.tag} {label(element)}") else 0.3
+    return 0.0 if re.fullmatch(r"h\d", element.tag) or is_named(element, "name") else 0.3

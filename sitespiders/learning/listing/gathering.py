@@ -6,17 +6,17 @@ from itertools import takewhile
 from statistics import median_low
 
 from sitespiders.learning.listing.hints import Hints
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.side_boxes import is_side_box
+from sitespiders.page.document import Page
 from sitespiders.page.elements import (
     Element,
-    classes,
-    common_ancestor,
-    holds,
-    lineage,
-    short_text,
-    shown,
+    contains,
+    find_common_ancestor,
+    get_classes,
+    iter_content,
+    iter_lineage,
 )
+from sitespiders.page.shown_text import get_short_text
 
 _HEADINGS = ("h2", "h3", "h4")
 _PASSING_CLASS = re.compile(r"^(first|last|odd|even|active|alt)|\d{3}")
@@ -40,7 +40,7 @@ def alike(one: Element, other: Element) -> bool:
 
 
 def _lasting_names(element: Element) -> set[str]:
-    names = {name for name in classes(element) if not _PASSING_CLASS.search(name)}
+    names = {name for name in get_classes(element) if not _PASSING_CLASS.search(name)}
     identifier = element.get("id", "")
     return names or ({identifier} if re.fullmatch(r"\D+", identifier) else names)
 
@@ -50,14 +50,14 @@ def _continues(page: Page, hints: Hints, first: list[Element], other: list[Eleme
     one, another = first[0], other[0]
     if one.tag != another.tag or not alike(one, another):
         return False
-    top = common_ancestor([one, another])
+    top = find_common_ancestor([one, another])
     if top in (one, another):
         return False
     ours, theirs = _usual_parts(first), _usual_parts(other)
     if len(ours & theirs) < 0.7 * len(ours | theirs):
         return False
     cards = {*_with_lookalikes(page, first), *_with_lookalikes(page, other)}
-    boxes = (list(lineage(card, top))[-2] for card in (one, another))
+    boxes = (list(iter_lineage(card, top))[-2] for card in (one, another))
     earlier, later = sorted(boxes, key=top.index)
     is_announced = all(map(hints.announces_results, _headings(earlier, cards)))
     return is_announced and not _headings(later, cards)
@@ -66,9 +66,9 @@ def _continues(page: Page, hints: Hints, first: list[Element], other: list[Eleme
 def _headings(box: Element, cards: set[Element]) -> list[str]:
     """Those that stand right before the box, or in it before its first card."""
     before = next(box.itersiblings("*", preceding=True), None)
-    parts = takewhile(lambda each: each not in cards, shown(box))
+    parts = takewhile(lambda each: each not in cards, iter_content(box))
     found = (each for each in (before, *parts) if each is not None and each.tag in _HEADINGS)
-    return list(filter(None, (short_text(each, 200) for each in found)))
+    return list(filter(None, (get_short_text(each, 200) for each in found)))
 
 
 def _with_lookalikes(page: Page, cards: list[Element]) -> list[Element]:
@@ -79,13 +79,13 @@ def _with_lookalikes(page: Page, cards: list[Element]) -> list[Element]:
     usual = _usual_parts(cards)
 
     def belongs(element: Element) -> bool:
-        if element.tag != cards[0].tag or not page.anchors(element):
+        if element.tag != cards[0].tag or not page.find_anchors(element):
             return False
         placed = element.getparent() in parents
-        named = bool(classes(element)) and alike(cards[0], element)
+        named = bool(get_classes(element)) and alike(cards[0], element)
         return (placed or named) and len(usual & _parts(element)) >= len(usual) * 0.4
 
-    found, waiting = [], [common_ancestor(cards)]
+    found, waiting = [], [find_common_ancestor(cards)]
     while waiting:
         element = waiting.pop()
         if element in members or (element not in holders and belongs(element)):
@@ -102,14 +102,14 @@ def _without_inserts(page: Page, hints: Hints, cards: list[Element]) -> list[Ele
     home, at_home = Counter(card.getparent() for card in cards).most_common(1)[0]
 
     def is_strip(box: Element) -> bool:
-        if at_home > len(cards) / 2 and holds(home, box):
+        if at_home > len(cards) / 2 and contains(home, box):
             return True
         headings = _headings(box, members)
-        is_first = holds(box, cards[0])
+        is_first = contains(box, cards[0])
         return bool(headings) and not (is_first and any(map(hints.announces_results, headings)))
 
     strips = {box for box, count in held.items() if 1 < count < 0.4 * len(cards) and is_strip(box)}
-    sums = [len({tag.value for tag in page.tags_in(card)}) for card in cards]
+    sums = [len({tag.amount for tag in page.get_price_tags(card)}) for card in cards]
     most = 2 * median_low([count for count in sums if count] or [0])
     kept = [
         card
@@ -122,7 +122,9 @@ def _without_inserts(page: Page, hints: Hints, cards: list[Element]) -> list[Ele
 
 
 def _holds_carousel(page: Page, card: Element) -> bool:
-    boxes = (each for each in card.iter("*") if len(page.tags_in(each)) > 2 and is_side_box(each))
+    boxes = (
+        each for each in card.iter("*") if len(page.get_price_tags(each)) > 2 and is_side_box(each)
+    )
     return any(len(box.findall(".//img")) > 1 for box in boxes)
 
 
@@ -133,7 +135,7 @@ def _usual_parts(cards: list[Element]) -> set[tuple[str, ...]]:
 
 
 def _parts(card: Element) -> set[tuple[str, ...]]:
-    return {(each.tag, *classes(each)[:1]) for each in shown(card)}
+    return {(each.tag, *get_classes(each)[:1]) for each in iter_content(card)}
 
 
 def _widened(cards: list[Element]) -> list[Element]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.learning.listing.selectors import Chain, Index
-from sitespiders.page.elements import Element, classes, lineage
+from sitespiders.page.elements import Element, get_classes, iter_lineage
 
 Rule = dict[str, Any]
 Reader = Callable[[Element, str | None], Hashable | None]
@@ -131,7 +131,7 @@ def _candidates(index: Index, goal: Goal, read: Reader, wanted: Values) -> list[
 
 def _wrapped(spot: Spot, row: Element, goal: Goal) -> Iterator[Spot]:
     yield spot
-    for wrapper in list(lineage(spot.element, row))[1 : _WRAPPERS + 1]:
+    for wrapper in list(iter_lineage(spot.element, row))[1 : _WRAPPERS + 1]:
         if goal.may_wrap(wrapper) or as_text(wrapper) == as_text(spot.element):
             yield Spot(wrapper, spot.attribute)
 
@@ -175,5 +175,5 @@ def _samples(index: Index, targets: list[list[Spot]]) -> Iterator[Spot]:
 
 
 def _shape(spot: Spot, row: Element) -> Hashable:
-    line = list(lineage(spot.element, row))[:-1]
-    return spot.attribute, *((each.tag, *classes(each), *each.keys()) for each in line[:4])
+    line = list(iter_lineage(spot.element, row))[:-1]
+    return spot.attribute, *((each.tag, *get_classes(each), *each.keys()) for each in line[:4])

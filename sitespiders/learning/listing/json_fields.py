@@ -9,13 +9,13 @@ from statistics import median
 from typing import Any
 
 from sitespiders.extraction.availability import parse_availability
+from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.learning.listing.drafts import BEFORE_TAX, Doubt
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import Rule
 from sitespiders.learning.listing.json_lists import leaves
-from sitespiders.learning.listing.page import Page
-from sitespiders.page.elements import words_of
-from sitespiders.page.price_tags import PRICE_LABEL
+from sitespiders.page.class_names import names_say, split_name
+from sitespiders.page.document import Page
 from sitespiders.prices.currencies import NO_DECIMALS, currency_code
 
 MAX_ROWS = 200
@@ -49,7 +49,7 @@ class _Column:
 
     @cached_property
     def words(self) -> str:
-        return words_of(self.path)
+        return split_name(self.path)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -88,7 +88,9 @@ class Table:
         return _best(self.columns, merit, 0.5)
 
     def amounts(self, column: _Column) -> dict[int, Decimal]:
-        read = {row: self.page.amount(value) for row, value in column.values.items()}
+        read = {
+            row: FieldReader(self.page).read_amount(value) for row, value in column.values.items()
+        }
         return {row: amount for row, amount in read.items() if amount}
 
     @cached_property
@@ -96,7 +98,7 @@ class Table:
         found = [
             each
             for each in self.columns
-            if PRICE_LABEL.search(each.words) or _MONEY.search(each.words)
+            if names_say(each.words, "price") or _MONEY.search(each.words)
             if not _NOT_PRICE.search(each.words) and self.amounts(each)
         ]
         return [each for each in found if not _LAST_RESORT.search(each.words)] or found
@@ -183,7 +185,7 @@ class Table:
         in_cents = re.search(r"\b(cents?|minor|pence)\b", price.words)
         if places.isdecimal() or in_cents or any(amount / 100 in shown for amount in amounts):
             return {"filter": [{"scale": -int(places) if places.isdecimal() else -2}]}, []
-        if self.page.reader.currency in NO_DECIMALS or median(amounts) < 300 or shown & {*amounts}:
+        if self.page.currency in NO_DECIMALS or median(amounts) < 300 or shown & {*amounts}:
             return {}, []
         return {}, [Doubt(f"Prices such as {amounts[0]} are whole numbers, perhaps of cents.", 0.5)]
 
@@ -202,7 +204,7 @@ class Table:
 
     def _links_from_slugs(self) -> Iterator[Rule]:
         """A known or a shown address reveals what goes around a row's slug."""
-        shown = [] if self.page.scope.is_json else self.page.root.xpath("//a/@href")
+        shown = [] if self.page.is_json else self.page.root.xpath("//a/@href")
         addresses = [*(offer.url for offer in self.hints.known), *map(str, shown)]
         for column in (each for each in self.columns if _SLUG.search(each.words)):
             slugs = {str(value) for value in column.values.values() if len(str(value)) > 3}

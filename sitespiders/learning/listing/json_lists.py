@@ -9,10 +9,10 @@ from typing import Any
 from sitespiders.description import rules
 from sitespiders.extraction.rules.evaluation import run
 from sitespiders.learning.listing.induction import Rule
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.steps import is_hashed
+from sitespiders.page.class_names import compile_kinds
+from sitespiders.page.document import Page
 from sitespiders.page.elements import Element
-from sitespiders.page.price_tags import PRICE_LABEL
 
 _DEEPEST = 14
 MAX_ASSIGNMENTS = 12
@@ -35,25 +35,27 @@ def _then(first: Rule | None, last: Rule) -> Rule:
 
 
 def sources(page: Page) -> Iterator[Source]:
-    if page.scope.data is not None:
-        yield Source(page.scope.data)
+    if page.data is not None:
+        yield Source(page.data)
         return
     for cut in _cuts(page):
         whole = rules.Rule.model_validate(_then(cut, {"json": "[@]"}))
-        yield from (Source(data, cut) for data in run(whole, page.scope))
+        yield from (Source(data, cut) for data in run(whole, page))
 
 
 def _cuts(page: Page) -> list[Rule]:
     cuts: list[Rule] = []
     for script in page.root.iter("script"):
         text = script.text or ""
-        if PRICE_LABEL.search(text.lower()):
+        if compile_kinds("price").search(text.lower()):
             whole = re.match(r"\s*[\[{]", text)
             cuts += [{"css": _script_css(script)}] if whole else _assignments(text)
     for element in page.root.xpath("//*[@*[string-length() > 200]]"):
         for name, value in element.items():
             if re.match(r'\s*[\[{]+\s*"', value) and re.fullmatch(r"[a-z][\w-]*", name):
-                cuts += [{"css": f"[{name}]::attr({name})"}] * bool(PRICE_LABEL.search(value))
+                cuts += [{"css": f"[{name}]::attr({name})"}] * bool(
+                    compile_kinds("price").search(value)
+                )
     return list({json.dumps(cut): cut for cut in cuts}.values())
 
 

@@ -13,6 +13,7 @@ from sitespiders.description.model import Description
 from sitespiders.description.rules import normalize_field_name
 from sitespiders.description.yaml_loader import load_description
 from sitespiders.errors import InputError
+from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.extraction.rules.offers import extract
 from sitespiders.items import FIELDS, SOLD_OUT, Offer
 from sitespiders.learning.listing.choice import results_of
@@ -20,7 +21,6 @@ from sitespiders.learning.listing.drafts import CannotLearn, Doubt, Draft, confi
 from sitespiders.learning.listing.hints import Example, Hints, folded, query_in
 from sitespiders.learning.listing.induction import as_written
 from sitespiders.learning.listing.markup import ShownList
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.pager import next_rules
 from sitespiders.learning.listing.refusals import (
     FULL_PAGE,
@@ -30,8 +30,8 @@ from sitespiders.learning.listing.refusals import (
 )
 from sitespiders.learning.listing.scripted import ScriptedList
 from sitespiders.learning.listing.split_rows import split_draft
-from sitespiders.page.document import meta_tags
-from sitespiders.page.elements import own_text, shown
+from sitespiders.page.document import MAX_MAIN_TEXT, Page
+from sitespiders.page.shown_text import get_spaced_text
 from sitespiders.prices.currencies import THREE_DECIMALS
 from sitespiders.urls import is_web_url, site_of, without_secrets
 
@@ -81,10 +81,10 @@ def learn_listing(
 ) -> Lesson:
     """`examples` are the name, price or regular_price of one product, as the page shows them."""
     refuse_wall(response)
-    page = Page(response, load_description({}))
+    page = Page(response)
     hints = Hints(query or query_in(response.url), _example(page, examples or {}))
     lesson = _read(page, hints)
-    if lesson and not page.scope.is_json and _has_odd_decimals(lesson):
+    if lesson and not page.is_json and _has_odd_decimals(lesson):
         lesson = next(_in_other_locales(page, hints, examples or {}), lesson)
     if not lesson or not lesson.offers:
         raise CannotLearn(why_no_list(page, hints))
@@ -95,9 +95,7 @@ def learn_listing(
 
 def _read(page: Page, hints: Hints) -> Lesson | None:
     results = results_of(page, hints)
-    may_be_split = not (
-        page.scope.is_json or isinstance(results, ScriptedList) or hints.example.name
-    )
+    may_be_split = not (page.is_json or isinstance(results, ScriptedList) or hints.example.name)
     draft = split_draft(page, hints, _size(results)) if may_be_split else None
     draft = draft or (results.draft() if results else None)
     return _lesson(page, draft, hints) if draft else None
@@ -109,9 +107,8 @@ def _size(results: ShownList | ScriptedList | None) -> int:
 
 def _in_other_locales(page: Page, hints: Hints, examples: Mapping[str, str]) -> Iterator[Lesson]:
     """A template that misstates its language would turn 1.299 € into little more than one."""
-    currency = {"CURRENCY": page.reader.currency} if page.reader.currency else {}
     for locale in ("de", "en"):
-        other = Page(page.scope.response, load_description({"LOCALE": locale} | currency))
+        other = Page(page.response, locale=locale, currency=page.currency)
         lesson = _read(other, replace(hints, example=_example(other, examples)))
         if lesson and lesson.offers and not _has_odd_decimals(lesson):
             yield lesson
@@ -130,24 +127,24 @@ def _example(page: Page, examples: Mapping[str, str]) -> Example:
         field = normalize_field_name(written)
         if field not in _EXAMPLE_FIELDS:
             raise InputError(f"an example is one of {', '.join(_EXAMPLE_FIELDS)}, not {written!r}")
-        given[field] = value.strip() if field == "name" else page.amount(value)
+        given[field] = value.strip() if field == "name" else FieldReader(page).read_amount(value)
         if not given[field]:
             raise InputError(f"the example's {field} can't be {value!r}")
     return Example(**given)
 
 
 def _lesson(page: Page, draft: Draft, hints: Hints) -> Lesson:
-    response = page.scope.response
+    response = page.response
     policy = {"POLICY": {EVERY_PAGE: draft.policy}}
     currencies = Counter(offer.currency for offer in extract(load_description(policy), response))
     currency = next((code for code, _ in currencies.most_common() if code), None)
     guessed = [] if currency or not _is_in_plain_dollars(page) else [_US_DOLLARS]
-    pager = draft.next or ([] if page.scope.is_json else next_rules(page))
+    pager = draft.next or ([] if page.is_json else next_rules(page))
     keys: dict[str, Any] = {
         "NAME": _shop_name(page),
         "QHANDL": without_secrets(response.url) if is_web_url(response.url) else None,
         "METHOD": "PLAIN",
-        "LOCALE": _writable(page.reader.locale),
+        "LOCALE": _writable(page.locale),
         "CURRENCY": "USD" if guessed else currency,
         "NEXT": [[EVERY_PAGE, as_written(pager)]] if pager else None,
     }
@@ -162,11 +159,11 @@ def _lesson(page: Page, draft: Draft, hints: Hints) -> Lesson:
 
 def _is_in_plain_dollars(page: Page) -> bool:
     """An English page that names no country and no other dollar is most likely American."""
-    if page.scope.is_json or page.reader.locale not in (None, "en"):
+    if page.is_json or page.locale not in (None, "en"):
         return False
-    signed = [tag for tag in page.tags_in(page.root) if tag.has_sign]
+    signed = [tag for tag in page.get_price_tags(page.root) if tag.has_sign]
     in_dollars = sum("$" in tag.element.xpath("string()") for tag in signed)
-    words = " ".join(map(own_text, shown(page.root)))
+    words = get_spaced_text(page.root, MAX_MAIN_TEXT)
     return in_dollars > len(signed) / 2 and not _OTHER_DOLLARS.search(words)
 
 
@@ -180,8 +177,8 @@ def _writable(locale: str | None) -> str | None:
 
 
 def _shop_name(page: Page) -> str:
-    stated = "" if page.scope.is_json else meta_tags(page.root).get("og:site_name", "")
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", stated)[:60].strip() or site_of(page.scope.url)
+    stated = page.meta.get("og:site_name", "")
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", stated)[:60].strip() or site_of(page.url)
 
 
 def offer_doubts(
@@ -191,7 +188,7 @@ def offer_doubts(
     on_sale = [offer for offer in offers if offer.availability not in SOLD_OUT]
     lacking = {
         "name": sum(not offer.name for offer in offers),
-        "url": sum(offer.url == without_secrets(page.scope.url) for offer in offers),
+        "url": sum(offer.url == without_secrets(page.url) for offer in offers),
         "price": sum(offer.price is None for offer in on_sale),
     }
     for field, count in lacking.items():

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sitespiders.learning.listing.induction import Spot
-from sitespiders.learning.listing.page import Page
-from sitespiders.page.elements import Element, holds, label, lineage
+from sitespiders.page.class_names import get_name_words
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, contains, iter_lineage
 
 _ACTION = re.compile(r"cart|basket|wish|compare|login|review|quick.?view", re.IGNORECASE)
 _LINK_ATTRIBUTE = re.compile(r"data-.*(href|url|link)")
@@ -17,23 +18,23 @@ _PLACEHOLDER = re.compile(r"^data:|placeholder|blank\.|spacer|loading|pixel\.|\.
 
 def row_links(page: Page, rows: Sequence[Element], names: list[list[Spot]]) -> list[list[Spot]]:
     spots = [_link_spots(page, row) for row in rows]
-    rows_with = Counter(url for own in spots for url in {page.link(*spot) for spot in own})
+    rows_with = Counter(url for own in spots for url in {page.get_link(*spot) for spot in own})
     links = []
     for own, name, images in zip(spots, names, row_images(rows), strict=True):
-        times = Counter(page.link(*spot) for spot in own)
+        times = Counter(page.get_link(*spot) for spot in own)
         merits = {
             spot: _link_merit(spot, name, images)
-            + 0.3 * min(times[page.link(*spot)], 3)
-            - 8 * (rows_with[page.link(*spot)] - 1) / len(rows)
+            + 0.3 * min(times[page.get_link(*spot)], 3)
+            - 8 * (rows_with[page.get_link(*spot)] - 1) / len(rows)
             for spot in own
         }
         ranked = sorted(own, key=lambda spot: -merits[spot])
-        links.append([spot for spot in ranked if page.link(*spot) == page.link(*ranked[0])])
+        links.append([spot for spot in ranked if page.get_link(*spot) == page.get_link(*ranked[0])])
     return links if len(rows_with) > 1 or len(rows) == 1 else [[] for _ in rows]
 
 
 def _link_spots(page: Page, row: Element) -> list[Spot]:
-    anchors = [Spot(anchor, "href") for anchor in row.iter("a") if page.link(anchor)]
+    anchors = [Spot(anchor, "href") for anchor in row.iter("a") if page.get_link(anchor)]
     return anchors or [
         Spot(element, name)
         for element in row.iter("*")
@@ -44,12 +45,12 @@ def _link_spots(page: Page, row: Element) -> list[Spot]:
 
 def _link_merit(spot: Spot, name: list[Spot], images: list[Spot]) -> float:
     anchor = spot.element
-    is_the_name = any(holds(anchor, each) or holds(each, anchor) for each, _ in name)
+    is_the_name = any(contains(anchor, each) or contains(each, anchor) for each, _ in name)
     return (
         3.0 * is_the_name
         + 0.5 * (anchor.find(".//img") is not None)
-        + 1.0 * any(holds(anchor, image) for image, _ in images)
-        - 1.5 * bool(_ACTION.search(f"{label(anchor)} {anchor.get('href', '')}"))
+        + 1.0 * any(contains(anchor, image) for image, _ in images)
+        - 1.5 * bool(_ACTION.search(f"{get_name_words(anchor)} {anchor.get('href', '')}"))
     )
 
 
@@ -81,5 +82,7 @@ def _image_spots(row: Element) -> list[Spot]:
 
 
 def _is_ornament(image: Element, row: Element) -> bool:
-    named = any(_ORNAMENT.search(label(each)) for each in list(lineage(image, row))[:-1][:2])
+    named = any(
+        _ORNAMENT.search(get_name_words(each)) for each in list(iter_lineage(image, row))[:-1][:2]
+    )
     return named or bool(_PLACEHOLDER.search(image.get("data-src") or image.get("src", "")))

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 from sitespiders.description.rules import Rule as ModelRule
 from sitespiders.extraction.rules.evaluation import run
+from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.learning.listing.cards import ProductList, product_lists
 from sitespiders.learning.listing.columns import LEARNT_FIELDS, Columns
 from sitespiders.learning.listing.drafts import BEFORE_TAX, Doubt, Draft
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import Rule, as_written
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.product_pages import is_about_one_product
 from sitespiders.learning.listing.rows import rows_for
 from sitespiders.learning.listing.steps import is_brittle
-from sitespiders.page.elements import Element, own_text, shown
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_content
+from sitespiders.page.shown_text import get_own_text
 from sitespiders.prices.roles import Role
 
 MIN_COMPLETENESS = 0.15
@@ -57,7 +59,7 @@ def shown_list(page: Page, hints: Hints, whole_cards: bool = False) -> ShownList
     columns = Columns(page, cards, hints)
     parts = columns.parts()
     for card, own in zip(cards, parts, strict=True) if whole_cards else ():
-        own += filter(own_text, shown(card))
+        own += filter(get_own_text, iter_content(card))
     rows = rows_for(page, cards, parts)
     elements = _one_a_card([each for each in page.root.iter() if each in rows.elements], cards)
     if elements and elements != cards:
@@ -91,9 +93,11 @@ def _shaky_rules(columns: Columns) -> list[Doubt]:
     rules = [ModelRule.model_validate(rule) for rule in columns.rules("price")]
     astray = 0
     for row, prices in zip(columns.rows, columns.prices, strict=True):
-        found = (columns.page.amount(each) for rule in rules for each in run(rule, row))
+        found = (
+            FieldReader(columns.page).read_amount(each) for rule in rules for each in run(rule, row)
+        )
         given = next(filter(None, found), None)
-        astray += given is not None and all(given != each.tag.value for each in prices.current)
+        astray += given is not None and all(given != each.tag.amount for each in prices.current)
     if astray:
         cause = f"In {astray} of {len(columns.rows)} rows the rule for price may find another sum."
         return [Doubt(cause, 0.1 + 0.8 * astray / len(columns.rows))]
@@ -109,10 +113,10 @@ def _guesses(columns: Columns) -> list[Doubt]:
     if not guessed:
         return []
     row = columns.prices[guessed[0]]
-    sums = ", ".join(dict.fromkeys(f"{each.tag.value:f}" for each in row.sums))
+    sums = ", ".join(dict.fromkeys(f"{each.tag.amount:f}" for each in row.candidates))
     cause = (
         f"{len(guessed)} of {len(columns.rows)} rows show several prices without saying which one "
-        f"everyone pays; of {sums}, {row.current[0].tag.value:f} was taken."
+        f"everyone pays; of {sums}, {row.current[0].tag.amount:f} was taken."
     )
     return [Doubt(cause, 0.15 + 0.25 * len(guessed) / len(columns.rows))]
 
@@ -122,7 +126,7 @@ def _shows(page: Page, card: Element, hints: Hints) -> bool:
     if example.name:
         captions = card.xpath("descendant-or-self::*/@title | .//@alt")
         return folded(example.name) in folded(" ".join([as_text(card), *captions]))
-    return any(tag.value == example.price for tag in page.tags_in(card))
+    return any(tag.amount == example.price for tag in page.get_price_tags(card))
 
 
 def _one_a_card(elements: list[Element], cards: list[Element]) -> list[Element]:

@@ -11,26 +11,14 @@ from rapidfuzz.fuzz import ratio
 
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import OWN_TEXT, Spot
-from sitespiders.learning.listing.page import Page
-from sitespiders.page.elements import (
-    Element,
-    first_run,
-    label,
-    lineage,
-    own_text,
-    short_text,
-    shown,
-    slot,
-)
-from sitespiders.page.text import is_hidden
+from sitespiders.page.class_names import is_named
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, get_slot, iter_content, iter_lineage
+from sitespiders.page.shown_text import get_first_own_text, get_own_text, get_short_text
+from sitespiders.page.visibility import is_hidden
 
 _LONGEST = 400
 _HEADING = re.compile(r"h[1-6]")
-_NAME_LABEL = re.compile(r"name|title|titel|\b(heading|caption|nom|nombre|nome|titre|titulo)\b")
-_OTHER_LABEL = re.compile(
-    r"\b(brand|vendor|manufacturer|maker|seller|shop|store|merchant|category|author|rating|reviews?"
-    r"|stars?|badge|button|btn|sku|specs?|features?|stock|delivery|shipping|promo\w*|desc)\b"
-)
 _EMPHASIS = frozenset({"b", "em", "mark", "strong", "i"})
 _CUT_SHORT = ("...", "…")
 
@@ -55,31 +43,29 @@ def row_names(page: Page, rows: Sequence[Element], hints: Hints) -> list[list[Sp
 
 
 def _texts(page: Page, row: Element) -> Iterator[_Text]:
-    tags = [tag for tag in page.tags_in(row) if tag.letters < 12]
-    priced = {each for tag in tags for each in (*lineage(tag.element, row), *tag.parts())}
-    holders = {part for tag in page.tags_in(row) for part in tag.parts()}
+    tags = [tag for tag in page.get_price_tags(row) if tag.letter_count < 12]
+    priced = {each for tag in tags for each in (*iter_lineage(tag.element, row), *tag.list_parts())}
+    holders = {part for tag in page.get_price_tags(row) for part in tag.list_parts()}
     seen = Counter[tuple[object, ...]]()
-    for element in shown(row):
+    for element in iter_content(row):
         found: dict[str | None, str | None] = {
             name: element.get(name) for name in ("title", "alt", "aria-label")
         }
         if element.get("itemprop") == "name":
             found["content"] = element.get("content")
-        if element not in priced and (own_text(element) or _is_named_box(element)):
-            found[None] = short_text(element, _LONGEST)
-        elif element in priced and element not in holders and len(first_run(element)) > 12:
-            found[OWN_TEXT] = first_run(element)
+        if element not in priced and (get_own_text(element) or _is_named_box(element)):
+            found[None] = get_short_text(element, _LONGEST)
+        elif element in priced and element not in holders and len(get_first_own_text(element)) > 12:
+            found[OWN_TEXT] = get_first_own_text(element)
         for attribute, text in found.items():
             if text and any(map(str.isalpha, text)):
-                place = (*slot(element, row), attribute)
+                place = (*get_slot(element, row), attribute)
                 seen[place] += 1
                 yield _Text(Spot(element, attribute), " ".join(text.split()), (*place, seen[place]))
 
 
 def _is_named_box(element: Element) -> bool:
-    return bool(
-        element.tag == "a" or _HEADING.fullmatch(element.tag) or _NAME_LABEL.search(label(element))
-    )
+    return bool(element.tag == "a" or _HEADING.fullmatch(element.tag) or is_named(element, "name"))
 
 
 def _place_merits(
@@ -89,9 +75,11 @@ def _place_merits(
     rows_with = Counter(text for own in texts for text in {each.text for each in own})
     for row, own in zip(rows, texts, strict=True):
         witnesses = [each for each in own if each.spot.attribute and rows_with[each.text] < 4]
-        slugs = {_slug(page.link(anchor) or "") for anchor in page.anchors(row)}
+        slugs = {_slug(page.get_link(anchor) or "") for anchor in page.find_anchors(row)}
         stumps = tuple(e.text.rstrip(".… ") for e in own if e.text.endswith(_CUT_SHORT))
-        pictured = {page.link(each) for each in row.iter("a") if each.find(".//img") is not None}
+        pictured = {
+            page.get_link(each) for each in row.iter("a") if each.find(".//img") is not None
+        }
         for each in own:
             others = [w.text for w in witnesses if w.spot.element is not each.spot.element]
             merit = _markup_merit(each.spot, row) + _text_merit(each.text, [*others, *slugs], hints)
@@ -109,7 +97,7 @@ def _captions_picture(page: Page, spot: Spot, pictured: set[str | None]) -> bool
     """Is it the whole text of a link that leads where the picture's does?"""
     element, attribute = spot
     is_plain = not attribute and len(element) < 2 and element.find(".//img") is None
-    return is_plain and element.tag == "a" and page.link(element) in pictured - {None}
+    return is_plain and element.tag == "a" and page.get_link(element) in pictured - {None}
 
 
 def _place_merit(found: list[tuple[_Text, float]], rows: int) -> float:
@@ -132,18 +120,20 @@ def _holds_example(found: list[tuple[_Text, float]], hints: Hints) -> float:
 
 def _markup_merit(spot: Spot, row: Element) -> float:
     element, attribute = spot
-    line = list(lineage(element, row))
+    line = list(iter_lineage(element, row))
     near = line[:-1][:3] or line
     if attribute in ("alt", "aria-label"):
         return -0.3
     children = list(element.iterchildren("*"))
     labelled = max(_label_merit(each) * 0.7**height for height, each in enumerate(near))
-    pieces = sum(1 for each in shown(element) if own_text(each) and each.tag not in _EMPHASIS)
+    pieces = sum(
+        1 for each in iter_content(element) if get_own_text(each) and each.tag not in _EMPHASIS
+    )
     return float(
         labelled
         + 1.5 * any(_HEADING.fullmatch(each.tag) for each in (*near, *children))
         + 1.0 * any(each.tag == "a" for each in (*line, *children))
-        - 2.0 * bool(_OTHER_LABEL.search(label(element)))
+        - 2.0 * is_named(element, "not_the_name")
         - 2.0 * any(each.tag == "button" or is_hidden(each) for each in near)
         - (0.8 if attribute else 0.5 * min(max(pieces - 1, 0), 6))
     )
@@ -152,7 +142,7 @@ def _markup_merit(spot: Spot, row: Element) -> float:
 def _label_merit(element: Element) -> float:
     if element.get("itemprop") == "name":
         return 2.0
-    return 1.5 if _NAME_LABEL.search(label(element)) else 0.0
+    return 1.5 if is_named(element, "name") else 0.0
 
 
 def _text_merit(text: str, witnesses: list[str], hints: Hints) -> float:

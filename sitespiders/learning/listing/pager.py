@@ -6,9 +6,12 @@ from itertools import islice
 from urllib.parse import parse_qsl, urlsplit
 
 from sitespiders.learning.listing.induction import Rule
-from sitespiders.learning.listing.page import Page
+from sitespiders.learning.listing.selectors import index_page
 from sitespiders.learning.listing.steps import POSITION, steps_of
-from sitespiders.page.elements import Element, label, labels, lineage, short_text
+from sitespiders.page.class_names import get_name_words, get_name_words_around
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_lineage
+from sitespiders.page.shown_text import get_short_text
 from sitespiders.urls import site_of
 
 _NEXT_WORD = re.compile(
@@ -56,21 +59,23 @@ def page_number(url: str) -> int | None:
 
 
 def _leads_on(page: Page, anchor: Element) -> bool:
-    url = page.link(anchor)
-    return url is not None and url != page.scope.url and site_of(url) == site_of(page.scope.url)
+    url = page.get_link(anchor)
+    return url is not None and url != page.url and site_of(url) == site_of(page.url)
 
 
 def _merit(page: Page, anchor: Element) -> float:
-    text = short_text(anchor, 30)
+    text = get_short_text(anchor, 30)
     if text is None:
         return 0
     spoken = " ".join([text, *(each.get(name, "") for each, name in _captions(anchor))])
-    named = " ".join([labels(anchor, 2), *map(label, anchor.iterdescendants("*"))])
+    named = " ".join(
+        [get_name_words_around(anchor, 2), *map(get_name_words, anchor.iterdescendants("*"))]
+    )
     says_next = bool(_NEXT_WORD.search(spoken.strip()) or re.search(r"\bnext\b", named))
     points_on = bool(_ARROW.fullmatch(text) or (not text and re.search(r"\bright\b", named)))
-    if not (says_next or points_on) or _NOT_NEXT.search(f"{spoken} {label(anchor)}"):
+    if not (says_next or points_on) or _NOT_NEXT.search(f"{spoken} {get_name_words(anchor)}"):
         return 0
-    number, own = page_number(page.link(anchor) or ""), page_number(page.scope.url) or 1
+    number, own = page_number(page.get_link(anchor) or ""), page_number(page.url) or 1
     if not (_is_in_pager(anchor) or re.search(r"\d|cursor|after", anchor.get("href"))):
         return 0
     return (
@@ -86,22 +91,29 @@ def _captions(anchor: Element) -> Iterator[tuple[Element, str]]:
 
 
 def _is_in_pager(anchor: Element) -> bool:
-    line = list(lineage(anchor))[:5]
-    return any(_PAGER_LABEL.search(f"{label(e)} {e.get('aria-label', '').lower()}") for e in line)
+    line = list(iter_lineage(anchor))[:5]
+    return any(
+        _PAGER_LABEL.search(f"{get_name_words(e)} {e.get('aria-get_name_words', '').lower()}")
+        for e in line
+    )
 
 
 def _rule_for(page: Page, anchor: Element) -> Rule | None:
     """Not by position, nor by a class that "previous" will share on the second page."""
-    chains = sorted(page.index.chains(anchor, reach=4), key=lambda each: each[1])
+    chains = sorted(index_page(page).chains(anchor, reach=4), key=lambda each: each[1])
     for chain, cost in chains:
         says_next = _NEXT_WORD.search(re.sub(r"[\W_]|(?=[A-Z][a-z])", " ", str(chain)))
         is_lasting = says_next and cost < POSITION and not re.search(r"\d", str(chain))
-        if is_lasting and set(map(page.link, page.index.select(chain))) == {page.link(anchor)}:
+        if is_lasting and set(map(page.get_link, index_page(page).select(chain))) == {
+            page.get_link(anchor)
+        }:
             return {"css": f"{chain}::attr(href)"}
     for test in _tests(anchor):
         for scope in ("", *_scopes(anchor)):
             xpath = f"{scope}//a[{test}]"
-            if {page.link(each) for each in page.root.xpath(xpath)} - {None} == {page.link(anchor)}:
+            if {page.get_link(each) for each in page.root.xpath(xpath)} - {None} == {
+                page.get_link(anchor)
+            }:
                 return {"xpath": f"{xpath}/@href"}
     return None
 
@@ -130,15 +142,17 @@ def _scopes(anchor: Element) -> Iterator[str]:
 
 def _numbered_rules(page: Page, anchors: list[Element]) -> Iterator[Rule]:
     """For a pager of bare numbers: the link after the current one, or else all of them."""
-    following = str((page_number(page.scope.url) or 1) + 1)
+    following = str((page_number(page.url) or 1) + 1)
     for anchor in anchors:
-        if short_text(anchor, 6) not in (following, "2"):
+        if get_short_text(anchor, 6) not in (following, "2"):
             continue
-        if not _is_in_pager(anchor) and page_number(page.link(anchor) or "") is None:
+        if not _is_in_pager(anchor) and page_number(page.get_link(anchor) or "") is None:
             continue
         yield from _after_current(page, anchor)
-        for chain, cost in sorted(page.index.chains(anchor, reach=4), key=lambda each: each[1]):
-            texts = [short_text(each, 12) for each in page.index.select(chain)]
+        for chain, cost in sorted(
+            index_page(page).chains(anchor, reach=4), key=lambda each: each[1]
+        ):
+            texts = [get_short_text(each, 12) for each in index_page(page).select(chain)]
             if cost < POSITION + 2 and "nth-child" not in str(chain) and _are_numbers(texts):
                 yield {"css": f"{chain}::attr(href)"}
 
@@ -148,12 +162,14 @@ def _are_numbers(texts: list[str | None]) -> bool:
 
 
 def _after_current(page: Page, anchor: Element) -> Iterator[Rule]:
-    for item in list(lineage(anchor))[:2]:
+    for item in list(iter_lineage(anchor))[:2]:
         current = next(item.itersiblings("*", preceding=True), None)
         marks = [] if current is None else list(steps_of(current))
         for mark in (each for each in marks if _CURRENT_LABEL.search(each.replace("_", " "))):
             css = f"{mark} + a" if item is anchor else f"{mark} + {item.tag} a"
             outer = (step for up in list(item.iterancestors())[:2] for step in steps_of(up))
             for scoped in (*(f"{step} {css}" for step in outer if _PAGER_LABEL.search(step)), css):
-                if {page.link(each) for each in page.root.cssselect(scoped)} == {page.link(anchor)}:
+                if {page.get_link(each) for each in page.root.cssselect(scoped)} == {
+                    page.get_link(anchor)
+                }:
                     yield {"css": f"{scoped}::attr(href)"}

@@ -1,6 +1,5 @@
 """Rules for the price that also hold in the kinds of row that the page doesn't show."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -10,11 +9,9 @@ from sitespiders.description.selectors import compile_css
 from sitespiders.learning.listing.induction import OWN_TEXT, Goal, Reader, Rule, Spot, induce
 from sitespiders.learning.listing.prices import Prices
 from sitespiders.learning.listing.selectors import Chain, Index
-from sitespiders.page.elements import Element, classes, label, short_text, words_of
-from sitespiders.page.price_tags import PRICE_LABEL
-
-_OF_ONE_KIND = re.compile(r"\b(sale|special|discount\w*|reduced|new|ins|regular|normal|base)\b")
-_TO_PAY = re.compile(r"\b(final|current|actual|selling) price|price (final|current|actual)")
+from sitespiders.page.class_names import is_named, names_say
+from sitespiders.page.elements import Element, get_classes
+from sitespiders.page.shown_text import get_short_text
 
 
 def price_goal(index: Index, spots: Sequence[Sequence[Spot]], read: Reader) -> Goal:
@@ -39,7 +36,7 @@ def price_rules(index: Index, goal: Goal, prices: Sequence[Prices]) -> list[Rule
         # A loose price gets an element of its own when it is reduced.
         whole = {"css": css.removesuffix(OWN_TEXT)}
         return [*rules, whole] if _agrees(whole, index, goal) else rules
-    if own or _OF_ONE_KIND.search(words_of(css)):
+    if own or names_say(css, "sale_or_regular"):
         return rules + [each for each in _box_rules(index, goal) if each not in rules]
     return rules
 
@@ -49,10 +46,10 @@ def _inside_the_box(index: Index, goal: Goal) -> list[Rule]:
     elements = {spots[0].element for spots in goal.spots if spots}
     for element in elements:
         names = [_is_called_price(each) for each in (element, *islice(element.iterancestors(), 2))]
-        if names != [True, True, False] or _OF_ONE_KIND.search(label(element)):
+        if names != [True, True, False] or is_named(element, "sale_or_regular"):
             return []
     # The old price is likely to share a plain "price" class, but not a second one.
-    has_two = all(sum(map(_names_price, classes(each))) > 1 for each in elements)
+    has_two = all(sum(map(_names_price, get_classes(each))) > 1 for each in elements)
     narrow = replace(
         goal,
         bias=lambda element: 0 if element in elements else inf,
@@ -90,19 +87,19 @@ def _box_of(price: Spot, read: Reader) -> list[Spot]:
 
 
 def _names_price(text: str) -> bool:
-    return bool(PRICE_LABEL.search(words_of(text)))
+    return names_say(text, "price")
 
 
 def _is_called_price(element: Element) -> bool:
-    return bool(PRICE_LABEL.search(label(element)))
+    return is_named(element, "price")
 
 
 def _is_price_box(element: Element) -> bool:
-    return _is_called_price(element) and short_text(element, 120) is not None
+    return _is_called_price(element) and get_short_text(element, 120) is not None
 
 
 def _is_price_cell(element: Element) -> bool:
-    return element.tag == "td" and short_text(element, 40) is not None
+    return element.tag == "td" and get_short_text(element, 40) is not None
 
 
 def _bias(element: Element) -> float:
@@ -111,4 +108,4 @@ def _bias(element: Element) -> float:
         return 1.2
     parent = element.getparent()
     is_boxed = parent is not None and _is_called_price(parent)
-    return 0.7 if is_boxed and not _TO_PAY.search(label(element)) else 0.0
+    return 0.7 if is_boxed and not is_named(element, "price_to_pay") else 0.0

@@ -1,16 +1,14 @@
 """Pages that nothing should be learnt from, and how to tell the user why."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 
-from lxml.html import tostring
-from scrapy.http import HtmlResponse, TextResponse
+from scrapy.http import TextResponse
 
 from sitespiders.learning.listing.drafts import CannotLearn
 from sitespiders.learning.listing.hints import Example, Hints
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.side_boxes import is_side_box
-from sitespiders.page.kinds import is_bot_wall, says_no_results
+from sitespiders.page.diagnosis import is_bot_wall, says_no_results
+from sitespiders.page.document import Page
 
 # So many products make it likelier that "no results" is hidden in the markup than that it is meant.
 FULL_PAGE = 16
@@ -35,9 +33,9 @@ def why_no_list(page: Page, hints: Hints) -> str:
         return _NO_RESULTS
     if hints.example != Example():
         return "no list of products on the page holds the example; copy it as the page shows it"
-    if page.scope.is_json:
+    if page.is_json:
         return "the JSON holds no list of products with names and prices; are there no results?"
-    if page.tags_in(page.root):
+    if page.get_price_tags(page.root):
         return (
             "the page shows prices but no list of products; use a page with several results, "
             "or RENDER if a script loads them"
@@ -47,11 +45,4 @@ def why_no_list(page: Page, hints: Hints) -> str:
 
 def _finds_nothing(page: Page) -> bool:
     """A search box's drop-down holds "no results" on every page, so side boxes don't count."""
-    if not says_no_results(page.scope.response):
-        return False
-    rest = deepcopy(page.root)
-    for box in [each for each in rest.iterdescendants("*") if is_side_box(each)]:
-        if box.find(".//h1") is None:
-            box.drop_tree()
-    body = tostring(rest, encoding="unicode")
-    return says_no_results(HtmlResponse(page.scope.url, body=body, encoding="utf-8"))
+    return says_no_results(page, lambda box: is_side_box(box) and box.find(".//h1") is None)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sitespiders.learning.listing.page import Page
-from sitespiders.learning.listing.selectors import Chain, Index
+from sitespiders.learning.listing.selectors import Chain, Index, index_page
 from sitespiders.learning.listing.steps import POSITION, steps_of
-from sitespiders.page.elements import Element, common_ancestor, lineage
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, find_common_ancestor, iter_lineage
 
 MAX_PARTS = 3
 MAX_TRIED = 1500
@@ -22,13 +22,13 @@ class Rows:
 def rows_for(page: Page, cards: Sequence[Element], parts: Sequence[Sequence[Element]]) -> Rows:
     """`parts` are the elements that each card's row must hold: its name, its price and so on."""
     levels = [
-        list(lineage(common_ancestor(needed or [card]), card))
+        list(iter_lineage(find_common_ancestor(needed or [card]), card))
         for card, needed in zip(cards, parts, strict=True)
     ]
     judge = _Judge(page, levels)
-    candidates = sorted(_plain(page.index, levels), key=judge.worth, reverse=True)
+    candidates = sorted(_plain(index_page(page), levels), key=judge.worth, reverse=True)
     widest = sorted(candidates, key=lambda each: (-judge.covered(each), each.cost))[:30]
-    candidates += _narrowed(page.index, widest, max(parts, key=len), page.priced)
+    candidates += _narrowed(index_page(page), widest, max(parts, key=len), page.priced_elements)
     best = max(candidates, key=judge.worth)
     for _ in range(MAX_PARTS - 1 if judge.covered(best) < len(cards) else 0):
         best = max((best, *(_joined(best, other) for other in candidates)), key=judge.worth)
@@ -37,7 +37,7 @@ def rows_for(page: Page, cards: Sequence[Element], parts: Sequence[Sequence[Elem
 
 class _Judge:
     def __init__(self, page: Page, levels: list[list[Element]]) -> None:
-        self._priced = page.priced
+        self._priced = page.priced_elements
         self._card_at = {element: number for number, line in enumerate(levels) for element in line}
         self._around = {ancestor for line in levels for ancestor in line[-1].iterancestors()}
         self._thrift = 0.03 + 0.004 * len(levels)

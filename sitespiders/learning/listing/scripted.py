@@ -8,8 +8,8 @@ from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.induction import Rule, as_written
 from sitespiders.learning.listing.json_fields import Table, is_address
 from sitespiders.learning.listing.json_lists import Source, leaves, lists_in, sources
-from sitespiders.learning.listing.page import Page
-from sitespiders.page.elements import words_of
+from sitespiders.page.class_names import split_name
+from sitespiders.page.document import Page
 
 _SIDE_LIST = re.compile(r"recommend|related|similar|recent|carousel|suggest|facet|filter|cart|menu")
 
@@ -46,6 +46,6 @@ def _prominence(path: str) -> float:
 
 def _next_rules(source: Source) -> list[Rule]:
     for path, value in leaves(source.data):
-        if "next" in words_of(path).split() and "[" not in path and is_address(value):
+        if "next" in split_name(path).split() and "[" not in path and is_address(value):
             return [source.rule_for(path)]
     return []

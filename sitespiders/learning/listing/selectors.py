@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from sitespiders.learning.listing.steps import POSITION, position_step, steps_of
-from sitespiders.page.elements import Element, lineage
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_lineage
 
 CHILD, DESCENDANT = " > ", " "
 _JOINT_COST = 0.3
@@ -93,7 +95,7 @@ class Index:
         own = self._best_steps(element, 8)
         for step, cost in own:
             yield Chain((step,)), cost
-        line = list(lineage(element, self.scopes[self.scope_of[element]]))
+        line = list(iter_lineage(element, self.scopes[self.scope_of[element]]))
         for height, ancestor in enumerate(line[1 : reach + 1]):
             for outer, outer_cost in self._best_steps(ancestor, 4):
                 for step, cost in own:
@@ -139,4 +141,14 @@ def css_for(element: Element) -> str:
     for chain, _ in sorted(index.chains(element, reach=12), key=lambda each: each[1]):
         if index.select(chain) == [element]:
             return str(chain)
-    return CHILD.join(map(position_step, reversed(list(lineage(element)))))
+    return CHILD.join(map(position_step, reversed(list(iter_lineage(element)))))
+
+
+_page_indexes: WeakKeyDictionary[Page, Index] = WeakKeyDictionary()
+
+
+def index_page(page: Page) -> Index:
+    """Return the index of the whole page, which is built once."""
+    if page not in _page_indexes:
+        _page_indexes[page] = Index([page.root])
+    return _page_indexes[page]

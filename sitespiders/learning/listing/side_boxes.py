@@ -2,15 +2,12 @@
 
 import re
 
-from sitespiders.page.elements import Element, classes, label, lineage, short_text
-from sitespiders.page.text import is_hidden
+from sitespiders.page.class_names import get_names, one_name_says
+from sitespiders.page.elements import Element, get_classes, iter_lineage
+from sitespiders.page.shown_text import get_short_text
+from sitespiders.page.visibility import SIDE_PARTS, is_hidden
 
 _SIDE_TAGS = frozenset({"aside", "nav", "header", "footer", "dialog"})
-_SIDE_LABEL = re.compile(
-    r"\b(carousel|slider|swiper|slick|splide|owl|glide|recommend\w*|related|recently|viewed"
-    r"|similar|suggest\w*|up ?sells?|cross ?sells?|best ?sellers?|trending|popular|mini ?cart"
-    r"|(?<!with )(?<!has )(?<!no )sidebar|(mega ?)?menu|navigation|footer|dropdown|modal|drawer)\b"
-)
 _SIDE_HEADING = re.compile(
     r"recommend|recently|also (like|bought|viewed)|m(ay|ight) like|related|similar|best ?sell"
     r"|trending|popular|top (sell|pick|deal)|deals? of|empfehl|zuletzt|beliebt|ähnlich|récemment"
@@ -21,7 +18,7 @@ _SIDE_HEADING = re.compile(
 
 
 def is_at_the_side(element: Element) -> bool:
-    return any(is_side_box(each) and not _is_page_wrapper(each) for each in lineage(element))
+    return any(is_side_box(each) and not _is_page_wrapper(each) for each in iter_lineage(element))
 
 
 def _is_page_wrapper(box: Element) -> bool:
@@ -36,14 +33,15 @@ def is_side_box(element: Element) -> bool:
     return (
         element.tag in _SIDE_TAGS
         or is_hidden(element)
-        or bool(_SIDE_LABEL.search(_box_label(element)))
+        or _is_named_side_box(element)
         or _has_side_heading(element)
     )
 
 
-def _box_label(element: Element) -> str:
+def _is_named_side_box(element: Element) -> bool:
     """A card's own classes often carry its tags and categories, which say nothing of its place."""
-    return label(element) if len(classes(element)) < 7 and element.tag != "li" else ""
+    is_card = len(get_classes(element)) >= 7 or element.tag == "li"
+    return not is_card and one_name_says(get_names(element), *SIDE_PARTS, "side_column")
 
 
 def _has_side_heading(box: Element) -> bool:
@@ -54,6 +52,6 @@ def _has_side_heading(box: Element) -> bool:
         each is not None
         and each.tag in ("h2", "h3", "h4")
         and each.find(".//a") is None
-        and _SIDE_HEADING.search(short_text(each, 60) or "")
+        and _SIDE_HEADING.search(get_short_text(each, 60) or "")
         for each in (first, nested, box.getprevious())
     )

@@ -10,11 +10,12 @@ from sitespiders.learning.listing.drafts import Doubt, Draft
 from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.induction import Rule, as_written
 from sitespiders.learning.listing.markup import price_doubts
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.rows import rows_for
 from sitespiders.learning.listing.side_boxes import is_at_the_side
 from sitespiders.learning.listing.steps import is_brittle
-from sitespiders.page.elements import Element, own_text, shown
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_content
+from sitespiders.page.shown_text import get_own_text
 
 _FARTHEST = 3
 _SPLIT = Doubt("Each price stands in an element after its product's; check the first rows.", 0.25)
@@ -86,7 +87,7 @@ def _halves(page: Page, tails: list[Element]) -> _Halves | None:
         pairs = {
             before[distance - 1]: tail
             for before, tail in zip(earlier, tails, strict=True)
-            if len(before) >= distance and not any(map(page.tags_in, before[:distance]))
+            if len(before) >= distance and not any(map(page.get_price_tags, before[:distance]))
         }
         titles = {head: _linked_words(page, head) for head in pairs}
         if len(set(titles.values()) - {""}) > max(2, 0.7 * len(tails)):
@@ -96,5 +97,5 @@ def _halves(page: Page, tails: list[Element]) -> _Halves | None:
 
 
 def _linked_words(page: Page, element: Element) -> str:
-    anchors = (each for each in element.iter("a") if page.link(each))
-    return "".join(own_text(part) for anchor in anchors for part in shown(anchor))
+    anchors = (each for each in element.iter("a") if page.get_link(each))
+    return "".join(get_own_text(part) for anchor in anchors for part in iter_content(anchor))

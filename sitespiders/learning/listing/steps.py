@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sitespiders.page.elements import Element, classes, is_hook, words_of
+from sitespiders.page.class_names import is_test_hook, split_name
+from sitespiders.page.elements import Element, get_classes
 
 HASHED = 4.0
 POSITION = 6.0
@@ -51,7 +52,7 @@ def _tag(element: Element) -> str:
 def _marks(element: Element) -> Iterator[tuple[str, float]]:
     # CSS-in-JS libraries put a run of random letters beside their own marker class.
     styled = re.search(r"(^|[ -])sc-\w|__[A-Z]\w+-[a-z\d]{5,8}-\d", element.get("class", ""))
-    for name in classes(element):
+    for name in get_classes(element):
         if styled and re.fullmatch("[A-Za-z]{5,7}", name) and not _TOPIC.search(name):
             yield f".{name}", HASHED + 1
         else:
@@ -78,14 +79,14 @@ def _attribute_marks(attribute: str, value: str) -> list[tuple[str, float]]:
         return []
     marks = []
     if _QUOTABLE.fullmatch(value):
-        if is_hook(attribute) or attribute == "itemtype":
+        if is_test_hook(attribute) or attribute == "itemtype":
             cost = HASHED if re.search(r"\d", value) else _name_cost(value) - 0.3
             marks.append((f'[{attribute}="{value}"]', cost))
         elif attribute in ("role", "name", "type", "aria-label", "rel"):
             marks.append((f'[{attribute}="{value}"]', 3.2))
         elif attribute in ("style", "color") and "url(" not in value:
             marks.append((f'[{attribute}="{value}"]', HASHED + 1))
-    if attribute.startswith("data-") and not is_hook(attribute):
+    if attribute.startswith("data-") and not is_test_hook(attribute):
         marks.append((f"[{attribute}]", _name_cost(attribute) + 0.45))
     elif attribute in ("title", "href"):
         marks.append((f"[{attribute}]", 2.8))
@@ -107,9 +108,9 @@ def _name_cost(name: str) -> float:
     length = len(name) / 200
     if is_hashed(name):
         return HASHED + length
-    if _STATE.search(words_of(name)):
+    if _STATE.search(split_name(name)):
         return 3.6 + length
-    if _TOPIC.search(words_of(name)):
+    if _TOPIC.search(split_name(name)):
         return (1.4 if _LOOKS.search(name) else 1.0) + length
     return (3.1 if _LOOKS.search(name) or len(name) < 3 else 1.5) + length
 
@@ -143,7 +144,7 @@ def is_hashed(name: str) -> bool:
 def _is_noise(part: str) -> bool:
     if re.search(r"\d{3}|\d[A-Za-z].*\d|[A-Za-z]\d+[A-Za-z]|^\d+[A-Za-z]{3}", part):
         return True
-    words = words_of(part).split()
+    words = split_name(part).split()
     if len(part) < 4 or _TOPIC.search(" ".join(words)):
         return False
     is_choppy = len(words) > 1 and len(part) < 9 and min(map(len, words)) < 3

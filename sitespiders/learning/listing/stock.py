@@ -1,27 +1,15 @@
 """Where a row says whether its product can be had."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from sitespiders.extraction.availability import parse_availability, stock_wording
 from sitespiders.learning.listing.hints import folded
 from sitespiders.learning.listing.induction import Spot
-from sitespiders.page.elements import (
-    Element,
-    Slot,
-    classes,
-    label,
-    lineage,
-    own_text,
-    short_text,
-    shown,
-    slot,
-)
-from sitespiders.page.text import is_hidden
-
-_STOCK_LABEL = re.compile(r"stock|availab|sold")
-_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none"})
+from sitespiders.page.class_names import is_named
+from sitespiders.page.elements import Element, Slot, get_slot, iter_content, iter_lineage
+from sitespiders.page.shown_text import get_own_text, get_short_text
+from sitespiders.page.visibility import is_hidden
 
 
 def row_stock(rows: Sequence[Element], names: list[str]) -> list[list[Spot]]:
@@ -30,10 +18,10 @@ def row_stock(rows: Sequence[Element], names: list[str]) -> list[list[Spot]]:
     by_slot: dict[Slot, list[str]] = defaultdict(list)
     for row, own in zip(rows, said, strict=True):
         for element, state in own.items():
-            by_slot[slot(element, row)].append(state)
+            by_slot[get_slot(element, row)].append(state)
     spots = []
     for row, own in zip(rows, said, strict=True):
-        telling = [each for each in own if _tells(each, by_slot[slot(each, row)], len(rows))]
+        telling = [each for each in own if _tells(each, by_slot[get_slot(each, row)], len(rows))]
         telling.sort(key=lambda each: own[each] == "InStock")
         spots.append([Spot(each) for each in telling[:1]])
     return spots
@@ -41,22 +29,18 @@ def row_stock(rows: Sequence[Element], names: list[str]) -> list[list[Spot]]:
 
 def _tells(element: Element, states: list[str], rows: int) -> bool:
     if set(states) == {"InStock"}:
-        return bool(_STOCK_LABEL.search(label(element))) and len(states) >= rows / 2
+        return is_named(element, "stock") and len(states) >= rows / 2
     # A "sold out" that every row has is a template's, which a style sheet hides.
     return len(set(states)) > 1 or len(states) < rows * 0.9
 
 
 def _statements(row: Element, name: str) -> dict[Element, str]:
     found = {}
-    for element in shown(row):
-        text = short_text(element, 40) if own_text(element) else None
+    for element in iter_content(row):
+        text = get_short_text(element, 40) if get_own_text(element) else None
         if text and folded(text.rstrip(".…")) in folded(name):
             continue
         state = parse_availability(text) if text and stock_wording(text) else None
-        if state and not any(map(_is_out_of_sight, lineage(element, row))):
+        if state and not any(map(is_hidden, iter_lineage(element, row))):
             found[element] = state
     return found
-
-
-def _is_out_of_sight(element: Element) -> bool:
-    return is_hidden(element) or not _HIDING_CLASSES.isdisjoint(classes(element))

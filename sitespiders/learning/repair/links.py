@@ -19,7 +19,7 @@ _PAGING = re.compile(r"next|pag|more|offset|start|weiter|suiv", re.IGNORECASE)
 def mend_next(edits: Edits, sheet: Sheet, redesigned: bool, moved_to: str | None) -> list[Doubt]:
     """`moved_to` is the pattern for the page's address, if the description had none."""
     description, page = edits.description, sheet.page
-    entries = {at: e for at, e in enumerate(description.next) if e.on.search(page.scope.url)}
+    entries = {at: e for at, e in enumerate(description.next) if e.on.search(page.url)}
     if not description.next:
         return []
     pager = _pager(sheet)
@@ -42,7 +42,7 @@ def mend_next(edits: Edits, sheet: Sheet, redesigned: bool, moved_to: str | None
 
 
 def _pager(sheet: Sheet) -> Any:
-    if not sheet.page.scope.is_json:
+    if not sheet.page.is_json:
         rules = next_rules(sheet.page)
     else:
         found = scripted_list(sheet.page, sheet.hints)
@@ -51,7 +51,7 @@ def _pager(sheet: Sheet) -> Any:
 
 
 def _links(edits: Edits, sheet: Sheet, entry: Follow) -> list[str]:
-    return next_links(edits.description.model_copy(update={"next": [entry]}), sheet.page.scope)
+    return next_links(edits.description.model_copy(update={"next": [entry]}), sheet.page)
 
 
 def _lead_on(links: list[str], onward: list[str]) -> bool:
@@ -71,7 +71,7 @@ def _follows_products(edits: Edits, entry: Follow) -> bool:
 
 def _product_links(edits: Edits, sheet: Sheet) -> dict[str, Any] | None:
     """The rows' own links: ROWS, then the rule for url."""
-    url = sheet.page.scope.url
+    url = sheet.page.url
     for at, (pattern, _) in enumerate(edits.result().policy):
         rows = edits.rules_of(at).get("ROWS", [])
         spelling = rows[0].written if len(rows) == 1 and pattern.search(url) else None

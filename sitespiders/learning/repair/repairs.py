@@ -10,13 +10,12 @@ from scrapy.http import TextResponse
 from sitespiders.description.model import Description
 from sitespiders.description.rules import ROWS
 from sitespiders.extraction.rules.evaluation import find_all
-from sitespiders.extraction.rules.offers import extract
+from sitespiders.extraction.rules.offers import build_page, extract
 from sitespiders.extraction.rules.policies import is_listing
 from sitespiders.items import Offer
 from sitespiders.learning.listing.drafts import CannotLearn, Doubt, confidence_despite
 from sitespiders.learning.listing.hints import Hints, query_in
 from sitespiders.learning.listing.lesson import Learnt, offer_doubts
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.refusals import (
     FULL_PAGE,
     refuse_suggestions,
@@ -29,6 +28,7 @@ from sitespiders.learning.repair.links import mend_next
 from sitespiders.learning.repair.rows import Rows, todays_rows
 from sitespiders.learning.repair.sheets import Sheet
 from sitespiders.learning.samples import known_offers
+from sitespiders.page.document import Page
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def repair_description(
 ) -> Repair:
     """`known` are offers that the description gave while it worked."""
     refuse_wall(response)
-    page = Page(response, description)
+    page = build_page(description, response)
     query = query_in(response.url) or next((offer.query for offer in known), None)
     hints = Hints(query, known=known)
     before = extract(description, response)
@@ -78,9 +78,9 @@ def repair_description(
 
 
 def _mend(edits: Edits, page: Page, hints: Hints, before: list[Offer]) -> list[Doubt]:
-    entry, moved_to = _listing_entry(edits, page.scope.url)
+    entry, moved_to = _listing_entry(edits, page.url)
     old = edits.rules_of(entry)
-    rows = todays_rows(page, hints, find_all([e.rule for e in old.get(ROWS, [])], page.scope))
+    rows = todays_rows(page, hints, find_all([e.rule for e in old.get(ROWS, [])], page))
     if rows is None:
         if any(offer.price or "price" not in old for offer in before):
             return []

@@ -12,12 +12,12 @@ from sitespiders.learning.listing.columns import Columns
 from sitespiders.learning.listing.drafts import CannotLearn, Doubt
 from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.markup import ShownList
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.listing.scripted import ScriptedList
 from sitespiders.learning.listing.side_boxes import is_at_the_side
 from sitespiders.learning.repair.edits import Spelt
 from sitespiders.learning.repair.sheets import HtmlSheet, JsonSheet, Sheet
-from sitespiders.page.elements import Element, lineage
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_lineage
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def todays_rows(page: Page, hints: Hints, old: Sequence[Any]) -> Rows | None:
     if isinstance(found, ShownList):
         _refuse_teasers(found, hints)
         return Rows(HtmlSheet(found.columns), rule, found.doubts)
-    return Rows(JsonSheet(page, hints, find_all([rule.rule], page.scope)), rule)
+    return Rows(JsonSheet(page, hints, find_all([rule.rule], page)), rule)
 
 
 def _refuse_teasers(found: ShownList, hints: Hints) -> None:
@@ -58,13 +58,13 @@ def _still_fit(
     page: Page, hints: Hints, old: list[Element], found: ShownList | ScriptedList | None
 ) -> bool:
     """Do the old rows each hold one result, and leave out no more than a user might choose to?"""
-    priced = [row for row in old if page.tags_in(row)]
+    priced = [row for row in old if page.get_price_tags(row)]
     if not isinstance(found, ShownList):
         return bool(priced) and not any(is_at_the_side(row) for row in priced if found)
     columns = found.columns
     members = set(old)
     holders = {
-        number: next((up for up in lineage(core) if up in members), None)
+        number: next((up for up in iter_lineage(core) if up in members), None)
         for number, core in enumerate(columns.cores())
         if columns.prices[number].current
     }
@@ -82,7 +82,7 @@ def _still_fit(
 
 def _is_another_list(page: Page, hints: Hints, old: list[Element], found: ShownList) -> bool:
     """Rows outside the likeliest list are the user's choice if the known offers are in them."""
-    if not old or any(set(found.columns.rows).intersection(lineage(row)) for row in old):
+    if not old or any(set(found.columns.rows).intersection(iter_lineage(row)) for row in old):
         return False
     ours, theirs = Columns(page, old, hints).earlier, found.columns.earlier
     if any(ours) or any(theirs):

@@ -8,6 +8,7 @@ from typing import Any
 
 from sitespiders.description.rules import Rule
 from sitespiders.extraction.rules.evaluation import refine, run
+from sitespiders.extraction.rules.fields import FieldReader
 from sitespiders.items import Offer
 from sitespiders.learning.listing.columns import LEARNT_FIELDS, Columns
 from sitespiders.learning.listing.drafts import Doubt
@@ -16,9 +17,10 @@ from sitespiders.learning.listing.induction import Goal, Spot, induce
 from sitespiders.learning.listing.json_fields import Table
 from sitespiders.learning.listing.json_lists import leaves
 from sitespiders.learning.listing.markup import price_doubts
-from sitespiders.learning.listing.page import Page
 from sitespiders.learning.repair.edits import Spelt
-from sitespiders.page.elements import Element, label, shown, words_of
+from sitespiders.page.class_names import get_name_words, split_name
+from sitespiders.page.document import Page
+from sitespiders.page.elements import Element, iter_content
 from sitespiders.prices.parsing import Price
 from sitespiders.prices.roles import Role
 
@@ -39,7 +41,7 @@ class Sheet(ABC):
         ]
 
     def _first(self, field: str, found: Any) -> Hashable | None:
-        values = map(self.page.reader.for_field(field), found)
+        values = map(FieldReader(self.page).get_reader(field), found)
         value = next((each for each in values if each is not None), None)
         return value.amount if isinstance(value, Price) else value
 
@@ -94,12 +96,12 @@ class HtmlSheet(Sheet):
 
     def is_no_price(self, row: int, amount: Decimal) -> bool:
         prices = self.columns.prices[row]
-        sums = [each for each in prices.sums if each.tag.value == amount]
+        sums = [each for each in prices.candidates if each.tag.amount == amount]
         is_old = any(each in prices.former for each in sums) and not prices.guessed
         return is_old or (bool(sums) and all(each.role in _NEVER_THE_PRICE for each in sums))
 
     def shows_sum(self, row: int, amount: Decimal | None) -> bool:
-        return any(each.tag.value == amount for each in self.columns.prices[row].sums)
+        return any(each.tag.amount == amount for each in self.columns.prices[row].candidates)
 
     def showing(self, field: str, wanted: Values, after: Rule) -> list[Spelt]:
         def read(element: Element, attribute: str | None) -> Hashable | None:
@@ -117,7 +119,9 @@ class HtmlSheet(Sheet):
             return self._first(field, [element])
 
         spots = [
-            [Spot(each) for each in shown(row) if _is_called(label(each), field)][-1:]
+            [Spot(each) for each in iter_content(row) if _is_called(get_name_words(each), field)][
+                -1:
+            ]
             for row in self.rows
         ]
         return list(map(Spelt.of, induce(self.columns.index, Goal(spots, read))))
@@ -125,14 +129,14 @@ class HtmlSheet(Sheet):
 
 def _spots(row: Element) -> list[Spot]:
     """The innermost texts first, then attributes."""
-    elements = list(shown(row))
+    elements = list(iter_content(row))
     names = ((each, name) for each in elements for name in each.attrib)
     attributes = [Spot(each, name) for each, name in names if name.replace("-", "").isalnum()]
     return [*map(Spot, reversed(elements)), *attributes]
 
 
 def _is_called(words: str, field: str) -> bool:
-    return bool(words_of(field)) and f" {words_of(field)} " in f" {words} "
+    return bool(split_name(field)) and f" {split_name(field)} " in f" {words} "
 
 
 class JsonSheet(Sheet):
@@ -172,4 +176,4 @@ class JsonSheet(Sheet):
         ]
 
     def called(self, field: str) -> list[Spelt]:
-        return [e for e in self._paths if _is_called(words_of(e.written["json"]), field)][:1]
+        return [e for e in self._paths if _is_called(split_name(e.written["json"]), field)][:1]

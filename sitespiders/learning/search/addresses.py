@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, unquote_plus, urldefrag, urlsplit
 from scrapy.http import TextResponse
 
 from sitespiders.learning.search.methods import QUERY, Pairs, Search
-from sitespiders.page.document import html_root
+from sitespiders.page.document import get_html_root
 from sitespiders.urls import clean_url, is_web_url
 
 SEARCH_WORDS = (
@@ -91,7 +91,7 @@ def possible_homes(url: str) -> list[str]:
 
 def saved_from(page: TextResponse) -> str | None:
     """The address of a saved page, by the browser's note or the page's own tags."""
-    root = html_root(page)
+    root = get_html_root(page)
     stated = [
         *_SAVED_FROM.findall(page.text[:2000]),
         *([] if root is None else root.xpath(_OWN_ADDRESS)),

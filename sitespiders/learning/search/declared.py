@@ -12,7 +12,7 @@ from scrapy.utils.response import get_base_url
 from sitespiders.description.field_types import to_list
 from sitespiders.extraction.rules.scopes import as_data
 from sitespiders.learning.search.methods import QUERY, Pairs, Search
-from sitespiders.page.document import html_root
+from sitespiders.page.document import get_html_root
 from sitespiders.urls import absolute_url, clean_url
 
 _SLOT = re.compile(r"(?:\{|%7B)([\w:]+\??)(?:\}|%7D)", re.IGNORECASE)
@@ -25,7 +25,7 @@ _FIRST_PAGE = {"startPage": "1", "startIndex": "1", "inputEncoding": "UTF-8"}
 
 
 def search_actions(page: TextResponse) -> Iterator[Search]:
-    if (root := html_root(page)) is None:
+    if (root := get_html_root(page)) is None:
         return
     scripts = root.xpath("//script[contains(@type, 'ld+json')][contains(., 'SearchAction')]")
     targets = [target for script in scripts for target in _targets(as_data(script))]
@@ -36,7 +36,7 @@ def search_actions(page: TextResponse) -> Iterator[Search]:
 
 
 def opensearch_link(page: TextResponse) -> str | None:
-    root = html_root(page)
+    root = get_html_root(page)
     links = [] if root is None else root.xpath("//link[contains(@type, 'opensearch')]/@href")
     return absolute_url(get_base_url(page), links[0]) if links else None
 

@@ -10,7 +10,7 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 
 from sitespiders.learning.search.addresses import QUERY_NAME, SEARCH_WORDS
 from sitespiders.learning.search.methods import QUERY, Pairs, Search
-from sitespiders.page.document import html_root
+from sitespiders.page.document import get_html_root
 from sitespiders.urls import absolute_url, clean_url
 
 _SAYS_SEARCH = re.compile(rf"{SEARCH_WORDS}|\bfind\b|query|keyword", re.IGNORECASE)
@@ -29,7 +29,7 @@ _BUTTONS = ("submit", "button", "image", "reset", "file")
 
 def search_forms(page: TextResponse) -> list[Search]:
     """The likeliest first. A form that may sign up, log in or buy is never among them."""
-    if (root := html_root(page)) is None:
+    if (root := get_html_root(page)) is None:
         return []
     ranked = []
     for form in root.iter("form"):

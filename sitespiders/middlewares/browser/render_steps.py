@@ -12,7 +12,7 @@ from sitespiders import limits
 from sitespiders.description.model import Render
 from sitespiders.middlewares.browser.traffic import Traffic
 from sitespiders.outcomes import PageError, Status
-from sitespiders.page import diagnosis, model
+from sitespiders.page import diagnosis, document
 from sitespiders.spiders.failures import PageRefused
 from sitespiders.spiders.shortfalls import BROKE_OFF, MORE_LEFT, SCROLLS_ON, UNSETTLED
 
@@ -35,8 +35,8 @@ _SCROLL = """() => {
 
 def emptiness(response: HtmlResponse) -> PageError:
     """What a crawl would say of the page if the rules found nothing on it."""
-    page = model.Page(response)
-    return diagnosis.unreadable(page) or diagnosis.why_empty(page)
+    page = document.Page(response)
+    return diagnosis.find_block(page) or diagnosis.explain_empty(page)
 
 
 class Steps:

@@ -21,7 +21,7 @@ from sitespiders import limits
 from sitespiders.formats.scalars import parse_number
 from sitespiders.middlewares.cache.result_cache import TRAIL, ResultCache
 from sitespiders.middlewares.cache.storage import CacheStorage, Slot
-from sitespiders.page.kinds import is_bot_wall
+from sitespiders.page.diagnosis import is_bot_wall
 from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
 from sitespiders.spiders.shortfalls import UNSETTLED

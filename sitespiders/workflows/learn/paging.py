@@ -7,8 +7,7 @@ from sitespiders.errors import SearchError
 from sitespiders.extraction.rules.offers import extract
 from sitespiders.learning.listing import css_for
 from sitespiders.learning.search.addresses import paging_in
-from sitespiders.page.document import html_root
-from sitespiders.page.model import Page
+from sitespiders.page.document import Page, get_html_root
 from sitespiders.workflows.fetcher import PageFetcher
 from sitespiders.workflows.learn.proposal import Proposal
 
@@ -53,7 +52,7 @@ def _results_pattern(proposal: Proposal) -> str:
 
 def _more_button(proposal: Proposal) -> str | None:
     """One button on the whole page: several belong to filters or to the cards."""
-    root = html_root(proposal.page)
+    root = get_html_root(proposal.page)
     buttons = [] if root is None else root.xpath("//button | //*[@role='button']")
     more = [each for each in buttons if _MORE.fullmatch(" ".join(each.text_content().split()))]
     return css_for(more[0]) if len(more) == 1 else None

@@ -17,9 +17,8 @@ from sitespiders.learning.search.addresses import Asked, asked_in, is_home, poss
 from sitespiders.learning.search.declared import opensearch_link, opensearches, search_actions
 from sitespiders.learning.search.forms import box_names, legacy_encoding, search_forms
 from sitespiders.learning.search.methods import QUERY, Search
-from sitespiders.page.diagnosis import unreadable
-from sitespiders.page.document import html_root, meta_tags
-from sitespiders.page.model import Page
+from sitespiders.page.diagnosis import find_block
+from sitespiders.page.document import Page
 from sitespiders.urls import site_of, without_secrets
 from sitespiders.workflows.fetcher import PageFetcher
 from sitespiders.workflows.learn.paging import with_paging
@@ -45,7 +44,7 @@ class ShopLearner:
             if proposal := self._by_platform_at_home(url):
                 return proposal
             raise
-        if error := unreadable(Page(page)):
+        if error := find_block(Page(page)):
             raise SearchError(f"{without_secrets(url)}: {error.status}: {error.cause}")
         asked = asked_in(url, self.query, box_names(page), legacy_encoding(page))
         query = self.query or (asked.query if asked else None)
@@ -187,6 +186,5 @@ def _same_owner(url: str, other: str) -> bool:
 
 
 def _shop_name(*pages: TextResponse) -> str:
-    roots = [root for root in map(html_root, pages) if root is not None]
-    stated = next(filter(None, (meta_tags(root).get("og:site_name") for root in roots)), "")
+    stated = next(filter(None, (Page(page).meta.get("og:site_name") for page in pages)), "")
     return " ".join(stated.split())[:60] or site_of(pages[0].url)

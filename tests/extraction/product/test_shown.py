@@ -7,6 +7,7 @@ from scrapy.http import HtmlResponse, Response, TextResponse
 
 from sitespiders import read_product
 from sitespiders.extraction.product import read_page
+from sitespiders.page.document import Page
 from tests.extraction.product.pages import (
     BUY,
     NAME,
@@ -209,8 +210,12 @@ def test_a_misspelled_charset_tag():
 
 
 def test_default_currency_is_the_last_resort():
-    def currency(body, **options):
-        return read_page(page(body + BUY, lang="en"), **options).offers[0].currency
+    def currency(body, default_currency=None, **options):
+        return (
+            read_page(Page(page(body + BUY, lang="en"), **options), default_currency)
+            .offers[0]
+            .currency
+        )
 
     assert currency("<p class=price>26.00</p>") is None
     assert currency("<p class=price>26.00</p>", default_currency="SEK") == "SEK"
@@ -257,7 +262,7 @@ NO_PRODUCT = {
 @pytest.mark.parametrize("kind", NO_PRODUCT)
 def test_a_page_without_a_product_says_what_it_is(kind):
     response, expected = NO_PRODUCT[kind]
-    result = read_page(response)
+    result = read_page(Page(response))
     assert (result.kind, result.offers) == (expected, [])
 
 

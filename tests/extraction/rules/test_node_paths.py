@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from parsel import Selector
 
 from sitespiders.description.selectors import parse_path
-from sitespiders.extraction.rules.node_paths import follow, text_of, walk
+from sitespiders.extraction.rules.node_paths import follow, walk
+from sitespiders.page.shown_text import get_text
 
 # What HTML::TreeBuilder 5.07 has at every path of these pages.
 REFERENCE = Path(__file__).parent / "node_paths"
@@ -16,7 +17,7 @@ EXPECTED = json.loads((REFERENCE / "expected.json").read_text(encoding="utf-8"))
 
 
 def label(node):
-    return text_of(node) if isinstance(node, str) else f"<{node.tag}>"
+    return get_text(node) if isinstance(node, str) else f"<{node.tag}>"
 
 
 @pytest.mark.parametrize("page", EXPECTED)
@@ -34,7 +35,7 @@ def test_a_comment_does_not_split_text():
 
 def test_text_is_what_a_reader_sees():
     root = Selector(text="<li>a<b>b</b><br>c<script>x</script><p>d\n e</p></li>tail").root
-    assert text_of(root.find(".//li")) == "ab c d e"
+    assert get_text(root.find(".//li")) == "ab c d e"
 
 
 GRID = Selector(
@@ -50,7 +51,7 @@ def test_a_slice_runs_rightmost_fastest_up_to_and_including_its_end(rows, cells)
     ranges = [
         range(run[0], min(end + 1, 6), run[1]) for run, end in zip((rows, cells), ends, strict=True)
     ]
-    assert [text_of(node) for _, node in follow(path, [GRID])] == [
+    assert [get_text(node) for _, node in follow(path, [GRID])] == [
         f"{row} {cell}" for row, cell in product(*ranges)
     ]
 

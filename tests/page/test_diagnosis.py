@@ -1,7 +1,8 @@
 import pytest
 from scrapy.http import HtmlResponse, Response
 
-from sitespiders.page.kinds import is_bot_wall, is_soft_404, says_no_results
+from sitespiders.page.diagnosis import is_bot_wall, is_soft_404, says_no_results
+from sitespiders.page.document import Page
 
 NEWSLETTER = "<form><input type=email><div class=g-recaptcha>Confirm you are human</div></form>"
 
@@ -20,6 +21,8 @@ def page(html):
         ("<h1>Bitte bestätigen Sie, dass Sie ein Mensch sind</h1>", True),
         (f"<title>Shop</title><h1>Kettles</h1>{NEWSLETTER}", False),
         ("<title>Access Denied | Books</title><h1>Access Denied</h1>£8.99", False),
+        ("<title>Access Denied | Books</title><h1>Access Denied</h1>CHF 9", False),
+        ("<title>Access Denied</title><p>Reference x9KD41", True),
         ("<title>Shop</title><div id=app></div>", False),
     ],
 )
@@ -43,7 +46,7 @@ def test_bot_walls(html, is_wall):
     ],
 )
 def test_empty_searches(html, is_empty):
-    assert says_no_results(page(html)) is is_empty
+    assert says_no_results(Page(page(html))) is is_empty
 
 
 @pytest.mark.parametrize(
@@ -57,9 +60,11 @@ def test_empty_searches(html, is_empty):
     ],
 )
 def test_soft_404s(html, is_gone):
-    assert is_soft_404(page(html)) is is_gone
+    assert is_soft_404(Page(page(html))) is is_gone
 
 
 def test_a_binary_response_is_none_of_them():
     response = Response("https://shop.example/", body=b"\x89PNG")
-    assert not (is_bot_wall(response) or says_no_results(response) or is_soft_404(response))
+    assert not (
+        is_bot_wall(response) or says_no_results(Page(response)) or is_soft_404(Page(response))
+    )

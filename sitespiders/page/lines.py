@@ -1,45 +1,46 @@
-"""The lines of text that a shopper sees around the product's name."""
+"""Reads the lines of text that a shopper sees around one element, such as a product's name."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lxml.html import HtmlElement
-
-from sitespiders.page.class_names import is_out_of_sight
-from sitespiders.page.text import Piece, join_pieces
+from sitespiders.page.elements import Element
+from sitespiders.page.shown_text import Piece, is_currency_sign, join_pieces
+from sitespiders.page.visibility import is_outside_product
 from sitespiders.prices.amounts import plain_text, with_plain_cents
 
-_ELEMENTS_BEFORE = 60
-_MAX_DEPTH = 60
-_LONGEST_TEXT = 300
+MAX_ELEMENTS_BEFORE = 60
+MAX_DEPTH = 60
+MAX_TEXT_LENGTH = 300
 MAX_PIECES = 40
 _INLINE_TAGS = frozenset(
     {"a", "abbr", "b", "bdi", "bdo", "big", "data", "del", "em", "font", "i", "img", "ins", "label"}
     | {"link", "mark", "meta", "s", "small", "span", "strike", "strong", "sub", "sup", "u", "wbr"}
 )
-_PART_OF_PRICE = re.compile(r"\s*(?:[.,]?\d\d|[.,]-?|[$€£¥₹₽]|R\$|zł|kr|Kč)\s*")
+_CENTS_OR_MARK = re.compile(r"[.,]?\d\d|[.,]-?")
 _PICTURED_WORDS = re.compile(r"(?:in|out of) stock|sold out|add to (?:cart|basket|bag)", re.I)
 
 
 @dataclass(slots=True)
 class Line:
+    """Pieces of text that are read as one, and where in `text` each starts."""
+
     pieces: list[Piece]
-    # Lines from the name: 0 is the name itself, and those before it are negative.
-    place: int
     text: str
     starts: list[int]
+    # Lines from the element that reading started at: its own is 0, and earlier ones are negative.
+    place: int = 0
 
     @property
-    def holder(self) -> HtmlElement:
+    def holder(self) -> Element:
         return self.pieces[0][1]
 
-    def holder_at(self, position: int) -> HtmlElement:
+    def get_holder_at(self, position: int) -> Element:
         earlier = sum(start <= position for start in self.starts)
         return self.pieces[max(earlier - 1, 0)][1]
 
 
-class _Reader:
+class _LineReader:
     """Gathers lines from an element outwards, in one direction, until its budget is spent."""
 
     def __init__(self, budget: int, *, backwards: bool) -> None:
@@ -48,18 +49,18 @@ class _Reader:
         self.lines: list[list[Piece]] = []
         self.line_ended = True
 
-    def read_beyond(self, node: HtmlElement) -> None:
+    def read_beyond(self, node: Element) -> None:
         self.line_ended = True
         while (parent := node.getparent()) is not None and self.budget > 0:
             if not self.backwards:
                 self.add(node.tail, parent)
-            self.read_all(node.itersiblings(preceding=self.backwards), parent, _MAX_DEPTH)
+            self.read_all(node.itersiblings(preceding=self.backwards), parent, MAX_DEPTH)
             if self.backwards:
                 self.add(parent.text, parent)
             self.line_ended |= parent.tag not in _INLINE_TAGS
             node = parent
 
-    def read_all(self, children: Iterable[HtmlElement], parent: HtmlElement, depth: int) -> None:
+    def read_all(self, children: Iterable[Element], parent: Element, depth: int) -> None:
         for child in children:
             if self.budget <= 0:
                 return
@@ -67,16 +68,16 @@ class _Reader:
             tail = child.tail
             if tail and self.backwards:
                 self.add(tail, parent)
-            if depth and not is_out_of_sight(child):
+            if depth and not is_outside_product(child):
                 self.read(child, depth - 1)
             if tail and not self.backwards:
                 self.add(tail, parent)
 
-    def read(self, element: HtmlElement, depth: int) -> None:
+    def read(self, element: Element, depth: int) -> None:
         tag = element.tag
         if tag == "header" and self.backwards:
             return
-        text = _caption(element) if tag in ("input", "img") else element.text
+        text = _get_caption(element) if tag in ("input", "img") else element.text
         is_block = tag not in _INLINE_TAGS
         self.line_ended |= is_block
         if text and not self.backwards:
@@ -87,7 +88,7 @@ class _Reader:
             self.add(text, element)
         self.line_ended |= is_block
 
-    def add(self, text: str | None, holder: HtmlElement) -> None:
+    def add(self, text: str | None, holder: Element) -> None:
         if not text or text.isspace():
             return
         if self.line_ended:
@@ -96,27 +97,27 @@ class _Reader:
         self.lines[-1].append((text, holder))
 
 
-def lines_around(heading: HtmlElement, reach: int) -> list[Line]:
-    """The heading's own lines and those around it, up to `reach` elements after it."""
-    before = _Reader(_ELEMENTS_BEFORE, backwards=True)
-    before.read_beyond(heading)
-    after = _Reader(reach, backwards=False)
-    after.read(heading, _MAX_DEPTH)
-    after.read_beyond(heading)
-    earlier = _with_prices_whole(pieces[::-1] for pieces in reversed(before.lines))
-    lines = earlier + _with_prices_whole(after.lines)
-    return [_line(pieces, place) for place, pieces in enumerate(lines, -len(earlier))]
+def read_lines_around(start: Element, reach: int) -> list[Line]:
+    """Return the element's own lines and those around it, up to `reach` elements after it."""
+    before = _LineReader(MAX_ELEMENTS_BEFORE, backwards=True)
+    before.read_beyond(start)
+    after = _LineReader(reach, backwards=False)
+    after.read(start, MAX_DEPTH)
+    after.read_beyond(start)
+    earlier = _join_split_prices(pieces[::-1] for pieces in reversed(before.lines))
+    lines = earlier + _join_split_prices(after.lines)
+    return [_build_line(pieces, place) for place, pieces in enumerate(lines, -len(earlier))]
 
 
-def _line(pieces: list[Piece], place: int) -> Line:
+def _build_line(pieces: list[Piece], place: int) -> Line:
     if len(pieces) == 1:
-        text = plain_text(pieces[0][0].strip()[:_LONGEST_TEXT])
-        return Line(pieces, place, with_plain_cents(text) if len(text) < 20 else text, [0])
-    return Line(pieces, place, *join_pieces(pieces[:MAX_PIECES]))
+        text = plain_text(pieces[0][0].strip()[:MAX_TEXT_LENGTH])
+        return Line(pieces, with_plain_cents(text) if len(text) < 20 else text, [0], place)
+    return Line(pieces, *join_pieces(pieces[:MAX_PIECES]), place)
 
 
-def _caption(field: HtmlElement) -> str | None:
-    """The words on a button, or on a picture that stands for a button or a stock notice."""
+def _get_caption(field: Element) -> str | None:
+    """Return the words on a button, or on a picture that stands for a button or a stock notice."""
     if field.tag == "img":
         words = field.get("alt")
         return words if words and _PICTURED_WORDS.fullmatch(words) else None
@@ -124,21 +125,22 @@ def _caption(field: HtmlElement) -> str | None:
     return field.get("value") or field.get("alt") if is_button else None
 
 
-def _with_prices_whole(lines: Iterable[list[Piece]]) -> list[list[Piece]]:
+def _join_split_prices(lines: Iterable[list[Piece]]) -> list[list[Piece]]:
     joined: list[list[Piece]] = []
     for pieces in lines:
-        if joined and _one_price(joined[-1][-1], pieces[0]):
+        if joined and _are_one_price(joined[-1][-1], pieces[0]):
             joined[-1] += pieces
         else:
             joined.append(pieces)
     return joined
 
 
-def _one_price(left: Piece, right: Piece) -> bool:
-    """Are these the sign, whole or cents of a price, in blocks that styles set side by side?"""
-    if not (_PART_OF_PRICE.fullmatch(right[0]) or _PART_OF_PRICE.fullmatch(left[0])):
+def _are_one_price(left: Piece, right: Piece) -> bool:
+    """Tell whether these are parts of one price, in blocks that styles set side by side."""
+    texts = left[0].strip(), right[0].strip()
+    if len(texts[0]) > 12 or len(texts[1]) > 12 or right[1].tag in ("li", "td"):
         return False
-    if len(left[0].strip()) > 12 or len(right[0].strip()) > 12 or right[1].tag in ("li", "td"):
+    if not any(_CENTS_OR_MARK.fullmatch(text) or is_currency_sign(text) for text in texts):
         return False
     parent = right[1].getparent()
     if parent is None:
