@@ -93,6 +93,8 @@ FEED_EXPORTERS = {
     **dict.fromkeys(
         ("jsonlines", "jsonl", "jl"), "sitespiders.pipelines.exporters.JsonLinesExporter"
     ),
+    "marshal": "sitespiders.pipelines.exporters.MarshalExporter",
+    "xml": "sitespiders.pipelines.exporters.XmlExporter",
 }
 
 LOG_LEVEL = "WARNING"

@@ -34,7 +34,7 @@ class AffiliatePipeline:
         return item
 
     def _rule_for(self, url: str) -> dict[str, Any] | None:
-        """The rule of the longest suffix of the host, cut at a dot."""
+        """Find the rule of the longest suffix of the host, cut at a dot."""
         labels = (urlsplit(url).hostname or "").rstrip(".").split(".")
         suffixes = (".".join(labels[start:]) for start in range(len(labels)))
         return next((self.rules[suffix] for suffix in suffixes if suffix in self.rules), None)

@@ -7,13 +7,14 @@ from scrapy.crawler import Crawler
 from sitespiders.extraction.cleaning import clean
 from sitespiders.items import Offer
 from sitespiders.spiders.arguments import default_currency
+from sitespiders.spiders.site import SiteSpider
 
 
 class CleanPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.default_currency = default_currency(crawler.settings)
-        shops = getattr(crawler.spider, "shops", {})
+        shops = crawler.spider.shops if isinstance(crawler.spider, SiteSpider) else {}
         self.locales = {site: shop.description.locale for site, shop in shops.items()}
 
     @classmethod

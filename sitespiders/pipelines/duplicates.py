@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from sitespiders.items import Offer, identity
+from sitespiders.spiders.base import ShopSpider
 
 
 class DuplicatesPipeline:
@@ -20,11 +21,12 @@ class DuplicatesPipeline:
     def process_item(self, item: Any) -> Any:
         if isinstance(item, Offer):
             # In the spider's state, so that a crawl resumed from JOBDIR repeats nothing.
-            state = getattr(self.crawler.spider, "state", self.state)
+            spider = self.crawler.spider
+            state = spider.state if isinstance(spider, ShopSpider) else self.state
             seen = state.setdefault("passed_offers", {}).setdefault(item.query, set())
-            mark = int(identity(item)[:15], 16)
-            if mark in seen:
+            fingerprint = int(identity(item)[:15], 16)
+            if fingerprint in seen:
                 self.crawler.stats.inc_value("duplicates/dropped")
                 raise DropItem("a duplicate", log_level="DEBUG")
-            seen.add(mark)
+            seen.add(fingerprint)
         return item

@@ -1,6 +1,7 @@
 """Feed exporters that keep money exact, columns stable and text inert."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -15,9 +16,16 @@ from scrapy.utils.misc import load_object
 from sitespiders.errors import InputError
 from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS, Offer
+from sitespiders.spiders.base import ShopSpider
+
+_XML_LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u037f-\u1fff\u3001-\ud7ff"
+_NOT_XML_NAME = re.compile(f"^(?![{_XML_LETTERS}])|[^-.0-9{_XML_LETTERS}]")
+_NOT_XML_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class _PlainValues(exporters.BaseItemExporter):
+    """Writes money as plain digits and times as ISO 8601."""
+
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         return serialize_value(super().serialize_field(field, name, value))
 
@@ -37,6 +45,35 @@ class JsonLinesExporter(_PlainValues, exporters.JsonLinesItemExporter):
     pass
 
 
+class MarshalExporter(_PlainValues, exporters.MarshalItemExporter):
+    pass
+
+
+class XmlExporter(_PlainValues, exporters.XmlItemExporter):
+    """Writes an empty field as an empty element, and only names and text that XML allows."""
+
+    def get_serialized_fields(
+        self, item: Any, default_value: Any = None, include_empty: bool | None = None
+    ) -> Iterable[tuple[str, Any]]:
+        fields = super().get_serialized_fields(item, default_value, include_empty)
+        return [(_xml_name(name), _xml_value(value)) for name, value in fields]
+
+
+def _xml_name(name: object) -> str:
+    """Turn a field's name, such as `2nd colour`, into an element's: `_2nd_colour`."""
+    return _NOT_XML_NAME.sub("_", str(name))
+
+
+def _xml_value(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_xml_name(name): _xml_value(inner) for name, inner in value.items()}
+    if isinstance(value, list | tuple | set):
+        return [_xml_value(inner) for inner in value]
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else _NOT_XML_TEXT.sub("", str(serialize_value(value)))
+
+
 class CsvExporter(exporters.CsvItemExporter):
     """Has every description's own fields as columns, whichever shop answers first."""
 
@@ -50,7 +87,8 @@ class CsvExporter(exporters.CsvItemExporter):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: Any, **options: Any) -> Self:
-        return cls(file, getattr(crawler.spider, "own_fields", None), **options)
+        spider = crawler.spider
+        return cls(file, spider.own_fields if isinstance(spider, ShopSpider) else None, **options)
 
     def start_exporting(self) -> None:
         if self.include_headers_line and (fields := self.fields_to_export):
@@ -68,7 +106,7 @@ def check_feeds(settings: BaseSettings) -> None:
         if "%(" in str(uri) or (":" in str(uri) and not str(uri).startswith("file:")):
             continue
         path = Path(FileFeedStorage(str(uri)).path)
-        nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
         if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
             raise InputError("the feed can't be written there", path)
 

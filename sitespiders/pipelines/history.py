@@ -1,4 +1,4 @@
-"""Records every offer at HISTORY_URL."""
+"""Record every offer at HISTORY_URL."""
 
 import asyncio
 import logging
@@ -12,11 +12,14 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
+from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 
 from sitespiders.history.location import HistoryError, get_history_url
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
+from sitespiders.pipelines.item_conversion import ItemConverter
 from sitespiders.spiders import signals
+from sitespiders.spiders.base import ShopSpider
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +32,8 @@ PAUSE_AFTER_FAILURE_SECONDS = 60
 
 
 class HistoryPipeline:
+    """Writes offers in batches from a thread, and at the end marks those that have vanished."""
+
     def __init__(self, crawler: Crawler, url: str) -> None:
         self.crawler = crawler
         self.url = url
@@ -37,6 +42,7 @@ class HistoryPipeline:
         self.one_writer = asyncio.Lock()
         self.closing = asyncio.Event()
         self.failed_at: float | None = None
+        self.converter = ItemConverter(crawler.settings)
         self.own_state: dict[str, Any] = {}
 
     @classmethod
@@ -44,12 +50,15 @@ class HistoryPipeline:
         url = get_history_url(crawler.settings)
         if url is None:
             raise NotConfigured
+        if is_reactor_installed() and not is_asyncio_reactor_installed():
+            raise NotConfigured("price history needs the asyncio reactor")
         return cls(crawler, url)
 
     @property
     def state(self) -> dict[str, Any]:
         """What a crawl resumed from JOBDIR must know of its earlier parts."""
-        kept = getattr(self.crawler.spider, "state", self.own_state)
+        spider = self.crawler.spider
+        kept = spider.state if isinstance(spider, ShopSpider) else self.own_state
         if "history" not in kept:
             kept["history"] = {"began": self.began, "oldest_pages": {}, "has_gaps": False}
         state: dict[str, Any] = kept["history"]
@@ -59,8 +68,8 @@ class HistoryPipeline:
         self.flusher = asyncio.create_task(self._flush_until_closed())
 
     async def process_item(self, item: Any) -> Any:
-        if isinstance(item, Offer):
-            self.batch.append(item)
+        if offer := self.converter.convert(item):
+            self.batch.append(offer)
             if len(self.batch) >= BATCH_SIZE:
                 # Waiting here slows the crawl to the store's pace, so memory stays bounded.
                 await self._flush()
@@ -70,6 +79,9 @@ class HistoryPipeline:
         self.closing.set()
         await self.flusher
         await self._flush()
+        if skipped := self.converter.describe_skipped("price history"):
+            # A spider that scrapes no prices has lost nothing.
+            logger.log(logging.WARNING if self.converter.saw_prices else logging.DEBUG, skipped)
         whole = [outcome for outcome in self._outcomes() if outcome.whole_queries]
         state = self.state
         # An offer that we failed to record would look as if the shop had dropped it.
@@ -78,7 +90,8 @@ class HistoryPipeline:
             await self._write(lambda: self._record_vanished(whole, oldest))
 
     def _outcomes(self) -> list[SiteOutcome]:
-        return getattr(self.crawler.spider, "outcomes", list)()
+        spider = self.crawler.spider
+        return spider.outcomes() if isinstance(spider, ShopSpider) else []
 
     async def _flush_until_closed(self) -> None:
         while not self.closing.is_set():
@@ -139,7 +152,7 @@ class HistoryPipeline:
 
 
 def _in_daemon_thread(work: Callable[[], None]) -> asyncio.Future[None]:
-    """Python waits for a pool's threads at exit, so a frozen server would hang the process."""
+    """Run `work` in a thread that the process won't wait for at exit, as it would for a pool's."""
     done: Future[None] = Future()
     done.set_running_or_notify_cancel()
 

@@ -26,7 +26,9 @@ from sitespiders.formats.files import write_file
 from sitespiders.formats.scalars import parse_boolean
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
+from sitespiders.pipelines.item_conversion import ItemConverter
 from sitespiders.spiders import signals
+from sitespiders.spiders.base import ShopSpider
 
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import Overrides
@@ -43,9 +45,12 @@ _PLACEHOLDER = re.compile(r"%\((\w*)\)s")
 
 
 class ComparePipeline:
+    """Collects a crawl's offers, and compares them when it ends."""
+
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.offers: list[Offer] = []
+        self.converter = ItemConverter(crawler.settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -55,8 +60,8 @@ class ComparePipeline:
         return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, Offer):
-            self.offers.append(item)
+        if offer := self.converter.convert(item):
+            self.offers.append(offer)
         return item
 
     async def close_spider(self) -> None:
@@ -70,18 +75,35 @@ class ComparePipeline:
             self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=True)
 
     async def _compare(self, spider: Any) -> None:
-        settings = self.crawler.settings
-        # With JOBDIR, Scrapy keeps `state` for the run that resumes this one.
-        offers = getattr(spider, "state", {}).setdefault("compared_offers", [])
-        offers += self.offers
-        outcomes = spider.outcomes() if hasattr(spider, "outcomes") else []
-        queries = getattr(spider, "queries", ())
+        settings, offers = self.crawler.settings, self._with_earlier_parts(spider)
+        if isinstance(spider, ShopSpider):
+            outcomes, queries = spider.outcomes(), spider.queries
+        else:
+            from sitespiders.comparison.products import latest
+            from sitespiders.comparison.saved_feeds import outcomes_of
+
+            offers = latest(offers)
+            outcomes, queries = outcomes_of(offers), ()
         comparison = await run_in_thread(compare_offers, offers, outcomes, settings, queries)
+        if skipped := self.converter.describe_skipped("report"):
+            logger.warning("%s", skipped)
+            comparison.warnings.append(skipped)
         self.crawler.signals.send_catch_log(signals.comparison_ready, comparison=comparison)
         if path := report_path(settings, spider.name, getattr(spider, "_job", "")):
             await run_in_thread(write_report, comparison, path)
             self.crawler.stats.set_value("compare/report", str(path))
             logger.info("Wrote the report to %s", path)
+
+    def _with_earlier_parts(self, spider: Any) -> list[Offer]:
+        """Add the offers from before a pause, and keep all in JOBDIR while there is more to do."""
+        if not (self.crawler.settings["JOBDIR"] and hasattr(spider, "state")):
+            return self.offers
+        offers = [*spider.state.pop("compared_offers", ()), *self.offers]
+        if (
+            scheduler := self.crawler.engine.scheduler
+        ) is not None and scheduler.has_pending_requests():
+            spider.state["compared_offers"] = offers
+        return offers
 
 
 def add_comparison_options(parser: argparse.ArgumentParser) -> None:
@@ -118,7 +140,7 @@ def refuse_to_overwrite(report: Path, others: Iterable[object]) -> None:
 
 
 def price_list_queries(settings: BaseSettings) -> list[str]:
-    """What to ask the shops for the lines of AGAINST."""
+    """Return the queries for the lines of AGAINST."""
     if not (price_list := _price_list(settings)):
         return []
     from sitespiders.comparison.price_list import queries_for
@@ -132,7 +154,7 @@ def compare_offers(
     settings: BaseSettings,
     queries: Iterable[str] = (),
 ) -> Comparison:
-    """Blocks: it reads the user's files and the price history."""
+    """Group and rank offers. This blocks: it reads the user's files and the price history."""
     from sitespiders.comparison.products import compare
 
     price_list = _price_list(settings)
@@ -150,7 +172,7 @@ def compare_offers(
 
 
 def report_path(settings: BaseSettings, name: str = "compare", job: str = "") -> Path | None:
-    """REPORT with its placeholders filled. Outside Scrapyd, the time stands in for the job."""
+    """Fill in REPORT's placeholders. Outside Scrapyd, the time stands in for the job."""
     if not settings["REPORT"]:
         return None
     time = datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S")
@@ -224,7 +246,7 @@ def _price_list(settings: BaseSettings) -> PriceList | None:
 
 
 def _trends(offers: Sequence[Offer], settings: BaseSettings) -> tuple[dict[str, Trend], list[str]]:
-    """The offers' recorded prices, or a warning that says why there are none."""
+    """Load the offers' recorded prices, or give a warning that says why there are none."""
     from sitespiders.history.location import get_history_url
 
     if not offers or not (url := get_history_url(settings)):

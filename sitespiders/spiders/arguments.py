@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings, default_settings
@@ -30,8 +29,6 @@ def check_scrapy_settings(settings: BaseSettings) -> None:
             except ValueError:
                 expected = "True or False" if isinstance(default, bool) else "a number"
                 raise InputError(f"{name} must be {expected}, not {value!r}") from None
-    if settings["JOBDIR"] and Path(settings["JOBDIR"]).is_file():
-        raise InputError("JOBDIR must be a folder", settings["JOBDIR"])
 
 
 def default_currency(settings: BaseSettings) -> str | None:

@@ -1,8 +1,9 @@
-"""What every spider of ours does: polite requests, books on each shop, and named failures."""
+"""The base of our spiders: polite requests, a CrawlState for each shop, and named failures."""
 
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Protocol, Self
 
 from scrapy import Request, Spider, signals
@@ -19,12 +20,13 @@ from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, SiteOutcome, Status
 from sitespiders.spiders import arguments
 from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
+from sitespiders.spiders.jobdir import claim_jobdir
 from sitespiders.spiders.link_rules import LinkRules, page_key
 from sitespiders.spiders.options import DownloadOptions
 from sitespiders.spiders.shortfalls import with_shortfalls
 from sitespiders.spiders.signals import run_problem
 from sitespiders.spiders.state import CrawlState, outcome_of
-from sitespiders.urls import site_and_port, without_secrets
+from sitespiders.urls import is_web_url, site_and_port, without_secrets
 
 logger = logging.getLogger(__name__)
 
@@ -45,8 +47,11 @@ class ContentCache(Protocol):
 
 
 class ShopSpider(Spider):
+    """Counts every request against its shop and query, so that it can tell how each shop went."""
+
     argument_names: tuple[str, ...] = ()
     limit: Any = None
+    queries: Any = ()
     download_options: DownloadOptions
     # Set by the cache middleware, where that is enabled.
     result_cache: ContentCache | None = None
@@ -77,20 +82,26 @@ class ShopSpider(Spider):
         # Offers are counted as they leave the spider: a receiver of item_scraped costs far more.
         crawler.signals.connect(spider._uncount_offer, signals.item_dropped)
         crawler.signals.connect(spider._uncount_offer, signals.item_error)
+        if spider.has_foreign_start:
+            crawler.signals.connect(spider._adopt_start_request, signals.request_scheduled)
         spider.prepare()
+        if jobdir := crawler.settings["JOBDIR"]:
+            claim_jobdir(Path(jobdir))
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
+        first_states = self._first_states()
         if all(state.is_finished for state in self.crawl_states.values()):
             self.state.clear()  # JOBDIR holds a job that ran to its end: this is a new one
-        if self.crawl_states.keys() != {(each.site, each.query) for each in self.new_states()}:
+            self.state["crawl_states"] = first_states
+        if self.crawl_states.keys() != first_states.keys():
             message = "JOBDIR holds an unfinished crawl of other shops or queries."
             self.crawler.signals.send_catch_log(run_problem, message=message, fatal=True)
             self.crawler.engine.pause()
             raise CloseSpider("wrong_jobdir")
         for state in self.crawl_states.values():
             for request in () if state.started else self.first_requests(state):
-                # Not yielded: Ctrl-C must not come between the books and the queue.
+                # Not yielded: Ctrl-C must not come between counting a request and queueing it.
                 self.crawler.engine.crawl(request)
         return
         yield
@@ -99,19 +110,26 @@ class ShopSpider(Spider):
         """Check the arguments, before any request."""
 
     def new_states(self) -> Iterable[CrawlState]:
+        """Return an unstarted state for each shop and query."""
         raise NotImplementedError
 
     def first_requests(self, state: CrawlState) -> Iterable[Request]:
         raise NotImplementedError
 
+    def request_for(self, url: str) -> Request | None:
+        """Build the request for a URL that a command names, or None if it is of no known shop."""
+        return None
+
     def last_requests(self, state: CrawlState) -> Iterable[Request]:
-        """What to fetch once nothing else is left."""
+        """Return the requests to make once nothing else is left."""
         return ()
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
+        """Yield a page's offers, and the requests that follow from it."""
         raise NotImplementedError
 
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
+        """Record a page that could not be fetched."""
         assert failure.value is not None
         state.add_failure(request.url, page_error_from(failure.value, request))
         return iter(())
@@ -120,9 +138,14 @@ class ShopSpider(Spider):
         return self.download_options.concurrency
 
     @property
+    def has_foreign_start(self) -> bool:
+        """Has a command such as `scrapy parse` or `scrapy fetch` replaced `start`?"""
+        return type(self).start is not ShopSpider.start
+
+    @property
     def crawl_states(self) -> dict[tuple[str, str | None], CrawlState]:
         if "crawl_states" not in self.state:
-            self.state["crawl_states"] = {(r.site, r.query): r for r in self.new_states()}
+            self.state["crawl_states"] = {} if self.has_foreign_start else self._first_states()
         states: dict[tuple[str, str | None], CrawlState] = self.state["crawl_states"]
         return states
 
@@ -140,7 +163,7 @@ class ShopSpider(Spider):
         unfinished = PageError(Status.FAILED, "the crawl was stopped before the shop was read")
         if self.settings.getfloat("CLOSESPIDER_TIMEOUT"):
             unfinished = PageError(Status.TIMED_OUT, "time ran out before the shop was read")
-        return [outcome_of(each, unfinished) for each in self.states_by_site().values()]
+        return [outcome_of(states, unfinished) for states in self.states_by_site().values()]
 
     def build_request(
         self, url: str, state: CrawlState, download_options: DownloadOptions, **options: Any
@@ -180,7 +203,7 @@ class ShopSpider(Spider):
         return not reason
 
     def stops_at_limit(self, state: CrawlState) -> bool:
-        """Asked only where there is more to read, so that a full shop is not called limited."""
+        """Note and tell whether `limit` is reached. Ask only where there is more to read."""
         if self.limit is None or state.taken < self.limit:
             return False
         state.at_limit = True
@@ -203,16 +226,16 @@ class ShopSpider(Spider):
         self,
         response: TextResponse,
         state: CrawlState,
-        read: Callable[[], PageContent],
+        extract: Callable[[], PageContent],
         recipe: tuple[object, ...],
     ) -> PageContent:
-        """What `read` makes of the page, with each offer's query and time filled in.
+        """Return what `extract` makes of the page, with each offer's query and time filled in.
 
-        It is cached under `recipe`, which must hold all that `read` uses besides the page.
+        It is cached under `recipe`, which must hold all that `extract` uses besides the page.
         """
         cache = self.result_cache
         try:
-            content = cache.get_or_extract(response, read, recipe) if cache else read()
+            content = cache.get_or_extract(response, extract, recipe) if cache else extract()
         except Exception as error:  # such as a registered function's
             logger.error("Reading %s failed", without_secrets(response.url), exc_info=True)
             return PageContent(error=PageError(Status.FAILED, f"reading it raised {error!r}"))
@@ -222,7 +245,11 @@ class ShopSpider(Spider):
         return with_shortfalls(content, response, state)
 
     def parse(self, response: Response, **kwargs: Any) -> list[Offer | Request]:
-        state = self.crawl_states[response.meta["crawl_state"]]
+        if not response.request or (state := self.state_of(response.request)) is None:
+            logger.error(
+                "No description is for %s; name one with -a sites=ID", site_and_port(response.url)
+            )
+            return []
         state.pages += 1
         if response.meta["depth"] == 0:
             state.home_sites.add(site_and_port(response.url))
@@ -248,16 +275,41 @@ class ShopSpider(Spider):
             state.end_request()
             if state.is_finished and state.query:
                 state.forget_seen()
-        state.offers += sum(isinstance(each, Offer) for each in produced)
+        if self.has_foreign_start:
+            _log_page_errors(url, state, produced)
+        state.offers += sum(isinstance(item, Offer) for item in produced)
         return produced
+
+    def _first_states(self) -> dict[tuple[str, str | None], CrawlState]:
+        return {(state.site, state.query): state for state in self.new_states()}
+
+    def _adopt_start_request(self, request: Request) -> None:
+        """Make a command's own request one of ours, with its shop's headers, proxy and pace."""
+        meta = request.meta
+        if "crawl_state" in meta or not meta.get("is_start_request") or not is_web_url(request.url):
+            return
+        if own := self.request_for(request.url):
+            meta.update(own.meta | meta)
+            request.headers.update({**own.headers, **request.headers})
+            request.cookies = request.cookies or own.cookies
+            request.errback = request.errback or own.errback
+            request.dont_filter = True
 
     def _uncount_offer(self, item: Any) -> None:
         if isinstance(item, Offer) and (state := self.crawl_states.get((item.site, item.query))):
             state.offers -= 1
 
 
+def _log_page_errors(url: str, state: CrawlState, produced: list[Offer | Request]) -> None:
+    """Say why a page gave nothing, for a command that prints no summary."""
+    url = without_secrets(url)
+    errors = [PageError(page.status, page.cause) for page in state.failed_pages if page.url == url]
+    for error in errors or ([] if produced else [state.error_if_empty]):
+        logger.warning("%s: %s", url, ": ".join(filter(None, error)))
+
+
 def _as_text(response: Response) -> TextResponse:
-    """Shops mislabel their content, so whatever is not XML is read as a page."""
+    """Treat whatever is not XML as a page, since shops mislabel their content."""
     if isinstance(response, XmlResponse) and b"<html" not in response.body[:1000].lower():
         return response
     return response if isinstance(response, HtmlResponse) else response.replace(cls=HtmlResponse)

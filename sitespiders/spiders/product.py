@@ -36,6 +36,8 @@ _NEVER_FOLLOWED = re.compile(
 
 
 class ProductSpider(ShopSpider):
+    """Reads the given pages and sitemaps, and the pages that they link to down to `depth`."""
+
     name = "product"
     argument_names = ("urls", "depth", "exclude", "offsite", "delay", "max_pages", "render")
     urls: Any = None
@@ -45,13 +47,12 @@ class ProductSpider(ShopSpider):
     delay: Any = None
     max_pages: Any = None
     render: Any = None
-    queries: tuple[str, ...] = ()
 
     def prepare(self) -> None:
-        if not self.urls:
+        if not (self.urls or self.has_foreign_start):
             raise InputError("name a page, a sitemap or a file of them: -a urls=...")
         self.given: dict[str, list[str]] = {}
-        for url in lists.read_urls(self.urls):
+        for url in lists.read_urls(self.urls or ()):
             self.given.setdefault(site_of(url), []).append(url)
         self.depth = parse_number("depth", self.depth, int) or 0
         self.max_pages = parse_number("max_pages", self.max_pages, int, 1) or limits.MAX_PAGES
@@ -65,7 +66,7 @@ class ProductSpider(ShopSpider):
 
     def _excluded(self) -> list[re.Pattern[str]]:
         try:
-            return [compile_pattern(each) for each in to_list(self.exclude or [])]
+            return [compile_pattern(text) for text in to_list(self.exclude or [])]
         except ValueError as error:
             raise InputError(f"exclude: {error}") from None
 
@@ -79,6 +80,11 @@ class ProductSpider(ShopSpider):
                 state.seen_links.add(page_key(url))
                 yield self._request(url, state, depth=0, given=True)
         state.requested = 0  # max_pages bounds what we find, not what we were given
+
+    def request_for(self, url: str) -> Request:
+        site = site_of(url)
+        state = self.crawl_states.setdefault((site, None), CrawlState(site, can_be_whole=False))
+        return self._request(url, state, depth=0, given=True)
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         depth = response.meta["depth"]

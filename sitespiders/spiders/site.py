@@ -14,7 +14,7 @@ from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
 from sitespiders.extraction.content import PageContent, read_with_description
 from sitespiders.extraction.query_fit import fits_query
-from sitespiders.extraction.rules.offers import add_charges, join
+from sitespiders.extraction.rules.offers import add_charges, join, policies_for
 from sitespiders.formats import lists
 from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, Status
@@ -35,6 +35,8 @@ _NOTHING_ON_DETAIL_PAGES = PageError(
 
 
 class SiteSpider(ShopSpider):
+    """Sends each query to each described shop, and follows its paging and detail links."""
+
     name = "site"
     argument_names = ("query", "queries", "sites")
     query: Any = None
@@ -51,21 +53,22 @@ class SiteSpider(ShopSpider):
             for site, description in descriptions.items()
         }
         self.drift_monitor = DriftMonitor(self.crawler, descriptions)
-        names = (name for each in descriptions.values() for name in each.own_fields)
+        names = (name for shop in descriptions.values() for name in shop.own_fields)
         self.own_fields = list(dict.fromkeys(names))
         for site, shop in self.shops.items():
             self._check_query(site, shop)
 
     def _check_query(self, site: str, shop: DescribedShop) -> None:
         description = shop.description
-        if description.needs_query and not self.queries:
+        if description.needs_query and not (self.queries or self.has_foreign_start):
             raise InputError(f"{site} needs a query: add -a query=... or -a queries=FILE")
         ignores_query = not (description.needs_query or description.catalogue)
         if self.queries and ignores_query and description.method != "PLAIN":
             logger.warning("%s has no KEY and no {query}, so it is not sent the query", site)
 
     def concurrency(self, site: str) -> int:
-        return self.shops[site].download_options.concurrency
+        shop = self.shops.get(site)
+        return shop.download_options.concurrency if shop else super().concurrency(site)
 
     def new_states(self) -> Iterable[CrawlState]:
         return (
@@ -77,10 +80,31 @@ class SiteSpider(ShopSpider):
     def first_requests(self, state: CrawlState) -> Iterable[Request]:
         return [self._results_page_request(state, 0)]
 
+    def request_for(self, url: str) -> Request | None:
+        if (site := self._site_for(url)) is None:
+            return None
+        shop, query = self.shops[site], next(iter(self.queries), None)
+        new = CrawlState(site, query, shop.description.name, {site_and_port(shop.address)})
+        state = self.crawl_states.setdefault((site, query), new)
+        state.can_be_whole = False
+        search = build_search_request(shop.description, query)
+        is_search = search.method == "GET" and page_key(search.url) == page_key(url)
+        options = shop.options(url, state.home_sites) | {"meta": {"page": 0} if is_search else {}}
+        return self.build_request(url, state, shop.download_options, **options)
+
+    def _site_for(self, url: str) -> str | None:
+        """Choose a description by the URL's host and then its POLICY, or take the one named."""
+        host = site_and_port(url)
+        sites = [site for site, shop in self.shops.items() if site_and_port(shop.address) == host]
+        if not sites and self.sites and len(self.shops) == 1:
+            sites = list(self.shops)
+        with_policy = [site for site in sites if policies_for(self.shops[site].description, url)]
+        return next(iter(with_policy or sites), None)
+
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         description = self.shops[state.site].description
         content = self.drift_monitor.extract_content(
-            response, state, partial(self._read, response, state)
+            response, state, partial(self._extract_with, response, state)
         )
         if response.meta.get("rows") and was_redirected_away(response, content):
             content = PageContent(
@@ -95,7 +119,9 @@ class SiteSpider(ShopSpider):
             state.taken += len(offers) - len(rows)
         else:
             fitting = [
-                o for o in found if not description.catalogue or fits_query(o, state.query or "")
+                offer
+                for offer in found
+                if not description.catalogue or fits_query(offer, state.query or "")
             ]
             offers = self.within_limit(fitting, state)
         known = state.requested + len(state.deferred_links)
@@ -110,10 +136,11 @@ class SiteSpider(ShopSpider):
         if (page := response.meta.get("page")) is not None and goes_on:
             yield from self._next_results_page(state, page + 1)
 
-    def _read(self, response: TextResponse, state: CrawlState, by: Description) -> PageContent:
-        return self.extract_content(
-            response, state, lambda: read_with_description(by, response), (by,)
-        )
+    def _extract_with(
+        self, response: TextResponse, state: CrawlState, description: Description
+    ) -> PageContent:
+        extract = partial(read_with_description, description, response)
+        return self.extract_content(response, state, extract, (description,))
 
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         status = getattr(getattr(failure.value, "response", None), "status", None)
@@ -138,7 +165,7 @@ class SiteSpider(ShopSpider):
     def _follow(
         self, links: list[str], offers: list[Offer], response: TextResponse, state: CrawlState
     ) -> Output:
-        """Requests for the links, each carrying the rows that it leads to; then the other rows."""
+        """Yield requests for the links, each with the rows that lead to it; then the other rows."""
         shop, depth = self.shops[state.site], response.meta["depth"] + 1
         waiting: dict[str, list[Offer]] = {}
         if links and not response.meta.get("rows"):

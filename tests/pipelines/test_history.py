@@ -17,6 +17,7 @@ from sitespiders.history.store import load_price_histories
 from sitespiders.pipelines import history
 from sitespiders.pipelines.history import HistoryPipeline
 from sitespiders.spiders import signals
+from sitespiders.spiders.base import ShopSpider
 from tests.history.samples import read_whole, seen
 
 
@@ -26,7 +27,7 @@ class Run:
     def __init__(self, url, state=None):
         self.crawler = Crawler(Spider, {"HISTORY_URL": url})
         self.crawler.stats = MemoryStatsCollector(self.crawler)
-        self.crawler.spider = Spider("shop")
+        self.crawler.spider = ShopSpider("shop")
         self.crawler.spider.state = pickle.loads(pickle.dumps(state or {}))
         self.problems = []
         self.crawler.signals.connect(self.note, signals.run_problem)

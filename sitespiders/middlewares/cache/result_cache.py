@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import fields
 from decimal import Decimal
@@ -126,24 +126,16 @@ def _spelt_out(value: Any) -> Any:
 
 @cache
 def _code_key() -> bytes:
-    """Digest every file of the package, and the versions of the libraries that parse.
-
-    A checkout or a redeployed egg changes while __version__ does not.
-    """
-    versions = (parsel.__version__, etree.LIBXML_VERSION, babel.__version__)
-    digest = sha256(ascii(versions).encode())
-    for name, content in _package_files(files("sitespiders")):
-        digest.update(f"\0{name}\0{len(content)}\0".encode(errors="replace"))
-        digest.update(content)
-    return digest.digest()
+    """Digest our code and data, which change in a checkout or an egg while __version__ does not."""
+    libraries = (parsel.__version__, etree.LIBXML_VERSION, babel.__version__)
+    return digest_package(files("sitespiders")) + ascii(libraries).encode()
 
 
-def _package_files(folder: Traversable) -> Iterator[tuple[str, bytes]]:
-    """Yield each file's name and content. An egg is a zip file, with no useful times."""
+def digest_package(folder: Traversable) -> bytes:
+    """Digest the name and content of every file. An egg is a zip file, with no useful times."""
+    digest = sha256()
     for child in sorted(folder.iterdir(), key=attrgetter("name")):
-        if child.name == "__pycache__" or child.name.startswith("."):
-            continue
-        if child.is_dir():
-            yield from _package_files(child)
-        elif child.is_file():
-            yield child.name, child.read_bytes()
+        if child.name != "__pycache__" and not child.name.startswith("."):
+            inner = digest_package(child) if child.is_dir() else sha256(child.read_bytes()).digest()
+            digest.update(ascii(child.name).encode() + inner)
+    return digest.digest()
