@@ -17,7 +17,7 @@ class SearchError(RuntimeError):
 
 
 def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
-    spellings = {each.casefold(): each for each in known}
+    spellings = {spelling.casefold(): spelling for spelling in known}
     if nearest := get_close_matches(name.casefold(), spellings, n=1):
         return f"unknown {kind} {name!r}; did you mean {spellings[nearest[0]]}?"
     return f"unknown {kind} {name!r}; expected one of {', '.join(spellings.values())}"

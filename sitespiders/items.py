@@ -46,12 +46,12 @@ class Offer:
     twin: str = field(default="", repr=False)
 
 
-FIELDS = tuple(each.name for each in fields(Offer) if each.name not in ("extra", "twin"))
+FIELDS = tuple(spec.name for spec in fields(Offer) if spec.name not in ("extra", "twin"))
 _FIELD_SET = frozenset(FIELDS)
 
 
 def identity(offer: Offer) -> str:
-    """The key that history is stored under. Changing it orphans every stored price."""
+    """Return the key that history is stored under. Changing it orphans every stored price."""
     parts = "\0".join((*_identifying(offer), offer.twin))
     return blake2b(parts.encode(errors="replace"), digest_size=16).hexdigest()
 

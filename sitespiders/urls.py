@@ -29,7 +29,7 @@ def is_web_url(url: str) -> bool:
 
 
 def absolute_url(base: str, link: str) -> str | None:
-    """`link` as seen from the page at `base`, or None unless that is an http(s) address."""
+    """Resolve `link` against `base`, or return None unless that gives an http(s) address."""
     if _PLAIN_LINK.fullmatch(link):  # nearly every link, and ten times as fast as urljoin
         if link[0] != "/":
             return link
@@ -44,14 +44,14 @@ def absolute_url(base: str, link: str) -> str | None:
 
 
 def clean_url(url: str) -> str:
-    """Without tracking parameters or a password. The rest stays as written, in order."""
+    """Remove tracking parameters and any password. The rest stays as written, in order."""
     if "?ref=" in url and _REFERENCE_NUMBER.search(url):
         return _CREDENTIALS.sub(r"\1", url)
     return _without(_TRACKING, url)
 
 
 def without_secrets(url: str) -> str:
-    """An address that we asked for, fit for a feed, a log or a report."""
+    """Remove keys and tokens too, so that a URL is fit for a feed, a log or a report."""
     return _without(_SECRET, clean_url(url))
 
 
@@ -60,7 +60,7 @@ def site_of(url: str) -> str:
 
 
 def site_and_port(url: str) -> str:
-    """Equal for the addresses of one site: www. and http or https make no difference."""
+    """Return a key for the URL's site, in which www. and http or https make no difference."""
     port = urlsplit(url).port
     return site_of(url) if port in (None, 80, 443) else f"{site_of(url)}:{port}"
 

@@ -12,7 +12,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def serialize_value(value: Any) -> Any:
-    """Money as plain digits and times as ISO 8601 in UTC; anything else unchanged."""
+    """Write money as plain digits and times as ISO 8601 in UTC; leave anything else."""
     if isinstance(value, Decimal):
         return format(value, "f")
     if isinstance(value, datetime):
@@ -21,17 +21,17 @@ def serialize_value(value: Any) -> Any:
 
 
 def make_printable(text: str) -> str:
-    """Without what would drive a terminal: control characters, and those that reverse text."""
+    """Blank out what would drive a terminal: control characters, and those that reverse text."""
     return _UNSAFE.sub(" ", text)
 
 
 def offer_to_record(offer: Offer) -> dict[str, Any]:
-    """The offer as a JSON feed holds it."""
+    """Return the offer as a JSON feed holds it."""
     return {name: serialize_value(getattr(offer, name)) for name in FIELDS} | offer.extra
 
 
 def escape_cell(value: Any) -> Any:
-    """A CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Serialize a CSV cell, with an apostrophe before text that a spreadsheet would run."""
     if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
         return f"'{value}"
     return serialize_value(value)

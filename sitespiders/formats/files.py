@@ -21,7 +21,7 @@ def read_bytes(path: Traversable, max_bytes: int | None = None) -> bytes:
 
 
 def read_text(path: Traversable, max_bytes: int | None = None) -> str:
-    """The text of a file in UTF-8, UTF-16 with a byte order mark, or Windows-1252."""
+    """Read a file in UTF-8, UTF-16 with a byte order mark, or Windows-1252."""
     data = read_bytes(path, max_bytes)
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 

@@ -39,7 +39,7 @@ def as_url(url_or_file: str) -> str | None:
 
 
 def read_queries(given: Any) -> list[str]:
-    """From a list, a JSON array (as Scrapyd can carry one), or a text or CSV file."""
+    """Read queries from a list, a JSON array (as Scrapyd can carry one), or a text or CSV file."""
     if isinstance(given, str) and given.startswith('["'):
         try:
             given = json.loads(given)
@@ -55,7 +55,7 @@ def read_queries(given: Any) -> list[str]:
 
 
 def distinct_queries(queries: Any) -> list[str]:
-    distinct = list(dict.fromkeys(filter(None, (" ".join(str(each).split()) for each in queries))))
+    distinct = list(dict.fromkeys(filter(None, (" ".join(str(text).split()) for text in queries))))
     if broken := [query for query in distinct if re.search("[\ud800-\udfff]", query)]:
         raise InputError(f"the query {broken[0]!a} is not in this terminal's charset")
     return distinct
@@ -73,9 +73,9 @@ def _query_cells(path: Path) -> list[str]:
 
 
 def read_urls(given: Any) -> list[str]:
-    """From a list, one or more addresses, or a text or CSV file."""
+    """Read URLs from a list, a text of one or more, or a text or CSV file."""
     if not isinstance(given, str | os.PathLike):
-        return list(dict.fromkeys(checked_url(str(each)) for each in given))
+        return list(dict.fromkeys(checked_url(str(url)) for url in given))
     text = str(given).strip()
     first, *others = re.split(r"[\s,;]+(?=https?://)", text)
     if url := as_url(first):
@@ -118,7 +118,7 @@ def _urls_in(path: Path) -> list[str]:
 
 
 def _url_rows(path: Path) -> list[tuple[int, list[str]]]:
-    """Commas are common in addresses, so a file of nothing else is not split at them."""
+    """Read a file's rows. One that holds only URLs is not split at their commas."""
     lines = [(n, line.strip()) for n, line in enumerate(read_text(path).splitlines(), 1)]
     rows = [(number, [line]) for number, line in lines if line]
     is_plain = path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xls") and all(

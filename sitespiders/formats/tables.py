@@ -23,7 +23,7 @@ _ROWS_SAMPLED = 100
 
 @dataclass(frozen=True)
 class Table:
-    """`headings` are as the file spells them, and every row has one cell for each."""
+    """A file's headings as it spells them, and rows with one cell for each."""
 
     delimiter: str
     header_line: int
@@ -32,7 +32,7 @@ class Table:
 
 
 def read_rows(path: Path) -> list[Row]:
-    """The line number and stripped cells of each row that isn't blank.
+    """Read the line number and stripped cells of each row that isn't blank.
 
     Where no delimiter splits most rows alike, the file is a plain list: one cell a line.
     """
@@ -49,7 +49,7 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """The rows under the first row whose `normalize_heading`s satisfy `is_header`.
+    """Read the rows under the first row whose `normalize_heading`s satisfy `is_header`.
 
     `expected` names the columns for the message about a file that has no such row.
     """
@@ -65,12 +65,12 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
 
 
 def normalize_heading(heading: str) -> str:
-    """`Regular Price` and `regular-price` are both `regular_price`."""
+    """Spell a heading as a key: `Regular Price` and `regular-price` are both `regular_price`."""
     return "_".join(re.findall(r"[^\W_]+", heading.casefold()))
 
 
 def _read(path: Path) -> tuple[str, str]:
-    """The text, and the delimiters that it may have."""
+    """Return the text, and the delimiters that it may have."""
     text = read_text(path)
     if text.startswith(("PK\x03\x04", "ÐÏ\x11")):
         raise InputError("is a workbook or an archive; save it as CSV", path)
@@ -107,7 +107,7 @@ def _sample(text: str, delimiter: str) -> list[Row]:
 
 
 def _regularity(text: str, delimiter: str) -> float:
-    """The share of rows that `delimiter` splits into the same number of cells."""
+    """Measure the share of rows that `delimiter` splits into the same number of cells."""
     widths = Counter(len(cells) for _, cells in _sample(text, delimiter))
     alike = max((count for width, count in widths.items() if width > 1), default=0)
     return alike / max(widths.total(), 1)

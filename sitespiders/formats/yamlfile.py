@@ -100,7 +100,7 @@ class YamlDocument:
             raise self._explain(error.errors()[0]) from None
 
     def error(self, cause: str, place: Sequence[str | int] = ()) -> InputError:
-        """An error at the deepest part of `place` that the file really has."""
+        """Build an error at the deepest part of `place` that the file really has."""
         found: KeyPath = ()
         data = self.data
         steps = list(place)
@@ -163,7 +163,7 @@ _TOO_DEEP = f"is nested deeper than the limit of {limits.YAML_MAX_NESTING} level
 
 
 def _as_yaml(text: str) -> str:
-    """JSON is YAML, but for tabs between its tokens and surrogate pairs in its strings."""
+    """Make JSON valid YAML, which allows no tabs between tokens and no surrogate pairs."""
     if not text.lstrip().startswith(("{", "[")):
         return text
     pair = r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"

@@ -14,7 +14,7 @@ Address = IPv4Address | IPv6Address
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 # Not public, although some Python versions say so.
-_SPECIAL = [ip_network(each) for each in ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20")]
+_SPECIAL = [ip_network(text) for text in ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20")]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class AddressPolicy:
         return cls(networks=tuple(networks), hosts=frozenset(hosts))
 
     def refusal(self, host: str, port: int, addresses: list[Address]) -> str | None:
-        """Why `host`, which has these addresses, may not be fetched."""
+        """Say why `host`, which has these addresses, may not be fetched; or return None."""
         name = host.rstrip(".").lower()
         if self.everything or {(name, None), (name, port)} & self.hosts:
             return None
@@ -60,12 +60,12 @@ def is_public(address: Address) -> bool:
             return is_public(inner)
         if address.is_site_local:
             return False
-    special = address.is_multicast or address.is_reserved or any(address in n for n in _SPECIAL)
+    special = address.is_multicast or address.is_reserved or any(address in net for net in _SPECIAL)
     return address.is_global and not special
 
 
 def look_up(host: str) -> list[Address]:
-    """Every address of `host`. Blocks; raises OSError where it has none."""
+    """Look up every address of `host`. This blocks, and raises OSError if it has none."""
     try:
         found = socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)
     except UnicodeError as error:

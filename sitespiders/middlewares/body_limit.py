@@ -31,20 +31,20 @@ _GZIP_MAGIC = b"\x1f\x8b\x08"
 
 
 class BodyLimitMiddleware:
-    """Replaces Scrapy's decompression, which can refuse a large body but not keep its start."""
+    """Decompresses and cuts bodies. Scrapy's own can refuse a large body, but not keep its start."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         given = parse_number("PAGE_MAX_BYTES", crawler.settings["PAGE_MAX_BYTES"], int, least=1)
         self.limit = given or limits.PAGE_MAX_BYTES
         self.received: WeakKeyDictionary[Request, int] = WeakKeyDictionary()
-        crawler.signals.connect(self.count, signals.bytes_received)
+        crawler.signals.connect(self.count_bytes, signals.bytes_received)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def count(self, data: bytes, request: Request) -> None:
+    def count_bytes(self, data: bytes, request: Request) -> None:
         self.received[request] = self.received.get(request, 0) + len(data)
         if self.received[request] > self.limit:
             raise StopDownload(fail=False)
@@ -55,7 +55,7 @@ class BodyLimitMiddleware:
     def process_response(self, request: Request, response: Response) -> Request | Response:
         self.received.pop(request, None)
         try:
-            body, is_cut = self._decoded(response)
+            body, is_cut = self._decode(response)
         except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
             assert self.crawler.spider
             if again := get_retry_request(request, spider=self.crawler.spider, reason=error):
@@ -75,32 +75,33 @@ class BodyLimitMiddleware:
         flags = [*response.flags, "cut"] if is_cut else response.flags
         return kind(response.url, response.status, headers, body, flags, response.request)
 
-    def _decoded(self, response: Response) -> tuple[bytes, bool]:
+    def _decode(self, response: Response) -> tuple[bytes, bool]:
+        """Return the decompressed body, and whether it is over the limit or was stopped there."""
         stated = b",".join(response.headers.getlist("Content-Encoding")).lower()
         body, is_cut = response.body, "download_stopped" in response.flags
         # The last is for a packed file, such as sitemap.xml.gz.
         for encoding in (*reversed(stated.replace(b",", b" ").split()), None):
             if body and (encoding or body.startswith(_GZIP_MAGIC)):
-                body, has_ended = _unpacked(body, encoding or b"gzip", self.limit + 1)
+                body, has_ended = _decompress(body, encoding or b"gzip", self.limit + 1)
                 is_cut = is_cut or len(body) > self.limit
                 if not (has_ended or is_cut):
                     raise EOFError("it broke off before its end")
         return body, is_cut or len(body) > self.limit
 
 
-def _unpacked(body: bytes, encoding: bytes, most: int) -> tuple[bytes, bool]:
-    """About `most` bytes at most, and whether the packed stream came to its end."""
+def _decompress(body: bytes, encoding: bytes, max_bytes: int) -> tuple[bytes, bool]:
+    """Decompress up to about `max_bytes`, and tell whether the stream came to its end."""
     if encoding == b"br":
         reader = brotli.Decompressor()
-        return reader.process(body, output_buffer_limit=most), reader.is_finished()
+        return reader.process(body, output_buffer_limit=max_bytes), reader.is_finished()
     if encoding not in (b"gzip", b"x-gzip", b"deflate", b"zstd"):
         return body, True
     has_header = body.startswith(_GZIP_MAGIC) or int.from_bytes(body[:2]) % 31 == 0
     window = zlib.MAX_WBITS + 32 if has_header else -zlib.MAX_WBITS
-    unpacked, magic = bytearray(), body[:2]
+    output, magic = bytearray(), body[:2]
     while True:  # a stream may be several, one after the other
         reader = zstd.ZstdDecompressor() if encoding == b"zstd" else zlib.decompressobj(window)
-        unpacked += reader.decompress(body, most - len(unpacked))
+        output += reader.decompress(body, max_bytes - len(output))
         body = reader.unused_data
-        if len(unpacked) >= most or not body.startswith(magic):
-            return bytes(unpacked), reader.eof
+        if len(output) >= max_bytes or not body.startswith(magic):
+            return bytes(output), reader.eof

@@ -56,7 +56,7 @@ class HistoryPipeline:
 
     @property
     def state(self) -> dict[str, Any]:
-        """What a crawl resumed from JOBDIR must know of its earlier parts."""
+        """Return what a crawl resumed from JOBDIR must know of its earlier parts."""
         spider = self.crawler.spider
         kept = spider.state if isinstance(spider, ShopSpider) else self.own_state
         if "history" not in kept:

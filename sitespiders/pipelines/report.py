@@ -204,7 +204,9 @@ def write_report(comparison: Comparison, path: Path | str) -> None:
 
 
 def _is_among(path: Path, others: Iterable[object]) -> bool:
-    return path.expanduser().resolve() in (Path(str(o)).expanduser().resolve() for o in others)
+    return path.expanduser().resolve() in (
+        Path(str(other)).expanduser().resolve() for other in others
+    )
 
 
 def _report_suffix(path: Path) -> str:

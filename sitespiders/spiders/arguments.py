@@ -21,7 +21,7 @@ def mapping_setting(settings: BaseSettings, name: str) -> dict[Any, Any]:
 
 
 def check_scrapy_settings(settings: BaseSettings) -> None:
-    """Scrapy meets a mistyped `-s` value with a traceback, somewhere in mid-start."""
+    """Refuse a mistyped `-s` value, which Scrapy would meet with a traceback in mid-start."""
     for name, default in vars(default_settings).items():
         if isinstance(default, int | float) and isinstance(value := settings[name], str):
             try:
@@ -39,7 +39,7 @@ def default_currency(settings: BaseSettings) -> str | None:
 
 
 def refuse_misspelt(given: Iterable[str], known: Iterable[str]) -> None:
-    """Other arguments may be meant for a feed's name, but `site=a` would search every shop."""
+    """Refuse a near miss such as `site=a`. Other unknown arguments may be for a feed's name."""
     known = list(known)
     for name in given:
         if name not in known and (nearest := get_close_matches(name.lower(), known, 1, 0.8)):

@@ -1,4 +1,4 @@
-"""Watching for drift during a crawl, and repairing for that run where AUTO_REPAIR allows."""
+"""Watch for drift during a crawl, and repair for that run where AUTO_REPAIR allows."""
 
 import logging
 from collections import Counter

@@ -36,5 +36,5 @@ def claim_jobdir(folder: Path) -> None:
 
 
 def _has_queued_requests(folder: Path) -> bool:
-    """Scrapy deletes the files of a queue once it is empty, but not the index beside them."""
+    """Are any queue files left? Scrapy deletes those of a queue that has run empty."""
     return any(path.is_file() for path in folder.glob("requests.queue/*/**/*"))

@@ -19,13 +19,15 @@ from sitespiders.urls import clean_url, is_web_url, site_and_port, without_secre
 
 @dataclass(frozen=True)
 class LinkRules:
+    """A shop's bounds on the links that are followed."""
+
     max_pages: int
     depth: int | None = None
     exclude: Sequence[re.Pattern[str]] = ()
     offsite: bool = False
 
     def reason_to_skip(self, link: str, depth: int, state: CrawlState) -> str | None:
-        """The name under which the stats count a link that is not followed, repeats apart."""
+        """Name the stat that counts a link which is not followed, or return None to follow it."""
         if not is_web_url(link):
             scheme = link.partition(":")[0].lower()
             return scheme if scheme in ("javascript", "mailto") else "not_http"
@@ -40,7 +42,7 @@ class LinkRules:
 
 @lru_cache(maxsize=1024)
 def page_key(url: str) -> str:
-    """Equal for two spellings of one page's address."""
+    """Return a key that is equal for two spellings of one page's address."""
     url = clean_url(url).partition("#")[0].replace("://www.", "://", 1)
     if not url.isascii() or "%" in url or " " in url or "&" in url or url.count("/") < 3:
         try:
@@ -51,7 +53,7 @@ def page_key(url: str) -> str:
 
 
 def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState) -> list[Offer]:
-    """A listing's rows, less the repeats. Rows without links go only all together."""
+    """Drop a listing's repeated rows. Rows without links are dropped only all together."""
     if not content.is_listing:
         return content.offers
     page_url, before = without_secrets(response.url), len(state.seen_rows)
@@ -75,7 +77,9 @@ def was_redirected_away(response: TextResponse, content: PageContent) -> bool:
     if not asked or urlsplit(asked[0]).path.rstrip("/") == path.rstrip("/"):
         return False
     page_url = without_secrets(response.url)
-    return path == "/" or (content.is_listing and any(o.url != page_url for o in content.offers))
+    return path == "/" or (
+        content.is_listing and any(offer.url != page_url for offer in content.offers)
+    )
 
 
 def _row_fingerprint(offer: Offer, with_url: bool) -> int:

@@ -1,4 +1,4 @@
-"""How a shop is approached: pace, patience, proxy, robots.txt and browser."""
+"""The options that a shop's requests are made with."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,6 +20,8 @@ from sitespiders.urls import site_and_port
 
 @dataclass(frozen=True)
 class DownloadOptions:
+    """Per-site delay, concurrency, timeout, proxy, robots.txt and rendering."""
+
     delay: float
     concurrency: int
     timeout: float
@@ -27,16 +29,16 @@ class DownloadOptions:
     obey_robots: bool = True
     render: Render | None = None
     own_headers: tuple[str, ...] = ()
-    # What the run's settings impose on every description.
-    imposed: dict[str, Any] = field(default_factory=dict, repr=False)
+    # The run's settings that override every description.
+    overrides: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
-        imposed: dict[str, Any] = {}
+        overrides: dict[str, Any] = {}
         if timeout := parse_number("TIMEOUT", settings["TIMEOUT"], float, least=0.001):
-            imposed["timeout"] = timeout
+            overrides["timeout"] = timeout
         if (proxy := settings["HTTP_PROXY"]) is not None:
-            imposed["proxy"] = _checked_proxy(proxy) if proxy else None
+            overrides["proxy"] = _checked_proxy(proxy) if proxy else None
         at_once = "CONCURRENT_REQUESTS_PER_DOMAIN"
         defaults = cls(
             delay=parse_number("DOWNLOAD_DELAY", settings["DOWNLOAD_DELAY"], float) or 0,
@@ -45,9 +47,9 @@ class DownloadOptions:
             ),
             timeout=parse_number("DOWNLOAD_TIMEOUT", settings["DOWNLOAD_TIMEOUT"], float, 0.001)
             or 10,
-            imposed=imposed,
+            overrides=overrides,
         )
-        return replace(defaults, **imposed)
+        return replace(defaults, **overrides)
 
     def for_description(self, description: Description) -> Self:
         stated: dict[str, Any] = {
@@ -60,7 +62,7 @@ class DownloadOptions:
             "own_headers": tuple(description.headers),
         }
         given = {name: value for name, value in stated.items() if value is not None}
-        return replace(self, **given | self.imposed)
+        return replace(self, **given | self.overrides)
 
     def meta(self, site: str) -> dict[str, Any]:
         meta = {"download_slot": site, "delay": self.delay, "download_timeout": self.timeout}
@@ -82,6 +84,8 @@ def _checked_proxy(url: str) -> str:
 
 @dataclass(frozen=True)
 class DescribedShop:
+    """A description, with its download options and link rules settled for this run."""
+
     description: Description
     download_options: DownloadOptions
     link_rules: LinkRules
@@ -101,7 +105,7 @@ class DescribedShop:
     def options(
         self, url: str, home_sites: set[str], page_encoding: str = "utf-8"
     ) -> dict[str, Any]:
-        """Arguments for a Request. HEADERS and COOKIES may be secret, so they stay on the site."""
+        """Build a Request's arguments. HEADERS and COOKIES may be secret, so stay on the site."""
         description = self.description
         encoding = description.encoding or page_encoding
         options: dict[str, Any] = {"headers": {}, "encoding": encoding}
@@ -111,7 +115,9 @@ class DescribedShop:
             options["headers"]["Accept-Language"] = description.locale.replace("_", "-")
         options["headers"] |= {name.title(): value for name, value in description.headers.items()}
         cookies = description.cookies.items()
-        return options | {"cookies": [{"name": n, "value": v, "path": "/"} for n, v in cookies]}
+        return options | {
+            "cookies": [{"name": name, "value": value, "path": "/"} for name, value in cookies]
+        }
 
     def is_detail(self, url: str) -> bool:
         """Is this a page that some listing's row may yet lead to?"""

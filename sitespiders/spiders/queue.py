@@ -7,7 +7,7 @@ from scrapy.pqueues import DownloaderAwarePriorityQueue
 
 
 class ShopQueue(DownloaderAwarePriorityQueue):
-    """Shops take turns, and none gets more requests than its CONCURRENCY.
+    """Lets shops take turns, and gives none more requests than its CONCURRENCY.
 
     Scrapy's own queue lets a slow shop's backlog fill the downloader, where it holds up the
     other shops and is out of JOBDIR's reach.

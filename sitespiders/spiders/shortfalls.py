@@ -12,12 +12,12 @@ from sitespiders.spiders.state import CrawlState
 MORE_LEFT = "more left"
 SCROLLS_ON = "scrolls on"
 BROKE_OFF = "broke off"
-# One of the page's own requests failed. The request's meta holds that Trouble, under this name.
+# One of the page's own requests failed. The request's meta holds that PageError, under this name.
 UNSETTLED = "unsettled"
 
 
 def with_shortfalls(content: PageContent, response: Response, state: CrawlState) -> PageContent:
-    """A shop that may have more is never reported as whole, nor a broken page as empty."""
+    """Add a rendered page's flags to its content, so that it never passes for whole or empty."""
     flags, render = response.flags, response.meta.get("render")
     if UNSETTLED in flags and (BROKE_OFF in flags or not (content.offers or content.links)):
         return replace(content, error=response.meta[UNSETTLED])

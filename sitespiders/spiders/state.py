@@ -1,4 +1,4 @@
-"""The books that a spider keeps. They pickle, so that JOBDIR resumes them."""
+"""How far a crawl has come with each shop. It pickles, so that JOBDIR resumes it."""
 
 import time
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from sitespiders.urls import without_secrets
 
 @dataclass
 class CrawlState:
-    """One shop's pages for one query."""
+    """The progress, failures and seen links of one shop for one query."""
 
     site: str
     query: str | None = None
@@ -58,23 +58,25 @@ class CrawlState:
             self.notes.append(text)
 
     def end_request(self) -> None:
-        """One request has ended, well or badly."""
+        """Count one request as ended, well or badly."""
         self.waiting -= 1
         self.ended = time.time()
 
     def forget_seen(self) -> None:
-        """Let go of what only a state in progress needs."""
+        """Free the memory that only an unfinished crawl needs."""
         self.seen_links, self.seen_rows, self.depths = set(), set(), {}
 
 
 def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutcome:
-    """How one shop went. `unfinished` is what to say of states that were broken off."""
+    """Sum up how one shop went. `unfinished` is the error of states that were broken off."""
     first = states[0]
     offers = sum(state.offers for state in states)
     failed = [page for state in states for page in state.failed_pages]
     status, causes = _status_and_causes(states, offers, failed, unfinished)
     notes = [note for state in states for note in state.notes]
-    ended = max((r.ended or r.began) if r.is_finished else time.time() for r in states)
+    ended = max(
+        (state.ended or state.began) if state.is_finished else time.time() for state in states
+    )
     return SiteOutcome(
         site=first.site,
         shop=first.shop,
@@ -97,8 +99,8 @@ def _status_and_causes(
         key=lambda error: error.status == Status.NO_PRODUCT,
     )
     causes = [_summarize_failures(failed, named=bool(offers))] if failed else []
-    if cap := next((r.at_max_pages for r in states if r.at_max_pages), None):
-        errors.append(PageError(Status.PARTIAL, f"stopped at MAX_PAGES ({cap})"))
+    if max_pages := next((state.at_max_pages for state in states if state.at_max_pages), None):
+        errors.append(PageError(Status.PARTIAL, f"stopped at MAX_PAGES ({max_pages})"))
         causes.append(errors[-1].cause)
     if not all(state.is_finished for state in states):
         errors.append(unfinished)

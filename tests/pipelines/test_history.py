@@ -56,7 +56,7 @@ def url(tmp_path):
 
 
 def gone(url):
-    return [each.offer.sku for each in load_price_histories(url) if each.offer.vanished_at]
+    return [known.offer.sku for known in load_price_histories(url) if known.offer.vanished_at]
 
 
 def test_off_costs_no_import():
@@ -113,7 +113,7 @@ def test_a_store_that_comes_back_is_used_again_but_lost_offers_have_not_vanished
     run = Run(url)
     run.crawl(offers(), read_whole("kettle"))
     assert len(run.problems) == 1
-    assert [each.current for each in load_price_histories(url)] == [1, 2]
+    assert [known.current for known in load_price_histories(url)] == [1, 2]
 
 
 def test_a_server_that_never_answers_does_not_hang_the_crawl(monkeypatch):

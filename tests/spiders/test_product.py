@@ -53,7 +53,7 @@ def test_harvesting_to_a_depth(serve):
 def test_depth_counts_the_shortest_way_even_if_that_answers_last(serve):
     def slow(visit):
         deadline = time.monotonic() + 20
-        while "/c" not in [each.path for each in server.pages] and time.monotonic() < deadline:
+        while "/c" not in [seen.path for seen in server.pages] and time.monotonic() < deadline:
             time.sleep(0.01)
         return hub("/c")
 

@@ -1,1 +1,1 @@
-"""Running a page's scripts in Chromium. Only `middleware` and `executable` import no Playwright."""
+"""Render pages in Chromium. Only `middleware` and `executable` import no Playwright."""

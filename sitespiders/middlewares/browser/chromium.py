@@ -32,13 +32,13 @@ class SharedChromium:
         self._browsers: dict[str, Browser] = {}
 
     async def hold(self, holder: object, options: dict[str, Any]) -> Browser:
-        """A running browser, launched again if it has died."""
+        """Return a running browser, launched again if it has died."""
         self.keep(holder)
         # A launch that was cancelled would leave a browser that nobody knows of.
         return await asyncio.shield(self._running(options))
 
     def keep(self, holder: object) -> None:
-        """Whatever is launched stays until `holder` releases it too."""
+        """Keep whatever is launched until `holder` releases it too."""
         self._holders.add(holder)
 
     async def _running(self, options: dict[str, Any]) -> Browser:
@@ -74,7 +74,7 @@ class SharedChromium:
 
 
 def _launch_failure(error: Error) -> PageRefused:
-    """Playwright has one type of error, so only the text shows which advice to give."""
+    """Explain a failed launch. Playwright has one type of error, so its text picks the advice."""
     if re.search("sandboxing failed|No usable sandbox", error.message):
         return PageRefused(
             Status.FAILED,
@@ -84,7 +84,7 @@ def _launch_failure(error: Error) -> PageRefused:
 
 
 def first_line(error: Error) -> str:
-    """Less Playwright's method name, and any address, which may hold a secret."""
+    """Shorten an error to one line, without the method's name or an address, which may be secret."""
     line = re.sub(r"^\w+\.\w+: ", "", error.message.partition("\n")[0])
     return re.sub(r"( at)? \"?https?://\S+", "", line)[:200]
 

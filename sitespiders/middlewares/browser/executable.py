@@ -1,4 +1,4 @@
-"""Where Chromium is, found without starting anything."""
+"""Find Chromium without starting anything."""
 
 import os
 import shutil
@@ -24,7 +24,7 @@ class NoChromium(PageRefused):
 
 
 def find_chromium(settings: BaseSettings) -> str | None:
-    """The program's path, or None for Playwright's own."""
+    """Return the program's path, or None for Playwright's own."""
     if named := settings["CHROMIUM_PATH"]:
         if path := shutil.which(Path(named).expanduser()):
             return str(path)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class RenderMiddleware:
-    """The document is fetched like any other, under the same rules, and then given to Chromium."""
+    """Gives a page to Chromium, once it has been fetched under the same rules as any other."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler

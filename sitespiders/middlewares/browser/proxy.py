@@ -13,7 +13,7 @@ from sitespiders.middlewares.guard import AddressGuardMiddleware
 from sitespiders.outcomes import PageError
 from sitespiders.spiders.failures import PageRefused
 
-Place = tuple[str, int]
+Endpoint = tuple[str, int]
 Streams = tuple[StreamReader, StreamWriter]
 
 _END = b"\r\n\r\n"
@@ -24,20 +24,20 @@ _ADMISSION_SECONDS = 2
 _FAULTS = (OSError, ValueError, EOFError, asyncio.LimitOverrunError, CannotResolveHostError)
 
 
-def place_of(url: str) -> Place:
+def endpoint_of(url: str) -> Endpoint:
     parts = urlsplit(url)
     return parts.hostname or "", parts.port or (443 if parts.scheme in ("https", "wss") else 80)
 
 
 class FilteringProxy:
-    """Connects only to places that the page asked for, so never for Chromium's own errands."""
+    """Connects only to hosts that the page asked for, so never for Chromium's own requests."""
 
     def __init__(self, guard: AddressGuardMiddleware, request: Request) -> None:
         self.guard = guard
         self.users_proxy: str | None = request.meta.get("proxy")
         self.credentials = request.headers.get("Proxy-Authorization")
-        self.refusals: dict[Place, PageError] = {}
-        self._admitted: dict[Place, asyncio.Event] = {}
+        self.refusals: dict[Endpoint, PageError] = {}
+        self._admitted: dict[Endpoint, asyncio.Event] = {}
         self._connections: set[asyncio.Task[None]] = set()
         self._bytes_left = limits.RENDER_MAX_BYTES
 
@@ -48,7 +48,7 @@ class FilteringProxy:
         self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
 
     def admit(self, url: str) -> None:
-        self._admitted.setdefault(place_of(url), asyncio.Event()).set()
+        self._admitted.setdefault(endpoint_of(url), asyncio.Event()).set()
 
     def close(self) -> None:
         self._server.close()
@@ -67,7 +67,7 @@ class FilteringProxy:
             method, target, _ = head.decode("latin-1").split(" ", 2)
             is_tunnel = method == "CONNECT"
             far_reader, far_writer = await self._connect(
-                place_of(f"//{target}" if is_tunnel else target)
+                endpoint_of(f"//{target}" if is_tunnel else target)
             )
             with closing(far_writer):
                 if is_tunnel and not self.users_proxy:
@@ -77,25 +77,25 @@ class FilteringProxy:
                 sending = asyncio.create_task(self._copy(reader, far_writer))
                 try:
                     if not is_tunnel:
-                        writer.write(_last_on_its_connection(await far_reader.readuntil(_END)))
+                        writer.write(_with_connection_close(await far_reader.readuntil(_END)))
                     await self._copy(far_reader, writer)
                 finally:
                     sending.cancel()
 
-    async def _connect(self, place: Place) -> Streams:
+    async def _connect(self, endpoint: Endpoint) -> Streams:
         async with asyncio.timeout(_ADMISSION_SECONDS):
-            await self._admitted.setdefault(place, asyncio.Event()).wait()
+            await self._admitted.setdefault(endpoint, asyncio.Event()).wait()
         try:
-            addresses = await self.guard.check(*place, may_be_unknown=bool(self.users_proxy))
+            addresses = await self.guard.check(*endpoint, may_be_unknown=bool(self.users_proxy))
         except PageRefused as refusal:
-            self.refusals[place] = refusal.error
+            self.refusals[endpoint] = refusal.error
             raise
         if proxy := self.users_proxy:
-            return await _open(*place_of(proxy), is_tls=proxy.startswith("https:"))
+            return await _open(*endpoint_of(proxy), is_tls=proxy.startswith("https:"))
         for address in addresses[:-1]:
             with suppress(OSError):
-                return await asyncio.wait_for(_open(str(address), place[1]), _ADMISSION_SECONDS)
-        return await _open(str(addresses[-1]), place[1])
+                return await asyncio.wait_for(_open(str(address), endpoint[1]), _ADMISSION_SECONDS)
+        return await _open(str(addresses[-1]), endpoint[1])
 
     def _forwarded(self, head: bytes, is_tunnel: bool) -> bytes:
         if not self.users_proxy:
@@ -103,7 +103,7 @@ class FilteringProxy:
             head = b"%s /%s %s" % (method, url.split(b"/", 3)[-1], rest)
         elif self.credentials:
             head = head.removesuffix(_END) + b"\r\nProxy-Authorization: " + self.credentials + _END
-        return head if is_tunnel else _last_on_its_connection(head)
+        return head if is_tunnel else _with_connection_close(head)
 
     async def _copy(self, reader: StreamReader, writer: StreamWriter) -> None:
         with closing(writer), suppress(OSError, RuntimeError):
@@ -117,8 +117,8 @@ async def _open(host: str, port: int, is_tls: bool = False) -> Streams:
     return await asyncio.open_connection(host, port, ssl=is_tls or None, limit=_HEAD_MAX_BYTES)
 
 
-def _last_on_its_connection(head: bytes) -> bytes:
-    """The browser would send its next request down the same line, whatever the host."""
+def _with_connection_close(head: bytes) -> bytes:
+    """Add `Connection: close`, or the browser would reuse the connection for another host."""
     lines = head.removesuffix(_END).split(b"\r\n")
     kept = [line for line in lines if not line.lower().startswith(_HOP_HEADERS)]
     return b"\r\n".join([*kept, b"Connection: close"]) + _END

@@ -10,7 +10,7 @@ from scrapy.http import HtmlResponse
 
 from sitespiders import limits
 from sitespiders.description.model import Render
-from sitespiders.middlewares.browser.traffic import Traffic
+from sitespiders.middlewares.browser.traffic import PageTraffic
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis, document
 from sitespiders.spiders.failures import PageRefused
@@ -33,16 +33,16 @@ _SCROLL = """() => {
 }"""
 
 
-def emptiness(response: HtmlResponse) -> PageError:
-    """What a crawl would say of the page if the rules found nothing on it."""
+def diagnose(response: HtmlResponse) -> PageError:
+    """Say what a crawl would report if the rules found nothing on the page."""
     page = document.Page(response)
     return diagnosis.find_block(page) or diagnosis.explain_empty(page)
 
 
-class Steps:
-    """Each step has `timeout` seconds, and raises TimeoutError if the page stops responding."""
+class RenderSteps:
+    """Runs the steps on one page. Each has `timeout` seconds, and raises TimeoutError if it hangs."""
 
-    def __init__(self, traffic: Traffic, is_wanted: Callable[[], bool]) -> None:
+    def __init__(self, traffic: PageTraffic, is_wanted: Callable[[], bool]) -> None:
         meta = traffic.request.meta
         self.render: Render = meta["render"]
         self.timeout: float = meta["download_timeout"]
@@ -54,22 +54,24 @@ class Steps:
 
     async def run(self, page: Page) -> None:
         self.page = page
-        await self._bounded(self._load)
-        if self.missed_wait or self.traffic.departure:
+        await self._with_timeout(self._load)
+        if self.missed_wait or self.traffic.redirect_url:
             return
         if await self._repeat(self._scroll, self.render.scroll):
             self.flags.append(SCROLLS_ON)
         if self.render.more and BROKE_OFF not in self.flags:
-            went_on = await self._repeat(self._press, self.render.clicks) or self.traffic.departure
-            if went_on and await self._bounded(self._can_press):
+            went_on = (
+                await self._repeat(self._press, self.render.clicks) or self.traffic.redirect_url
+            )
+            if went_on and await self._with_timeout(self._can_press):
                 self.flags.append(MORE_LEFT)
-        self.traffic.departure = None
+        self.traffic.redirect_url = None
 
-    async def _emptiness(self) -> PageError:
+    async def _diagnose(self) -> PageError:
         html = (await self.page.evaluate(_HTML, limits.PAGE_MAX_BYTES)).encode(errors="replace")
-        return emptiness(HtmlResponse(self.page.url, body=html, encoding="utf-8"))
+        return diagnose(HtmlResponse(self.page.url, body=html, encoding="utf-8"))
 
-    async def _bounded(self, step: Check) -> bool:
+    async def _with_timeout(self, step: Check) -> bool:
         self.deadline = time.monotonic() + self.timeout
         async with asyncio.timeout(self.timeout + _LONG_QUIET):
             return await step()
@@ -77,13 +79,13 @@ class Steps:
     async def _load(self) -> bool:
         if not self.render.wait:
             await self._settle(_QUIET)
-            if (await self._emptiness()).status != Status.LAYOUT_CHANGED:  # no price yet
+            if (await self._diagnose()).status != Status.LAYOUT_CHANGED:  # no price yet
                 await self._settle(_LONG_QUIET)
         elif await self._wait():
             await self._settle(_PAUSE)
         else:
             self.missed_wait = True
-        if self.traffic.awaits_the_shop or (self.missed_wait and self.traffic.pending):
+        if self.traffic.is_waiting_for_shop or (self.missed_wait and self.traffic.pending):
             self._note_stall()
         return True
 
@@ -91,7 +93,7 @@ class Steps:
         while not await self._settle(_LONG_QUIET, until=self._has_appeared):
             if self._is_over or self.is_detail or self.traffic.failures:
                 return False
-            error = await self._emptiness()
+            error = await self._diagnose()
             if error.status == Status.BLOCKED or error == SAYS_NO_RESULTS:
                 return False
         return True
@@ -100,16 +102,16 @@ class Steps:
         return await self.page.locator(f"css={self.render.wait}").count() > 0
 
     async def _repeat(self, step: Check, most: int) -> bool:
-        """Was the page still growing at the last time allowed?"""
+        """Repeat a step, and tell whether the page still grew at the last one allowed."""
         for _ in range(most):
-            failed_before, self.traffic.doubt = len(self.traffic.failures), None
+            failed_before, self.traffic.possible_failure = len(self.traffic.failures), None
             self.traffic.pending.clear()  # what is still open, such as a long poll, brings no rows
-            if await self._bounded(step):
+            if await self._with_timeout(step):
                 continue
             if self.traffic.pending and self._is_over:
                 self._note_stall()
-            elif self.traffic.doubt:  # it came with a step that brought nothing
-                self.traffic.failures.append(self.traffic.doubt)
+            elif self.traffic.possible_failure:  # it came with a step that brought nothing
+                self.traffic.failures.append(self.traffic.possible_failure)
             if self.traffic.failures[failed_before:]:
                 self.flags.append(BROKE_OFF)
             return False
@@ -151,7 +153,7 @@ class Steps:
             last_size, size = size, await self.page.evaluate(_SIZE)
             now = time.monotonic()
             busy = now if size != last_size or self.traffic.pending else busy
-            shop_busy = now if self.traffic.awaits_the_shop else shop_busy
+            shop_busy = now if self.traffic.is_waiting_for_shop else shop_busy
             is_patient = self.traffic.pending and quiet == _LONG_QUIET
             is_restless = not is_patient and now - shop_busy > _RESTLESS_SECONDS + quiet
             if self._is_over or now - busy >= quiet or is_restless:
@@ -162,28 +164,28 @@ class Steps:
     @property
     def _is_over(self) -> bool:
         is_late = time.monotonic() > self.deadline
-        return is_late or bool(self.traffic.departure) or not self.is_wanted()
+        return is_late or bool(self.traffic.redirect_url) or not self.is_wanted()
 
     def _note_stall(self) -> None:
         cause = f"the page's own requests were not answered within {self.timeout:g} s"
         self.traffic.failures.append(PageError(Status.TIMED_OUT, cause))
 
 
-def judge(page: HtmlResponse, request: Request, steps: Steps) -> bool:
-    """Flag or refuse what went wrong, and say whether another try might give more."""
+def check_rendered_page(page: HtmlResponse, request: Request, steps: RenderSteps) -> bool:
+    """Flag or refuse a page that is incomplete, and tell whether to try it again."""
     traffic = steps.traffic
-    if not (traffic.failures or traffic.doubt or steps.missed_wait):
+    if not (traffic.failures or traffic.possible_failure or steps.missed_wait):
         return False
-    seems = emptiness(page)
-    shows_prices = seems.status == Status.LAYOUT_CHANGED
+    if_empty = diagnose(page)
+    shows_prices = if_empty.status == Status.LAYOUT_CHANGED
     # Without what RENDER waits for, its prices may be placeholders.
     is_unready = steps.missed_wait and shows_prices and not steps.is_detail
     failure = traffic.failures[-1] if traffic.failures else None
-    if failure is None and (is_unready or not (shows_prices or seems == SAYS_NO_RESULTS)):
-        failure = traffic.doubt
-    is_blank = steps.missed_wait and seems.status == Status.FAILED and _is_first(request)
+    if failure is None and (is_unready or not (shows_prices or if_empty == SAYS_NO_RESULTS)):
+        failure = traffic.possible_failure
+    is_blank = steps.missed_wait and if_empty.status == Status.FAILED and _is_first(request)
     if is_unready or (is_blank and not failure):
-        raise PageRefused(*(failure or _missed(steps)))
+        raise PageRefused(*(failure or _wait_timeout_error(steps)))
     if failure is None:
         return False
     page.flags.append(UNSETTLED)
@@ -192,10 +194,10 @@ def judge(page: HtmlResponse, request: Request, steps: Steps) -> bool:
 
 
 def _is_first(request: Request) -> bool:
-    """A later page may be blank because the results have run out."""
+    """Is this the first page? A later one may be blank because the results have run out."""
     return not (request.meta.get("page") or request.meta.get("depth"))
 
 
-def _missed(steps: Steps) -> PageError:
+def _wait_timeout_error(steps: RenderSteps) -> PageError:
     cause = f"{steps.render.wait!r} did not appear within {steps.timeout:g} s"
     return PageError(Status.TIMED_OUT, cause)

@@ -18,9 +18,9 @@ from scrapy_playwright.page import PageMethod
 from sitespiders import limits
 from sitespiders.middlewares.browser.chromium import CHROMIUM, first_line
 from sitespiders.middlewares.browser.executable import find_chromium
-from sitespiders.middlewares.browser.proxy import FilteringProxy, place_of
-from sitespiders.middlewares.browser.render_steps import Steps, judge
-from sitespiders.middlewares.browser.traffic import Traffic
+from sitespiders.middlewares.browser.proxy import FilteringProxy, endpoint_of
+from sitespiders.middlewares.browser.render_steps import RenderSteps
+from sitespiders.middlewares.browser.traffic import PageTraffic
 from sitespiders.middlewares.guard import AddressGuardMiddleware
 from sitespiders.outcomes import Status
 from sitespiders.spiders.arguments import mapping_setting
@@ -35,7 +35,7 @@ class _NeverLoads(Exception):
 
 
 class Renderer:
-    """Each page gets a context and a proxy of its own, so closing them ends all that it began."""
+    """Renders each page in a context and proxy of its own, whose closing ends all that it began."""
 
     def __init__(self, crawler: Crawler, is_wanted: Callable[[], bool]) -> None:
         self.crawler, self.is_wanted = crawler, is_wanted
@@ -53,7 +53,7 @@ class Renderer:
             await CHROMIUM.release(self)
 
     async def render(self, request: Request, document: TextResponse) -> tuple[Response, bool]:
-        """The page, or a redirect where its script left it; and whether to try again for more."""
+        """Return the page, or the redirect that its script made; and whether to try again."""
         async with CHROMIUM.room:
             browser = await CHROMIUM.hold(self, self.options)
             proxy = FilteringProxy(self.guard, request)
@@ -61,7 +61,7 @@ class Renderer:
             try:
                 with closing(proxy):
                     async with self._context(browser, request, proxy) as context:
-                        return await self._visit(context, Traffic(request, document, proxy))
+                        return await self._visit(context, PageTraffic(request, document, proxy))
             except TimeoutError:
                 cause = (
                     f"the page's scripts did not end within {request.meta['download_timeout']:g} s"
@@ -86,44 +86,46 @@ class Renderer:
             context = await asyncio.shield(opened)  # so that it is closed, even if we are cancelled
             await context.add_init_script(_NO_WEBRTC)
             await context.route("**", lambda route: route.abort())  # all but our page: popups
-            await self._hand_over_cookies(context, request)
+            await self._copy_cookies(context, request)
             yield context
         finally:
             with suppress(Error):
                 await (await opened).close()
             self.crawler.stats.inc_value("render/pages_closed")
 
-    async def _hand_over_cookies(self, context: BrowserContext, request: Request) -> None:
-        keeper = self.crawler.get_downloader_middleware(CookiesMiddleware)
-        for cookie in list(keeper.jars[request.meta.get("cookiejar")]) if keeper else ():
+    async def _copy_cookies(self, context: BrowserContext, request: Request) -> None:
+        middleware = self.crawler.get_downloader_middleware(CookiesMiddleware)
+        for cookie in list(middleware.jars[request.meta.get("cookiejar")]) if middleware else ():
             with suppress(Error):  # Chromium is stricter than the jar
                 await context.add_cookies([_cookie_for_browser(cookie)])
 
-    async def _visit(self, context: BrowserContext, traffic: Traffic) -> tuple[Response, bool]:
+    async def _visit(self, context: BrowserContext, traffic: PageTraffic) -> tuple[Response, bool]:
         request, document = traffic.request, traffic.document
-        steps, before = Steps(traffic, self.is_wanted), await context.cookies()
+        steps, before = RenderSteps(traffic, self.is_wanted), await context.cookies()
         most = steps.timeout * (2 + steps.render.scroll + steps.render.clicks) + _GRACE_SECONDS
         async with asyncio.timeout(most):
             html = await self._load(await context.new_page(), steps)
         headers = document.headers.copy()
         for name in ("Content-Length", "Etag", "Last-Modified"):
             headers.pop(name, None)
-        for cookie in _cookie_changes(before, await context.cookies(), place_of(document.url)[0]):
+        for cookie in _cookie_changes(
+            before, await context.cookies(), endpoint_of(document.url)[0]
+        ):
             headers.appendlist("Set-Cookie", cookie)
-        if traffic.departure:
-            headers["Location"] = traffic.departure
+        if traffic.redirect_url:
+            headers["Location"] = traffic.redirect_url
             return Response(document.url, 303, headers), False
         headers["Content-Type"] = "text/html; charset=utf-8"
         # Not the browser's address, which a script may have changed to one that no POLICY matches.
         body = html.encode(errors="replace")
         page = HtmlResponse(document.url, 200, headers, body, ["rendered", *steps.flags])
-        return page, self.is_wanted() and judge(page, request, steps)
+        return page, self.is_wanted() and check_rendered_page(page, request, steps)
 
-    async def _load(self, page: Page, steps: Steps) -> str:
+    async def _load(self, page: Page, steps: RenderSteps) -> str:
         try:
-            loaded = await self.handler.download_request(_order(page, steps))
+            loaded = await self.handler.download_request(_playwright_request(page, steps))
         except _NeverLoads:
-            return "" if steps.traffic.departure else await page.content()
+            return "" if steps.traffic.redirect_url else await page.content()
         return str(loaded.text)
 
 
@@ -132,20 +134,20 @@ def launch_options(settings: BaseSettings) -> dict[str, Any]:
     return {"executable_path": find_chromium(settings)} | given
 
 
-def _order(page: Page, steps: Steps) -> Request:
-    """What scrapy-playwright is to do. None of this could be pickled in the real request."""
+def _playwright_request(page: Page, steps: RenderSteps) -> Request:
+    """Build the request for scrapy-playwright. None of it could be pickled in the real one."""
     meta: dict[str, Any] = {
         "playwright": True,
         "playwright_page": page,
         "playwright_include_page": True,
         "playwright_page_init_callback": steps.traffic.watch,
         "playwright_page_goto_kwargs": {"wait_until": "commit"},
-        "playwright_page_methods": [PageMethod(_run, steps)],
+        "playwright_page_methods": [PageMethod(_run_steps, steps)],
     }
     return Request(steps.traffic.document.url, meta=meta)
 
 
-async def _run(page: Page, steps: Steps) -> None:
+async def _run_steps(page: Page, steps: RenderSteps) -> None:
     await steps.run(page)
     if await page.evaluate("document.documentElement.outerHTML.length") > limits.RENDER_MAX_BYTES:
         raise PageRefused(Status.FAILED, "the page's scripts made it too large to read")
@@ -169,7 +171,7 @@ def _cookie_for_browser(cookie: Cookie) -> Any:
 def _cookie_changes(
     before: Iterable[Mapping[str, Any]], after: Iterable[Mapping[str, Any]], host: str
 ) -> list[str]:
-    """Set-Cookie headers that tell the jar what the page's scripts and requests did."""
+    """Build the Set-Cookie headers that tell the jar what the page's scripts and requests did."""
     old, new = _cookie_values(before, host), _cookie_values(after, host)
     deleted = [f"{name}=; {place}; Max-Age=0" for name, place in old if (name, place) not in new]
     return deleted + [

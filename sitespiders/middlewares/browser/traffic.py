@@ -7,7 +7,7 @@ from playwright import async_api as playwright
 from scrapy import Request
 from scrapy.http import TextResponse
 
-from sitespiders.middlewares.browser.proxy import FilteringProxy, place_of
+from sitespiders.middlewares.browser.proxy import FilteringProxy, endpoint_of
 from sitespiders.outcomes import PageError, Status
 from sitespiders.urls import is_web_url, site_and_port, site_of
 
@@ -20,15 +20,17 @@ _LEFT_TO_THE_BROWSER = (
 )
 
 
-class Traffic:
+class PageTraffic:
+    """Routes one page's requests, and records those that are pending or have failed."""
+
     def __init__(self, request: Request, document: TextResponse, proxy: FilteringProxy) -> None:
         self.request, self.document, self.proxy = request, document, proxy
         self.pending: set[playwright.Request] = set()
         self.failures: list[PageError] = []
         # What may only be a tracker that an ad-blocking name server keeps away.
-        self.doubt: PageError | None = None
+        self.possible_failure: PageError | None = None
         # Where the page tried to go instead. Scrapy follows that as it does any redirect.
-        self.departure: str | None = None
+        self.redirect_url: str | None = None
         self.has_loaded = self._has_document = False
         headers = request.headers.to_unicode_dict().items()
         self._own_headers = {
@@ -45,12 +47,12 @@ class Traffic:
         page.on("response", self._answered)
         page.on("requestfinished", lambda finished: self.pending.discard(finished))
         page.on("requestfailed", self._failed)
-        page.on("popup", _quietly_close)
+        page.on("popup", _close_popup)
         await page.route("**", self._route)
 
     @property
-    def awaits_the_shop(self) -> bool:
-        return any(self._is_the_shops(request.url) for request in self.pending)
+    def is_waiting_for_shop(self) -> bool:
+        return any(self._is_shop_url(request.url) for request in self.pending)
 
     async def _route(self, route: playwright.Route, asked: playwright.Request) -> None:
         with suppress(playwright.Error):  # the page may have closed meanwhile
@@ -59,7 +61,7 @@ class Traffic:
                 self._has_document = True
                 await route.fulfill(headers=self._document_headers(), body=self._document_text())
             elif is_main and asked.method == "GET":
-                self.departure = asked.url
+                self.redirect_url = asked.url
                 await route.fulfill(status=204)
             elif asked.resource_type in _NEVER_LOADED:
                 await route.abort()
@@ -89,7 +91,7 @@ class Traffic:
         is_fault = status >= 500 or status in _BLOCKING
         if is_fault and answer.request in self.pending:
             self.pending.discard(answer.request)
-            if status != 403 or self._is_the_shops(answer.url):
+            if status != 403 or self._is_shop_url(answer.url):
                 kind = Status.BLOCKED if status in _BLOCKING else Status.FAILED
                 self.failures.append(_page_error(kind, answer.url, f"got HTTP {status}"))
 
@@ -97,16 +99,16 @@ class Traffic:
         if asked not in self.pending:
             return
         self.pending.discard(asked)
-        if refusal := self.proxy.refusals.get(place_of(asked.url)):
-            self.doubt = refusal
+        if refusal := self.proxy.refusals.get(endpoint_of(asked.url)):
+            self.possible_failure = refusal
         elif "ERR_ABORTED" not in (asked.failure or ""):
             error = _page_error(Status.FAILED, asked.url, f"failed ({asked.failure})")
-            if self._is_the_shops(asked.url):
+            if self._is_shop_url(asked.url):
                 self.failures.append(error)
             elif asked.resource_type != "script":
-                self.doubt = self.doubt or error
+                self.possible_failure = self.possible_failure or error
 
-    def _is_the_shops(self, url: str) -> bool:
+    def _is_shop_url(self, url: str) -> bool:
         return f".{site_of(url)}".endswith(f".{site_of(self.document.url)}")
 
 
@@ -115,6 +117,6 @@ def _page_error(status: Status, url: str, what: str) -> PageError:
     return PageError(status, f"the page's request to {parts.hostname}{parts.path[:100]} {what}")
 
 
-async def _quietly_close(page: playwright.Page) -> None:
+async def _close_popup(page: playwright.Page) -> None:
     with suppress(playwright.Error):
         await page.close()

@@ -93,7 +93,7 @@ class CacheMiddleware:
         if slot is None:
             return response
         if "cached" in response.flags:
-            self._arrive(request, response, slot)
+            self._extend_trail(request, response, slot)
             return response
         page = CachedPage(response, datetime.now(UTC))
         if is_confirmed := stale is not None and response.status == 304:
@@ -104,18 +104,19 @@ class CacheMiddleware:
             slot = slot._replace(is_shared=False)
         if is_redirect(response):
             request.meta[_HELD] = (*request.meta.get(_HELD, ()), (slot, page.to_bytes()))
-        elif is_confirmed or may_keep(request, response):
+        elif is_confirmed or is_cacheable(request, response):
             self.stats.inc_value("httpcache/store")
             self.storage.put(slot, page.to_bytes())
         else:
-            self._give_up(request, response, slot)
+            self._discard(request, response, slot)
             return response
-        self._arrive(request, page.response, slot)
+        self._extend_trail(request, page.response, slot)
         return page.response
 
     def _slot(self, request: Request) -> Slot:
-        """A page asked for with a session's cookie belongs to the request that began the session.
+        """Choose the slot of a request's page.
 
+        A page asked for with a session's cookie belongs to the request that began the session.
         The cookie's value, which is new in every crawl, is no part of it.
         """
         key, meta = request_key(request), request.meta
@@ -129,13 +130,15 @@ class CacheMiddleware:
         is_circling = request.url in meta.get("redirect_urls", ())
         return Slot(key, scope, is_shared=not has_session and not is_circling)
 
-    def _arrive(self, request: Request, response: Response, slot: Slot) -> None:
+    def _extend_trail(self, request: Request, response: Response, slot: Slot) -> None:
+        """Add the slot to the request's trail, and store the redirects that led to a kept page."""
         request.meta[TRAIL] = (*request.meta.get(TRAIL, ()), slot)
         if not is_redirect(response):
             for held in request.meta.pop(_HELD, ()):
                 self.storage.put(*held)
 
-    def _give_up(self, request: Request, response: Response, slot: Slot) -> None:
+    def _discard(self, request: Request, response: Response, slot: Slot) -> None:
+        """Drop what is stored for a page that can't be kept, and the redirects to it."""
         self.stats.inc_value("httpcache/uncacheable")
         self.storage.delete(*request.meta.get(TRAIL, ()))
         # A shop that is busy has not taken back its page.
@@ -144,7 +147,7 @@ class CacheMiddleware:
 
 
 def request_key(request: Request) -> bytes:
-    """A digest, so that the secrets in a request don't reach the disk."""
+    """Digest what sets a request apart, so that its secrets don't reach the disk."""
     headers = sorted(pair for pair in request.headers.items() if pair[0] not in _NOT_IN_KEY)
     render = request.meta.get("render")
     url = request.url if render else request.url.partition("#")[0]
@@ -154,6 +157,8 @@ def request_key(request: Request) -> bytes:
 
 @dataclass(frozen=True)
 class CachedPage:
+    """A response as the cache keeps it."""
+
     response: Response
     # When the shop last confirmed it.
     seen_at: datetime
@@ -184,12 +189,12 @@ class CachedPage:
         return 0 <= (datetime.now(UTC) - self.seen_at).total_seconds() < seconds
 
     def conditions(self) -> dict[bytes, bytes]:
-        """The headers that let the shop answer "not modified"."""
+        """Return the headers that let the shop answer "not modified"."""
         response = self.response
         # A rendered page's prices come from elsewhere than the document that would be confirmed.
         if response.status != 200 or "rendered" in response.flags:
             return {}
-        validators = (response.headers.get("Etag"), _telling_date(response.headers))
+        validators = (response.headers.get("Etag"), _usable_last_modified(response.headers))
         return {name: value for name, value in zip(CONDITIONS, validators, strict=True) if value}
 
     def confirmed_by(self, not_modified: Response) -> Self:
@@ -201,8 +206,8 @@ class CachedPage:
         return replace(self, response=response, seen_at=datetime.now(UTC))
 
 
-def _telling_date(headers: Headers) -> bytes | None:
-    """Last-Modified, unless the page could have changed again within that same second."""
+def _usable_last_modified(headers: Headers) -> bytes | None:
+    """Return Last-Modified, unless the page could have changed again within that second."""
     modified, sent = headers.get("Last-Modified"), headers.get("Date")
     if not (modified and sent):
         return modified
@@ -217,7 +222,8 @@ def is_redirect(response: Response) -> bool:
     return response.status in _REDIRECTS and "Location" in response.headers
 
 
-def may_keep(request: Request, response: Response) -> bool:
+def is_cacheable(request: Request, response: Response) -> bool:
+    """Is the response whole, and what the shop has to say about this page?"""
     if not _is_an_answer(request, response) or _NOT_WHOLE.intersection(response.flags):
         return False
     return not _may_have_broken_off(response) and not is_bot_wall(response)
@@ -232,7 +238,7 @@ def _is_an_answer(request: Request, response: Response) -> bool:
 
 
 def _may_have_broken_off(response: Response) -> bool:
-    """Where the shop stated no length, only its closing tag shows that a page is whole."""
+    """Does a page of no stated length lack its closing tag?"""
     if "partial" not in response.flags or b"<html" not in response.body[:2000].lower():
         return False
     return b"</html>" not in response.body.lower()

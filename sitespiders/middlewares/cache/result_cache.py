@@ -29,7 +29,7 @@ from sitespiders.outcomes import PageError, Status
 # In a request's meta: the slots of its page, and of the redirects that led to it.
 TRAIL = "cache_trail"
 
-_OFFER_FIELDS = tuple(each.name for each in fields(Offer))
+_OFFER_FIELDS = tuple(field.name for field in fields(Offer))
 _values_of = attrgetter(*_OFFER_FIELDS)
 _DECIMAL = "\0"
 
@@ -73,9 +73,9 @@ class _HoldsCode(Exception):
 
 
 def recipe_key(recipe: object) -> bytes | None:
-    """A digest of how pages are read, or None where that includes a function of the user's."""
+    """Digest how pages are parsed, or return None if that includes a function of the user's."""
     try:
-        return sha256(_code_key() + ascii(_spelt_out(recipe)).encode()).digest()
+        return sha256(_code_key() + ascii(_plain_values(recipe)).encode()).digest()
     except _HoldsCode:
         return None
 
@@ -90,35 +90,35 @@ def result_key(recipe: bytes, response: TextResponse) -> bytes:
 
 def to_bytes(content: PageContent) -> bytes:
     parts = vars(content) | {"offers": [_values_of(offer) for offer in content.offers]}
-    return json.dumps(parts, default=_tagged, separators=(",", ":")).encode()
+    return json.dumps(parts, default=_encode_decimal, separators=(",", ":")).encode()
 
 
 def from_bytes(stored: bytes) -> PageContent:
-    parts = json.loads(stored, object_hook=_untagged)
+    parts = json.loads(stored, object_hook=_decode_decimal)
     offers = [Offer(**dict(zip(_OFFER_FIELDS, row, strict=True))) for row in parts["offers"]]
     error = parts["error"] and PageError(Status(parts["error"][0]), parts["error"][1])
     return PageContent(**parts | {"offers": offers, "error": error})
 
 
-def _tagged(value: object) -> dict[str, str]:
+def _encode_decimal(value: object) -> dict[str, str]:
     if not isinstance(value, Decimal):
         raise TypeError(f"can't store a {type(value).__name__}")
     return {_DECIMAL: str(value)}
 
 
-def _untagged(value: dict[str, Any]) -> Any:
+def _decode_decimal(value: dict[str, Any]) -> Any:
     return Decimal(value[_DECIMAL]) if _DECIMAL in value else value
 
 
-def _spelt_out(value: Any) -> Any:
-    """Unlike a model's repr, this leaves out no field and shortens no pattern."""
+def _plain_values(value: Any) -> Any:
+    """Turn a model into plain values. Its repr would leave out fields and shorten patterns."""
     if isinstance(value, BaseModel):
         own_name = value.id if isinstance(value, Description) else None
-        return own_name, [_spelt_out(getattr(value, name)) for name in type(value).model_fields]
+        return own_name, [_plain_values(getattr(value, name)) for name in type(value).model_fields]
     if isinstance(value, Mapping):
-        return {key: _spelt_out(item) for key, item in value.items()}
+        return {key: _plain_values(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_spelt_out(item) for item in value]
+        return [_plain_values(item) for item in value]
     if callable(value):
         raise _HoldsCode
     return (value.pattern, value.flags) if isinstance(value, re.Pattern) else value

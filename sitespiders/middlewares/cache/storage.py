@@ -18,9 +18,9 @@ logger = logging.getLogger(__name__)
 
 # The number is the format's, so that two releases on one machine never misread each other.
 FILE_NAME = "cache-1.sqlite"
-_PATIENCE_SECONDS = 2
+_BUSY_SECONDS = 2
 _PAGE_BYTES = 4096
-_PACKING: dict[int, int] = {
+_COMPRESSION: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,
     zstd.CompressionParameter.checksum_flag: 1,
 }
@@ -37,7 +37,7 @@ _VISIBLE = "key = ?1 AND (scope = ?2 OR (is_shared AND ?3))"
 
 
 class Slot(NamedTuple):
-    """Where a value goes. Shared slots with one key see each other's values; others only theirs."""
+    """The key of a value. Shared slots with one key see each other's values; others only theirs."""
 
     key: bytes
     scope: bytes = b""
@@ -45,7 +45,7 @@ class Slot(NamedTuple):
 
 
 class CacheStorage:
-    """Opened at first use. After any fault it acts as if empty: a crawl never fails for it."""
+    """The cache's file, opened at first use. After any fault it acts as if it were empty."""
 
     def __init__(self, folder: Path, max_bytes: int) -> None:
         self.path = folder / FILE_NAME
@@ -55,7 +55,7 @@ class CacheStorage:
 
     def get(self, slot: Slot) -> bytes | None:
         query = f"SELECT value FROM entries WHERE {_VISIBLE} ORDER BY rowid DESC LIMIT 1"
-        with self._despite_faults(), suppress(zstd.ZstdError, TypeError):
+        with self._closing_on_error(), suppress(zstd.ZstdError, TypeError):
             if not self._is_closed and (rows := self._database.execute(query, slot).fetchall()):
                 return zstd.decompress(rows[0][0])
         return None
@@ -63,17 +63,17 @@ class CacheStorage:
     def put(self, slot: Slot, value: bytes) -> None:
         if self._is_closed:
             return
-        packed = zstd.compress(value, options=_PACKING)
-        if len(packed) > self.max_bytes // 2:
+        compressed = zstd.compress(value, options=_COMPRESSION)
+        if len(compressed) > self.max_bytes // 2:
             self.delete(slot)
             return
-        with self._despite_faults():
-            self._database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", (*slot, packed))
+        with self._closing_on_error():
+            self._database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", (*slot, compressed))
             self._make_room()
 
     def delete(self, *slots: Slot) -> None:
         if slots and not self._is_closed:
-            with self._despite_faults():
+            with self._closing_on_error():
                 self._database.executemany(f"DELETE FROM entries WHERE {_VISIBLE}", slots)
 
     def close(self) -> None:
@@ -87,35 +87,38 @@ class CacheStorage:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with suppress(FileExistsError):
                 self.path.touch(mode=0o600, exist_ok=False)
-            self._connection = sqlite3.connect(self.path, _PATIENCE_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
             _prepare(self._connection, self.max_bytes)
             self._make_room()
         return self._connection
 
     def _make_room(self) -> None:
-        """The oldest entries go first."""
+        """Delete the oldest entries until the file is within its limit."""
         oldest = "SELECT rowid FROM entries ORDER BY rowid LIMIT 1 + ?"
-        while (excess := _number(self._database, "page_count") * _PAGE_BYTES - self.max_bytes) > 0:
+        while (
+            excess := _read_pragma(self._database, "page_count") * _PAGE_BYTES - self.max_bytes
+        ) > 0:
             more = (excess // 200_000,)
             deleted = self._database.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})", more)
             if not deleted.rowcount:
                 return
 
     @contextmanager
-    def _despite_faults(self) -> Iterator[None]:
+    def _closing_on_error(self) -> Iterator[None]:
+        """Close the cache at a fault, and delete it if it is damaged, but let the crawl go on."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
             logger.warning("Going on without the cache, %s: %s", self.path, error)
             self.close()
-            if _code(error) in (
+            if _error_code(error) in (
                 sqlite3.SQLITE_CORRUPT,
                 sqlite3.SQLITE_NOTADB,
                 sqlite3.SQLITE_ERROR,
             ):
-                self._start_anew()
+                self._delete_files()
 
-    def _start_anew(self) -> None:
+    def _delete_files(self) -> None:
         for suffix in ("-wal", "-shm", ""):
             with suppress(OSError):
                 Path(f"{self.path}{suffix}").unlink()
@@ -127,20 +130,20 @@ def _prepare(database: sqlite3.Connection, max_bytes: int) -> None:
     database.execute("PRAGMA synchronous = OFF")
     database.execute(f"PRAGMA wal_autocheckpoint = {log_pages}")
     database.execute(f"PRAGMA journal_size_limit = {log_pages * _PAGE_BYTES}")
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not _number(database, "user_version"):
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while not _read_pragma(database, "user_version"):
         try:
             database.executescript(_SCHEMA)
         except sqlite3.OperationalError as error:
             # SQLite doesn't wait for another process that is changing the journal mode too.
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if _error_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
 
 
-def _number(database: sqlite3.Connection, pragma: str) -> int:
+def _read_pragma(database: sqlite3.Connection, pragma: str) -> int:
     return int(database.execute(f"PRAGMA {pragma}").fetchall()[0][0])
 
 
-def _code(error: Exception) -> int:
+def _error_code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF

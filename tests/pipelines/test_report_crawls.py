@@ -38,7 +38,9 @@ def crawl(cli, tmp_path):
         for site, server in shops.items():
             (tmp_path / f"{site}.yaml").write_text(DESCRIPTION.format(url=server.url))
         sites = ",".join(f"{site}.yaml" for site in shops)
-        options = [part for each in ("HTTPCACHE_ENABLED=0", *settings) for part in ("-s", each)]
+        options = [
+            part for setting in ("HTTPCACHE_ENABLED=0", *settings) for part in ("-s", setting)
+        ]
         return cli("crawl", "site", "-a", "query=kettle", "-a", f"sites={sites}", *options)
 
     return run
