@@ -31,7 +31,7 @@ _GZIP_MAGIC = b"\x1f\x8b\x08"
 
 
 class BodyLimitMiddleware:
-    """Decompresses and cuts bodies. Scrapy's own can refuse a large body, but not keep its start."""
+    """Decompresses and cuts bodies. Scrapy's can refuse a large body, but not keep its start."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler

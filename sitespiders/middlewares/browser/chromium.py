@@ -84,7 +84,7 @@ def _launch_failure(error: Error) -> PageRefused:
 
 
 def first_line(error: Error) -> str:
-    """Shorten an error to one line, without the method's name or an address, which may be secret."""
+    """Shorten an error to one line, without the method's name or a URL, which may be secret."""
     line = re.sub(r"^\w+\.\w+: ", "", error.message.partition("\n")[0])
     return re.sub(r"( at)? \"?https?://\S+", "", line)[:200]
 

@@ -40,7 +40,7 @@ def diagnose(response: HtmlResponse) -> PageError:
 
 
 class RenderSteps:
-    """Runs the steps on one page. Each has `timeout` seconds, and raises TimeoutError if it hangs."""
+    """Runs the steps on one page. A step that hangs past `timeout` raises TimeoutError."""
 
     def __init__(self, traffic: PageTraffic, is_wanted: Callable[[], bool]) -> None:
         meta = traffic.request.meta

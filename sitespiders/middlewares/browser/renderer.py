@@ -19,7 +19,7 @@ from sitespiders import limits
 from sitespiders.middlewares.browser.chromium import CHROMIUM, first_line
 from sitespiders.middlewares.browser.executable import find_chromium
 from sitespiders.middlewares.browser.proxy import FilteringProxy, endpoint_of
-from sitespiders.middlewares.browser.render_steps import RenderSteps
+from sitespiders.middlewares.browser.render_steps import RenderSteps, check_rendered_page
 from sitespiders.middlewares.browser.traffic import PageTraffic
 from sitespiders.middlewares.guard import AddressGuardMiddleware
 from sitespiders.outcomes import Status
