@@ -81,14 +81,14 @@ def test_only_what_the_page_asks_for_is_looked_up(serve, search, monkeypatch):
     """A form makes Chromium ask Google how to fill it in."""
     asked = set()
 
-    async def checked(self, host, port, may_be_unknown=False):
+    async def check(self, host, port, may_be_unknown=False):
         asked.add(host)
         if port != server.server_port:
             raise OSError
         return await real(self, "127.0.0.1", port)
 
-    real = AddressGuardMiddleware.checked
-    monkeypatch.setattr(AddressGuardMiddleware, "checked", checked)
+    real = AddressGuardMiddleware.check
+    monkeypatch.setattr(AddressGuardMiddleware, "check", check)
     form = "<form><input name=name><input name=email><input name=zip><input type=password></form>"
     hint = '<link rel="preconnect" href="https://hint.test">'
     rows = Reply(["tea"], headers={"Access-Control-Allow-Origin": "*"})
