@@ -1,1 +1,1 @@
-"""Responses in, offers out."""
+"""Turns responses into offers."""

@@ -1,4 +1,4 @@
-"""The last look at an offer before it is stored."""
+"""Cleans an offer's values before it is stored."""
 
 import re
 from decimal import Decimal
@@ -16,7 +16,7 @@ _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\ufeff
 
 
 def clean(offer: Offer, locale: str | None, default_currency: str | None) -> list[str]:
-    """Clean `offer` in place. Gives the fields whose values were of no use."""
+    """Clean `offer` in place, and return the fields whose values were of no use."""
     for name in _TEXT_FIELDS:
         if (value := getattr(offer, name)) is not None:
             setattr(offer, name, clean_text(value))
@@ -54,7 +54,7 @@ _GTIN = re.compile(r"(?:(?:GTIN|EAN|UPC|ISBN|JAN)(?:-?(?:8|1[0234]|A)\b)?\W*)?([
 
 
 def clean_gtin(text: object) -> str | None:
-    """The digits of a GTIN-8, -12, -13 or -14 whose check digit is right, or None.
+    """Return the digits of a GTIN-8, -12, -13 or -14 whose check digit is right, or None.
 
     An ISBN-10 becomes its GTIN-13, and a UPC that lost its leading zero gets it back.
     """
@@ -63,7 +63,7 @@ def clean_gtin(text: object) -> str | None:
         return None
     digits = found[1].replace(" ", "").replace("-", "")
     if len(digits) == 10 and "isbn" in found[0].lower():
-        return gtin_of_isbn(digits)
+        return convert_isbn(digits)
     if len(digits) == 11 and isinstance(text, int):
         digits = "0" + digits
     if len(digits) not in (8, 12, 13, 14) or not digits.isdecimal() or not int(digits):
@@ -71,7 +71,7 @@ def clean_gtin(text: object) -> str | None:
     return digits if _check_digit(digits[:-1]) == digits[-1] else None
 
 
-def gtin_of_isbn(text: str) -> str | None:
+def convert_isbn(text: str) -> str | None:
     from stdnum import isbn
 
     return str(isbn.compact(isbn.to_isbn13(text))) if isbn.is_valid(text) else None

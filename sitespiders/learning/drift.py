@@ -7,7 +7,7 @@ from typing import Any
 
 from sitespiders.description.model import Description
 from sitespiders.extraction.query_fit import fits_query
-from sitespiders.extraction.rules.offers import policies_for
+from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.items import FIELDS, SOLD_OUT, Offer
 from sitespiders.learning.samples import SAMPLED_FIELDS, Sample
 from sitespiders.prices.parsing import read_price
@@ -31,7 +31,7 @@ class Baseline:
 
     def __init__(self, description: Description, sample: Sample) -> None:
         self._description = description
-        self._policies = policies_for(description, sample.url)
+        self._policies = get_policies(description, sample.url)
         self._then = _Rows(sample.offers, sample.url)
         named = dict.fromkeys(name for policy in self._policies for name in policy)
         known = (*SAMPLED_FIELDS, *description.own_fields)
@@ -42,7 +42,7 @@ class Baseline:
 
     def drift(self, offers: Sequence[Offer], page_url: str, in_full: bool) -> list[str]:
         """What has changed, in words. Unless `in_full`, only name, url and price are judged."""
-        if policies_for(self._description, page_url) != self._policies:
+        if get_policies(self._description, page_url) != self._policies:
             return []
         now = _Rows(offers, without_secrets(page_url))
         fields = [name for name in self._fields if in_full or name in _ESSENTIAL]

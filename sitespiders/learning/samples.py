@@ -18,7 +18,7 @@ from scrapy.http import HtmlResponse, TextResponse
 from sitespiders.description.field_types import Encoding
 from sitespiders.description.model import Description
 from sitespiders.errors import InputError
-from sitespiders.extraction.rules.offers import build_page, join, offers_on
+from sitespiders.extraction.rules.offers import build_page, join, read_offers
 from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.formats.files import read_bytes, read_text, write_file
 from sitespiders.formats.yamlfile import YamlDocument
@@ -133,7 +133,7 @@ def _offers_in(description: Description, url: str, body: bytes, encoding: str) -
     """Without TAX and SHIPPING: repair looks for these prices on the page."""
     flags = ["rendered"] if description.render else []
     response = HtmlResponse(url, body=body, encoding=encoding, flags=flags)
-    return offers_on(description, build_page(description, response))
+    return read_offers(description, build_page(description, response))
 
 
 def _offer(row: dict[str, Any], description: Description, expected: _Expected) -> Offer:

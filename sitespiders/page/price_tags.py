@@ -45,6 +45,8 @@ from sitespiders.prices.parsing import (
 from sitespiders.prices.roles import Role, roles_between
 
 PAYABLE_ROLES = (None, Role.CURRENT)
+# An old price is less than so many times the new one.
+MAX_REDUCTION = 5
 # How many elements, from the one that shows a price outwards, may say what it is.
 MAX_BOXES = 4
 # Lengths of text, in characters.

@@ -14,7 +14,7 @@ from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sitespiders import limits
-from sitespiders.extraction.content import PageContent
+from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_number
 from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, SiteOutcome, Status

@@ -9,7 +9,7 @@ from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
 from sitespiders.errors import InputError
-from sitespiders.extraction.content import PageContent
+from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_boolean
 from sitespiders.learning.drift import PRICES_LEAPT, Baseline
 from sitespiders.learning.samples import known_offers, load_sample

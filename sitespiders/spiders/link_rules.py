@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from scrapy.http import TextResponse
 from w3lib.url import canonicalize_url
 
-from sitespiders.extraction.content import PageContent
-from sitespiders.extraction.rules.offers import content_of
+from sitespiders.extraction.page_content import PageContent
+from sitespiders.extraction.rules.offers import get_row_key
 from sitespiders.items import Offer
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import clean_url, is_web_url, site_and_port, without_secrets
@@ -83,5 +83,5 @@ def was_redirected_away(response: TextResponse, content: PageContent) -> bool:
 
 
 def _row_fingerprint(offer: Offer, with_url: bool) -> int:
-    content = repr(content_of(offer)[0 if with_url else 1 :]).encode(errors="replace")
+    content = repr(get_row_key(offer)[0 if with_url else 1 :]).encode(errors="replace")
     return int.from_bytes(blake2b(content, digest_size=7).digest())

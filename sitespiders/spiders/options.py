@@ -11,7 +11,7 @@ from sitespiders.description.field_types import check_proxy
 from sitespiders.description.model import Description, Render
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
-from sitespiders.extraction.rules.offers import policies_for
+from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.extraction.rules.policies import is_listing
 from sitespiders.formats.scalars import parse_number
 from sitespiders.spiders.link_rules import LinkRules
@@ -121,7 +121,7 @@ class DescribedShop:
 
     def is_detail(self, url: str) -> bool:
         """Is this a page that some listing's row may yet lead to?"""
-        policies = policies_for(self.description, url)
+        policies = get_policies(self.description, url)
         return self._has_listings and bool(policies) and not any(map(is_listing, policies))
 
     @cached_property

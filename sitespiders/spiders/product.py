@@ -15,8 +15,8 @@ from sitespiders import limits
 from sitespiders.description.field_types import compile_pattern, to_list
 from sitespiders.description.model import Render
 from sitespiders.errors import InputError
-from sitespiders.extraction.content import read_without_description
-from sitespiders.extraction.links import sitemap_links
+from sitespiders.extraction.page_content import read_without_description
+from sitespiders.extraction.page_links import find_sitemap_links
 from sitespiders.formats import lists
 from sitespiders.formats.scalars import parse_boolean, parse_number
 from sitespiders.outcomes import PageError, Status
@@ -88,7 +88,7 @@ class ProductSpider(ShopSpider):
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         depth = response.meta["depth"]
-        if (listed := sitemap_links(response.body)) is not None:
+        if (listed := find_sitemap_links(response.body)) is not None:
             if "cut" in response.flags:
                 state.add_failure(response.url, PageError(Status.FAILED, "cut at PAGE_MAX_BYTES"))
             state.error_if_empty = PageError(Status.NO_PRODUCT, "a sitemap with no product page")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scrapy.http import Response
 
-from sitespiders.extraction.content import PageContent
+from sitespiders.extraction.page_content import PageContent
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.diagnosis import BLANK_WHEN_RENDERED
 from sitespiders.spiders.state import CrawlState

@@ -12,9 +12,9 @@ from twisted.python.failure import Failure
 from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
-from sitespiders.extraction.content import PageContent, read_with_description
+from sitespiders.extraction.page_content import PageContent, read_with_description
 from sitespiders.extraction.query_fit import fits_query
-from sitespiders.extraction.rules.offers import add_charges, join, policies_for
+from sitespiders.extraction.rules.offers import add_charges, get_policies, join
 from sitespiders.formats import lists
 from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, Status
@@ -98,7 +98,7 @@ class SiteSpider(ShopSpider):
         sites = [site for site, shop in self.shops.items() if site_and_port(shop.address) == host]
         if not sites and self.sites and len(self.shops) == 1:
             sites = list(self.shops)
-        with_policy = [site for site in sites if policies_for(self.shops[site].description, url)]
+        with_policy = [site for site in sites if get_policies(self.shops[site].description, url)]
         return next(iter(with_policy or sites), None)
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:

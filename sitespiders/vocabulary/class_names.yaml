@@ -79,9 +79,8 @@ roles:
     anywhere: [member, members, "club*", loyalty, "subscri*", vip, wholesale]
     with_price: [tier, bulk, trade]
   former:
-    anywhere: [old, was, previous, prev, original, orig, regular, rrp, msrp, mrp, uvp, compare,
-      "strike*", del]
-    with_price: [list, before, "origin*"]
+    anywhere: [old, was, previous, original, rrp, msrp, mrp, uvp, "strike*", del]
+    with_price: [regular, list, before, prev, orig, "origin*", compare]
   before tax:
     anywhere: [ex vat, ex tax, excl vat, excl tax, excluding vat, excluding tax, without vat,
       without tax, novat, notax, netto, price tax]

@@ -7,7 +7,7 @@ from scrapy.settings import Settings
 from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError
-from sitespiders.extraction.rules.offers import policies_for
+from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.formats.lists import as_url
 from sitespiders.learning.search.addresses import saved_from
 from sitespiders.runner.calls import fetch, open_page
@@ -42,7 +42,7 @@ class PageFetcher:
             return self._as_described(description, Request(url))
         page = open_page(url_or_file, self.settings)
         url = saved_from(page)
-        return page.replace(url=url if url and policies_for(description, url) else usual_url)
+        return page.replace(url=url if url and get_policies(description, url) else usual_url)
 
     def _as_described(self, description: Description, request: Request) -> TextResponse:
         shop = DescribedShop.of(description, self._manners, None)

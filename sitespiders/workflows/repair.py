@@ -8,7 +8,7 @@ from scrapy.http import TextResponse
 from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError, SearchError
-from sitespiders.extraction.rules.offers import build_page, offers_on
+from sitespiders.extraction.rules.offers import build_page, read_offers
 from sitespiders.formats.files import read_text, write_file
 from sitespiders.learning.drift import Baseline
 from sitespiders.learning.listing import CannotLearn
@@ -55,7 +55,7 @@ def repair_file(
     if repair.changes:
         is_json = description.path.name.lower().endswith(".json")
         new_text = rewritten(old_text, repair.changes, repair.description.written, is_json)
-    offers = offers_on(repair.description, build_page(repair.description, page))
+    offers = read_offers(repair.description, build_page(repair.description, page))
     for offer in offers:
         offer.query = query
     drift = Baseline(repair.description, sample).drift(offers, page.url, True) if sample else []

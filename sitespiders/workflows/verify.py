@@ -11,7 +11,7 @@ from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
 from sitespiders.description.shipped import descriptions_in
 from sitespiders.errors import InputError, SearchError
-from sitespiders.extraction.content import read_with_description
+from sitespiders.extraction.page_content import read_with_description
 from sitespiders.learning.differences import differences
 from sitespiders.learning.samples import Sample, load_sample, save_sample
 from sitespiders.outcomes import Status

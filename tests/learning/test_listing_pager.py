@@ -1,7 +1,7 @@
 import pytest
 
 from sitespiders import learn
-from sitespiders.extraction.links import next_links
+from sitespiders.extraction.page_links import find_next_links
 from sitespiders.page.document import Page
 from tests.learning.shop_pages import URL, results
 
@@ -39,7 +39,7 @@ def test_the_rule_from_the_first_page_leads_from_the_second_to_the_third(pager):
     advert = '<a href="/delivery">Next day delivery</a>'
     description = learn(results(before=advert, after=pager(1)))
     second = results(before=advert, after=pager(2), url=f"{URL}&page=2")
-    assert next_links(description, Page(second)) == [f"{URL}&page=3"]
+    assert find_next_links(description, Page(second)) == [f"{URL}&page=3"]
 
 
 def test_a_single_page_has_no_next():

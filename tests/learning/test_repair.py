@@ -6,7 +6,7 @@ from scrapy.http import TextResponse
 
 from sitespiders import extract, learn, load_description, repair
 from sitespiders.description.yaml_writer import to_yaml
-from sitespiders.extraction.links import next_links
+from sitespiders.extraction.page_links import find_next_links
 from sitespiders.learning.listing import CannotLearn
 from sitespiders.learning.repair import repair_description
 from sitespiders.learning.samples import save_sample
@@ -85,7 +85,7 @@ def test_a_redesign_is_repaired_with_the_users_own_fields_and_spelling():
     assert done.after[1].extra == {"Maker": "Brisk", "aisle": "kitchen"}
     assert done.changes[0][0] == ("policy", "search", "Rows")
     assert changed_keys(done) == ["Rows", "PRODUCT", "url", "price", "regular_price", "Maker", 1]
-    assert next_links(done.description, Page(redesigned())) == [f"{URL}&page=2"]
+    assert find_next_links(done.description, Page(redesigned())) == [f"{URL}&page=2"]
     reloaded = load_description(done.description.written)
     assert summary(extract(reloaded, redesigned(TOASTERS))) == expected(TOASTERS)
     assert description.written == written
@@ -181,7 +181,7 @@ def test_links_to_product_pages_are_found_again():
     policy = {"search": FIELDS, "/p/": "auto"}
     follow = [["search", {"css": "h2.title a::attr(href)"}]]
     description = repair(load_description({"NEXT": follow, "POLICY": policy}), redesigned())
-    assert next_links(description, Page(redesigned())) == [p.url for p in KETTLES]
+    assert find_next_links(description, Page(redesigned())) == [p.url for p in KETTLES]
 
 
 def test_a_broken_pager_alone_is_mended():

@@ -56,6 +56,7 @@ LONE_PRICES = [
     "<span class=off>£{less}</span><span class='tab open'>£{price}</span>",
     "<p class=has-old-price><span>£{price}</span></p>",
     "<span class=regular-price>£{price}</span>",
+    "<span class='font-regular list-none'>£{price}</span>",
     "<span class=price--withoutTax>£{price}</span>",
     "<span>£{whole}<sup>50</sup></span>",
 ]

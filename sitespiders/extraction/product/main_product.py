@@ -1,13 +1,17 @@
-"""Pick the page's own product out of its markup, and merge what the sources say of it."""
+"""Picks the page's own product and its selected variant out of the markup, by name and address."""
 
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from operator import attrgetter
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from sitespiders.extraction.product.addresses import is_same_page
-from sitespiders.extraction.product.heading import likeness, words_of
-from sitespiders.extraction.product.markup import MarkedProduct, fill
+from sitespiders.extraction.product.heading import measure_likeness, split_words
+from sitespiders.extraction.product.marked_products import MarkedProduct, fill_offer
 from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.items import Offer
+from sitespiders.urls import site_of
 
 MAX_BLOCKS = 250
 _TELLING_FIELDS = ("sku", "gtin", "seller", "condition", "currency")
@@ -15,50 +19,60 @@ _SAME_NAME = 0.7
 _OWN_ADDRESS = 0.75
 _OTHER_ADDRESS = -0.25
 
+_CHOSEN_VALUES = (
+    "descendant::option[@selected]/@value | descendant::input[@checked or @name='id']/@value"
+)
 
-def main_products(sources: ProductSources, products: list[MarkedProduct]) -> list[MarkedProduct]:
-    """Those of one source's products that the page is about: one, or its variants."""
-    named = [each for each in products if each.name]
-    unnamed = [each for each in products if not each.name and not each.listed]
+_VARIANT_PARAMETER = re.compile(r"varia|sku|colou?r|size|dwvar|attribute|option|style|^p?id$", re.I)
+
+
+def find_main_products(
+    sources: ProductSources, products: list[MarkedProduct]
+) -> list[MarkedProduct]:
+    """Find those of one source's products that the page is about: one, or its variants."""
+    named = [product for product in products if product.name]
+    unnamed = [product for product in products if not product.name and not product.listed]
     loose = unnamed if len(unnamed) == 1 else []
     if not named:
         return loose
-    names = {each.name for each in named}
+    names = {product.name for product in named}
     # Tiles that all give the page's address say nothing by it.
-    by_address = len({each.name for each in named if _place(sources, each) > 0}) < 3
-    fits = [_fit(sources, each) + _place(sources, each) * by_address for each in named]
+    by_address = len({product.name for product in named if _rate_url(sources, product) > 0}) < 3
+    fits = [
+        _rate_name(sources, product) + _rate_url(sources, product) * by_address for product in named
+    ]
     best = named[fits.index(max(fits))]
     alone = len(names) == 1 and not best.listed
     if alone and _is_suggestion(sources, best):
         return []
     if max(fits) < (0 if alone else _SAME_NAME):
-        return _variants_of_heading(sources, named)
-    if best.listed and len(names) > 1 and _place(sources, best) <= 0:
+        return _find_variants_of_heading(sources, named)
+    if best.listed and len(names) > 1 and _rate_url(sources, best) <= 0:
         return []
-    own = [each for each in named if each is best or _is_variant(sources, each, best)]
-    has_price = any(offer.price for each in own for offer in each.offers)
+    own = [product for product in named if product is best or _is_variant(sources, product, best)]
+    has_price = any(offer.price for product in own for offer in product.offers)
     return own + (loose if not has_price and len(names) < 3 else [])
 
 
-def offers_of(products: list[MarkedProduct]) -> list[Offer]:
-    """One source's offers. A theme and its add-ons often each describe the same ones."""
+def collect_offers(products: list[MarkedProduct]) -> list[Offer]:
+    """Return one source's offers once each, though a theme and its add-ons may repeat them."""
     offers: list[Offer] = []
-    for product in sorted(products[:MAX_BLOCKS], key=lambda each: -_priced(each.offers)):
-        block = _distinct(product.offers)
-        if offers and not _priced(block):
-            offers = merged(offers, block)
+    for product in sorted(products[:MAX_BLOCKS], key=lambda block: -_count_priced(block.offers)):
+        block = _drop_repeats(product.offers)
+        if offers and not _count_priced(block):
+            offers = merge_offers(offers, block)
             continue
         earlier = offers[:MAX_BLOCKS]
         for offer in block:
-            if twin := next((each for each in earlier if not _differ(each, offer)), None):
-                fill(twin, _without_other_price(offer, twin))
+            if twin := next((known for known in earlier if not _are_different(known, offer)), None):
+                fill_offer(twin, _drop_unrelated_regular_price(offer, twin))
             else:
                 offers.append(offer)
     return offers
 
 
-def merged(richer: list[Offer], poorer: list[Offer]) -> list[Offer]:
-    """The offers of the more trusted source, their gaps filled from the other."""
+def merge_offers(richer: list[Offer], poorer: list[Offer]) -> list[Offer]:
+    """Return the offers of the more trusted source, with their gaps filled from the other."""
     if not richer or not poorer:
         return richer or poorer
     if len(richer) == 1 and not richer[0].price and len(poorer) > 1 and poorer[0].price:
@@ -67,26 +81,26 @@ def merged(richer: list[Offer], poorer: list[Offer]) -> list[Offer]:
     for offer in richer:
         same = by_sku.get(offer.sku or "") or (poorer[0] if len(richer) == 1 else None)
         if same:
-            fill(offer, _without_other_price(same, offer))
-        fill(offer, poorer[0], same_variant=False)
+            fill_offer(offer, _drop_unrelated_regular_price(same, offer))
+        fill_offer(offer, poorer[0], same_variant=False)
         offer.currency = offer.currency or poorer[0].currency
     return richer
 
 
-def _without_other_price(other: Offer, offer: Offer) -> Offer:
+def _drop_unrelated_regular_price(other: Offer, offer: Offer) -> Offer:
     return other if offer.price in (None, other.price) else replace(other, regular_price=None)
 
 
-def _priced(offers: list[Offer]) -> int:
+def _count_priced(offers: list[Offer]) -> int:
     return sum(offer.price is not None for offer in offers)
 
 
-def _distinct(offers: list[Offer]) -> list[Offer]:
+def _drop_repeats(offers: list[Offer]) -> list[Offer]:
     traits = attrgetter(*_TELLING_FIELDS, "name", "url", "price", "availability")
     return list({traits(offer): offer for offer in offers}.values())
 
 
-def _differ(left: Offer, right: Offer) -> bool:
+def _are_different(left: Offer, right: Offer) -> bool:
     if left.sku and left.sku == right.sku and left.seller == right.seller:
         return (left.condition or "new") != (right.condition or "new")
     pairs = [(getattr(left, name), getattr(right, name)) for name in _TELLING_FIELDS]
@@ -97,28 +111,32 @@ def _differ(left: Offer, right: Offer) -> bool:
     return any(one and other and one != other for one, other in pairs)
 
 
-def _fit(sources: ProductSources, product: MarkedProduct) -> float:
+def _rate_name(sources: ProductSources, product: MarkedProduct) -> float:
     names = [*sources.titles, *([sources.heading.text] if sources.heading else [])]
-    return max(likeness(product.name or "", name) for name in names)
+    return max(measure_likeness(product.name or "", name) for name in names)
 
 
-def _place(sources: ProductSources, product: MarkedProduct) -> float:
+def _rate_url(sources: ProductSources, product: MarkedProduct) -> float:
     url = sources.page.resolve_url(product.url)
     if not url:
         return 0
     own = (sources.url, sources.canonical)
-    return _OWN_ADDRESS if any(each and is_same_page(url, each) for each in own) else _OTHER_ADDRESS
+    return (
+        _OWN_ADDRESS
+        if any(own_url and _is_same_page(url, own_url) for own_url in own)
+        else _OTHER_ADDRESS
+    )
 
 
 def _is_suggestion(sources: ProductSources, product: MarkedProduct) -> bool:
-    """Under another address and a longer name, as "Cover for …" is on a page with no markup."""
+    """Tell whether the product is a linked one with a longer name, such as "Cover for …"."""
     if (
         not sources.heading
         or sources.heading.agreement < _SAME_NAME
-        or _place(sources, product) >= 0
+        or _rate_url(sources, product) >= 0
     ):
         return False
-    more = words_of(product.name or "") - words_of(f"{sources.heading.text} {sources.title}")
+    more = split_words(product.name or "") - split_words(f"{sources.heading.text} {sources.title}")
     return len(more) > 1 and product.url in sources.page.root.xpath(
         "descendant::a[@itemprop='url']/@href"
     )
@@ -127,20 +145,105 @@ def _is_suggestion(sources: ProductSources, product: MarkedProduct) -> bool:
 def _is_variant(sources: ProductSources, other: MarkedProduct, best: MarkedProduct) -> bool:
     if other.listed and not best.listed:
         return False
-    if _place(sources, other) < _place(sources, best) and _place(sources, other) < 0:
+    if _rate_url(sources, other) < _rate_url(sources, best) and _rate_url(sources, other) < 0:
         return False
-    is_here = _place(sources, other) > 0 and likeness(other.name or "", best.name or "") >= 0.5
-    return is_here or words_of(other.name or "") == words_of(best.name or "")
+    is_here = (
+        _rate_url(sources, other) > 0 and measure_likeness(other.name or "", best.name or "") >= 0.5
+    )
+    return is_here or split_words(other.name or "") == split_words(best.name or "")
 
 
-def _variants_of_heading(
+def _find_variants_of_heading(
     sources: ProductSources, products: list[MarkedProduct]
 ) -> list[MarkedProduct]:
-    """Blocks that all give the page's address and all extend its heading."""
-    wanted = words_of(sources.heading.text) if sources.heading else frozenset()
+    """Find the products that give the page's address and whose names extend its heading."""
+    wanted = split_words(sources.heading.text) if sources.heading else frozenset()
     own = [
-        each
-        for each in products
-        if not each.listed and _place(sources, each) > 0 and wanted <= words_of(each.name or "")
+        product
+        for product in products
+        if not product.listed
+        and _rate_url(sources, product) > 0
+        and wanted <= split_words(product.name or "")
     ]
     return own if len(wanted) > 1 else []
+
+
+def put_selected_first(
+    offers: list[Offer], sources: ProductSources, shown_sku: str | None, shown_price: Decimal | None
+) -> list[Offer]:
+    """Move to the front the offer that the address, the form, the SKU or the price picks."""
+    if len(offers) < 2:
+        return offers
+    for is_selected in _list_selection_tests(sources, shown_sku, shown_price):
+        selected = [offer for offer in offers if is_selected(offer)]
+        if 0 < len(selected) < len(offers):
+            return [selected[0], *(offer for offer in offers if offer is not selected[0])]
+    return offers
+
+
+def _list_selection_tests(
+    sources: ProductSources, shown_sku: str | None, shown_price: Decimal | None
+) -> Iterator[Callable[[Offer], bool]]:
+    asked = _get_query_values(sources.url)
+    yield (
+        lambda offer: (
+            bool(_get_query_values(offer.url)) and _selects_variant(sources.url, offer.url)
+        )
+    )
+    yield lambda offer: offer.sku in asked
+    yield lambda offer: not asked and not _get_query_values(offer.url) and offer.url == sources.url
+    chosen = set(sources.page.root.xpath(_CHOSEN_VALUES))
+    yield lambda offer: offer.sku in chosen or not chosen.isdisjoint(_get_query_values(offer.url))
+    yield lambda offer: shown_sku is not None and offer.sku == shown_sku
+    yield lambda offer: shown_price is not None and offer.price == shown_price
+
+
+def _get_query_values(url: str) -> set[str]:
+    return {value for _, value in parse_qsl(urlsplit(url).query)}
+
+
+def _is_same_page(url: str, page_url: str) -> bool:
+    """Tell whether the two have one path, and no parameter with different values."""
+    if _get_path(url) != _get_path(page_url):
+        return False
+    ours, theirs = _get_parameters(url), _get_parameters(page_url)
+    differing = (key for key in ours.keys() & theirs.keys() if ours[key] != theirs[key])
+    return all(key == "variant" for key in differing)
+
+
+def _selects_variant(page_url: str, variant_url: str) -> bool:
+    """Tell whether the page's address has every parameter of the variant's."""
+    wanted = _get_parameters(variant_url).items()
+    return (
+        _get_path(variant_url) == _get_path(page_url)
+        and wanted <= _get_parameters(page_url).items()
+    )
+
+
+def _choose_own_url(declared: str | None, fetched: str) -> str:
+    """Choose the declared address, unless it is the home page or drops the fetched variant."""
+    if not declared or (not _get_path(declared) and not _get_parameters(declared)):
+        return fetched
+    lost = _get_parameters(fetched).keys() - _get_parameters(declared).keys()
+    return fetched if any(map(_VARIANT_PARAMETER.search, lost)) else declared
+
+
+def _get_path(url: str) -> str:
+    return unquote(urlsplit(url).path).strip("/").lower()
+
+
+def _get_parameters(url: str) -> dict[str, str]:
+    return dict(parse_qsl(urlsplit(url).query))
+
+
+def add_urls(offer: Offer, sources: ProductSources, *, has_variants: bool) -> None:
+    declared = sources.page.resolve_url(offer.url)
+    if declared and has_variants:
+        offer.url = declared
+    else:
+        declared = declared or sources.page.resolve_url(sources.opengraph.url) or sources.canonical
+        offer.url = _choose_own_url(declared, sources.url)
+    offer.site = site_of(sources.url)
+    offer.image = sources.page.resolve_url(offer.image) or sources.page.resolve_url(
+        sources.opengraph.image
+    )

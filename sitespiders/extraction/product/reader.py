@@ -1,43 +1,108 @@
-"""Read a page's offers: markup first, checked against and completed by what the page shows."""
+"""Reads a page's offers: markup first, checked against and completed by what the page shows."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
-from sitespiders.extraction.product.codes import labelled_codes
-from sitespiders.extraction.product.completion import add_addresses, add_codes, page_name
-from sitespiders.extraction.product.evidence import weigh
-from sitespiders.extraction.product.heading import likeness
-from sitespiders.extraction.product.main_product import main_products, merged, offers_of
-from sitespiders.extraction.product.reconcile import best_price, carry_over, settle_price
-from sitespiders.extraction.product.sources import ProductSources
-from sitespiders.extraction.product.state import state_price
-from sitespiders.extraction.product.stock import availability_of
-from sitespiders.extraction.product.surroundings import Surroundings
-from sitespiders.extraction.product.variants import selected_first
-from sitespiders.extraction.product.verdict import (
+from scrapy.http import Response
+
+from sitespiders.extraction.product.heading import measure_likeness
+from sitespiders.extraction.product.main_product import (
+    add_urls,
+    collect_offers,
+    find_main_products,
+    merge_offers,
+    put_selected_first,
+)
+from sitespiders.extraction.product.price_choice import (
+    apply_to_variant,
+    get_best_price,
+    settle_price,
+)
+from sitespiders.extraction.product.price_evidence import weigh_prices
+from sitespiders.extraction.product.product_codes import add_codes, find_labelled_codes
+from sitespiders.extraction.product.product_signs import (
     LISTING_SIGNS,
+    is_category_page,
     is_priced_on_request,
     is_product,
-    signs_of_a_product,
+    list_product_signs,
 )
+from sitespiders.extraction.product.sources import (
+    ProductSources,
+    find_product_name,
+    find_state_price,
+)
+from sitespiders.extraction.product.stock_notices import read_availability
+from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.items import Offer, tell_apart
+from sitespiders.page.diagnosis import find_block, is_soft_404
+from sitespiders.page.document import Page
 from sitespiders.prices.currencies import currency_of_sign
 
 # A price range over more offers than this may be a whole category's.
-_LARGE_RANGE = 5
-_LINES_OF_A_SHELL = 8
+MAX_PRODUCT_RANGE = 5
+MAX_SHELL_LINES = 8
 # How many elements after the product's name are read. This bounds the time that a page takes.
 _REACH_TO_CHECK, _REACH_TO_SEARCH = 220, 700
 
 
-class Reader:
+class PageKind(StrEnum):
+    PRODUCT = "product"
+    CATEGORY = "category page"
+    SOFT_404 = "soft 404"
+    BOT_WALL = "bot wall"
+    NO_PRODUCT = "no product"
+
+
+@dataclass(frozen=True)
+class ReadResult:
+    kind: PageKind
+    offers: list[Offer] = field(default_factory=list)
+
+
+def read_product(response: Response) -> list[Offer]:
+    """Return the offers on a product page, in page order but with the selected variant first.
+
+    A page that isn't about one product, such as a category or a bot wall, gives none.
+    """
+    return read_page(Page(response)).offers
+
+
+def read_page(page: Page, default_currency: str | None = None) -> ReadResult:
+    """Return the page's offers as `read_product` does, and what kind of page it is.
+
+    `default_currency` is for a price whose currency nothing reveals.
+    """
+    if not page.is_html:
+        return ReadResult(PageKind.NO_PRODUCT)
+    reader = ProductReader(ProductSources(page))
+    # A book may be called "Not Found", and then its markup says so too.
+    if not reader.is_vouched_for():
+        if find_block(page):
+            return ReadResult(PageKind.BOT_WALL)
+        if is_soft_404(page):
+            return ReadResult(PageKind.SOFT_404)
+    offers = reader.read_offers(default_currency)
+    if not offers:
+        is_category = is_category_page(reader.sources, reader.around)
+        return ReadResult(PageKind.CATEGORY if is_category else PageKind.NO_PRODUCT)
+    return ReadResult(PageKind.PRODUCT, offers)
+
+
+class ProductReader:
+    """Holds what one page states and shows, and settles its offers from both."""
+
     def __init__(self, sources: ProductSources) -> None:
         self.sources = sources
         by_syntax = [
-            main_products(sources, found) for found in (sources.json_ld, sources.microdata)
+            find_main_products(sources, found) for found in (sources.json_ld, sources.microdata)
         ]
         self.products = [product for products in by_syntax for product in products]
-        self.marked = merged(*map(offers_of, by_syntax))
-        stated = [*(offer for each in self.products for offer in each.offers), sources.opengraph]
+        self.marked = merge_offers(*map(collect_offers, by_syntax))
+        stated = [
+            *(offer for product in self.products for offer in product.offers),
+            sources.opengraph,
+        ]
         self.currency = (
             next((offer.currency for offer in stated if offer.currency), None)
             or sources.page.currency
@@ -46,91 +111,101 @@ class Reader:
         reach = _REACH_TO_CHECK if is_marked else _REACH_TO_SEARCH
         self.around = Surroundings(sources.page, sources.anchor, reach, self.currency)
         prices = {offer.price for offer in stated if offer.price}
-        self.candidates = weigh(self.around, prices)
-        self.codes = labelled_codes(self.around)
+        self.candidates = weigh_prices(self.around, prices)
+        self.codes = find_labelled_codes(self.around)
 
-    def offers(self, default_currency: str | None) -> list[Offer]:
-        """The page's offers; none if it isn't about one product."""
-        tagged = replace(self.sources.opengraph, name=page_name(self.sources), url="", sku=None)
+    def read_offers(self, default_currency: str | None) -> list[Offer]:
+        """Return the page's offers, or none if it isn't about one product."""
+        tagged = replace(
+            self.sources.opengraph, name=find_product_name(self.sources), url="", sku=None
+        )
         if self._add_price_from_state(tagged) or self._has_product():
-            offers = merged(self.marked, [tagged])
+            offers = merge_offers(self.marked, [tagged])
         else:
             return []
         for offer in offers:
-            add_addresses(offer, self.sources, has_variants=len(offers) > 1)
+            add_urls(offer, self.sources, has_variants=len(offers) > 1)
             offer.currency = offer.currency or (self.currency if offer.price else None)
-        best = best_price(self.candidates)
-        offers = selected_first(
+        best = get_best_price(self.candidates)
+        offers = put_selected_first(
             offers, self.sources, self.codes.get("sku"), best.amount if best else None
         )
         self._check_against_page(offers)
         for offer in offers:
             if offer.price and not offer.currency:
                 currencies = filter(None, (self.sources.announced_currency, default_currency))
-                offer.currency = next((c for c in currencies if self._may_be_in(offer, c)), None)
+                offer.currency = next(
+                    (code for code in currencies if self._may_be_in(offer, code)), None
+                )
         tell_apart(offers)
         return offers
 
     def is_vouched_for(self) -> bool:
-        """Does markup price something that bears the page's own title?"""
+        """Tell whether markup gives a price to something that bears the page's own title."""
         names = {offer.name for offer in self.marked if offer.price and offer.name}
-        return any(likeness(name, title) > 0.7 for name in names for title in self.sources.titles)
+        return any(
+            measure_likeness(name, title) > 0.7 for name in names for title in self.sources.titles
+        )
 
-    def signs(self) -> list[str]:
-        stock = availability_of(self.around, None)
-        return signs_of_a_product(self.sources, self.around, self.candidates, self.codes, stock)
+    def _list_signs(self) -> list[str]:
+        stock = read_availability(self.around, None)
+        return list_product_signs(self.sources, self.around, self.candidates, self.codes, stock)
 
     def _has_product(self) -> bool:
         if self._is_range_of_a_category():
             return False
         if any(offer.price or offer.availability or offer.sku for offer in self.marked):
-            return any(each.name for each in self.products) or self._loose_offer_is_own()
+            return any(product.name for product in self.products) or self._is_loose_offer_own()
         if self.marked and not self.around.cards:
             return True
-        return is_product(self.signs())
+        return is_product(self._list_signs())
 
     def _is_range_of_a_category(self) -> bool:
-        size = max((each.range_size for each in self.products), default=0)
-        if size < 2 or LISTING_SIGNS.isdisjoint(self.signs()):
+        size = max((product.range_size for product in self.products), default=0)
+        if size < 2 or LISTING_SIGNS.isdisjoint(self._list_signs()):
             return False
         has_code = any(offer.sku or offer.gtin for offer in self.marked)
-        return size > _LARGE_RANGE or not (has_code or best_price(self.candidates))
+        return size > MAX_PRODUCT_RANGE or not (has_code or get_best_price(self.candidates))
 
     def _add_price_from_state(self, offer: Offer) -> bool:
-        """For a page that shows next to nothing until a browser runs its scripts."""
-        is_priced = offer.price or self.candidates or any(each.price for each in self.marked)
-        if is_priced or not offer.name or len(self.around.lines) > _LINES_OF_A_SHELL:
+        """Take the price from scripts, if the page shows next to nothing until they run."""
+        is_priced = offer.price or self.candidates or any(marked.price for marked in self.marked)
+        if is_priced or not offer.name or len(self.around.lines) > MAX_SHELL_LINES:
             return False
-        offer.price = state_price(self.sources.page.get_elements("script"), offer.name)
+        offer.price = find_state_price(self.sources.page.get_elements("script"), offer.name)
         offer.source = "page" if offer.price else None
         return offer.price is not None
 
     def _may_be_in(self, offer: Offer, currency: str | None) -> bool:
-        """False where the page's sign rules `currency` out, as "kr" does dollars."""
-        signs = (each.tag.sign for each in self.candidates if each.amount == offer.price)
+        """Tell whether the page's sign allows `currency`: "kr" rules out dollars."""
+        signs = (
+            candidate.tag.sign for candidate in self.candidates if candidate.amount == offer.price
+        )
         return all(currency_of_sign(sign, currency, None) == currency for sign in signs if sign)
 
-    def _loose_offer_is_own(self) -> bool:
-        shown = [each for each in self.candidates if each.amount == self.marked[0].price]
-        return not shown or any(each.is_own for each in shown)
+    def _is_loose_offer_own(self) -> bool:
+        shown = [
+            candidate for candidate in self.candidates if candidate.amount == self.marked[0].price
+        ]
+        return not shown or any(candidate.is_own for candidate in shown)
 
     def _check_against_page(self, offers: list[Offer]) -> None:
         first, has_variants = offers[0], len(offers) > 1
         stated = first.price
         settle_price(first, self.candidates, has_variants=has_variants)
         if not has_variants:
-            if not best_price(self.candidates) and is_priced_on_request(self.around):
+            if not get_best_price(self.candidates) and is_priced_on_request(self.around):
                 first.price = first.regular_price = first.source = None
-            first.availability = availability_of(self.around, first.availability)
-            number = next((each.number for each in self.products if each.number), None)
+            first.availability = read_availability(self.around, first.availability)
+            number = next((product.number for product in self.products if product.number), None)
             add_codes(first, self.sources, self.around, self.codes, number)
             return
         if not any(offer.sku for offer in offers) and "sku" in self.codes:
             first.sku = self.codes["sku"]
         # Where markup tells one variant's stock from another's, it is no template's constant.
-        if not first.availability or all(each.availability == "InStock" for each in offers):
-            first.availability = availability_of(self.around, first.availability)
+        if not first.availability or all(offer.availability == "InStock" for offer in offers):
+            first.availability = read_availability(self.around, first.availability)
         for offer in offers:
             offer.brand = offer.brand or self.codes.get("brand")
             if offer is not first and stated:
-                carry_over(first, stated, offer)
+                apply_to_variant(first, stated, offer)

@@ -1,32 +1,60 @@
-"""What a page states about its product: JSON-LD, microdata, OpenGraph, its title and heading."""
+"""Gathers what a page states about its product: in markup, its title, its heading and scripts."""
 
 import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from functools import cached_property
 
-from sitespiders.extraction.product.heading import Heading, find_heading, title_parts
-from sitespiders.extraction.product.json_ld import json_ld_things
-from sitespiders.extraction.product.markup import MarkedProduct, marked_products
-from sitespiders.extraction.product.microdata import microdata_things
-from sitespiders.extraction.product.opengraph import opengraph_offer
-from sitespiders.extraction.product.things import clean_text
+from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.product.heading import Heading, find_heading, split_title, split_words
+from sitespiders.extraction.product.marked_products import (
+    MarkedProduct,
+    find_marked_products,
+    read_opengraph,
+)
+from sitespiders.extraction.product.schema_org import (
+    clean_markup_text,
+    read_json_ld,
+    read_microdata,
+)
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element
 from sitespiders.page.price_tags import TagFinder
 from sitespiders.prices.currencies import currency_code
-from sitespiders.urls import clean_url
+from sitespiders.prices.parsing import machine_amount
+from sitespiders.urls import clean_url, site_of
 
+_LAST_PART = re.compile(r"(.+) [|–—·»:-]+ (.+)")
 # A search is quickest when it starts from a rare letter.
 _ITEM_TYPE = re.compile(rb"ype(?<=item[tT]ype)")
 _ALL_PRICES_IN = re.compile(rb"rices (?:[\w,]+ ){0,6}in (?:\w+ ){0,2}\(?([A-Z]{3})\b")
+
+_STATE_KEYS = {
+    "sku": r"(?:product_?)?sku",
+    "gtin": r"gtin(?:8|1[234])?|ean(?:13)?|upc|barcode",
+    "mpn": r"mpn",
+    "brand": r"brand(?:_?name)?|vendor",
+}
+_STATE_PAIR = re.compile(
+    r'"(?:'
+    + "|".join(f"(?P<{field}>{keys})" for field, keys in _STATE_KEYS.items())
+    + r')\\?" ?: ?(?:\{\\?"name\\?": ?)?(?:\\?"(?P<text>[^"\\]{1,60})\\?"|(?P<digits>\d{3,14})\b)',
+    re.I,
+)
+MAX_STATE_REACH = 1_500
+_PRICE_PAIR = re.compile(
+    r'"(?:sale_?|current_?|final_?)?price\\?" ?: ?(?:\{\\?"(?:amount|value)\\?": ?)?\\?"?([\d.]+)',
+    re.I,
+)
 
 
 class ProductSources:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.url = clean_url(page.url)
-        self.opengraph = opengraph_offer(page.meta)
-        self.title = clean_text(page.title) or ""
-        self.json_ld = marked_products(json_ld_things(page.get_elements("script")), "json-ld")
+        self.opengraph = read_opengraph(page.meta)
+        self.title = clean_markup_text(page.title) or ""
+        self.json_ld = find_marked_products(read_json_ld(page.get_elements("script")), "json-ld")
 
     @cached_property
     def announced_currency(self) -> str | None:
@@ -42,19 +70,19 @@ class ProductSources:
             return []
         # Without the page's currency, which must not overrule that of other markup.
         finder = TagFinder(self.page.styles, self.page.locale, None)
-        things = microdata_things(self.page, finder.read_element)
-        return marked_products(things, "microdata")
+        things = read_microdata(self.page, finder.read_element)
+        return find_marked_products(things, "microdata")
 
     @cached_property
     def titles(self) -> list[str]:
         """What the page calls itself."""
         return [
-            part for text in (self.opengraph.name, self.title) for part in title_parts(text or "")
+            part for text in (self.opengraph.name, self.title) for part in split_title(text or "")
         ]
 
     @cached_property
     def heading(self) -> Heading | None:
-        names = {each.name for each in (*self.json_ld, *self.microdata) if each.name}
+        names = {product.name for product in (*self.json_ld, *self.microdata) if product.name}
         known = [*self.titles, *(names if len(names) <= 2 else ())]
         return find_heading(self.page.root, self.page.get_elements("h1"), known)
 
@@ -70,3 +98,76 @@ class ProductSources:
     def canonical(self) -> str | None:
         links = (link for link in self.page.get_elements("link") if link.get("rel") == "canonical")
         return next((self.page.resolve_url(link.get("href")) for link in links), None)
+
+
+def find_product_name(sources: ProductSources) -> str | None:
+    """Find the product's name, for a page whose JSON-LD and microdata give none."""
+    heading = clean_markup_text(sources.heading.text) if sources.heading else None
+    tagged = sources.opengraph.name
+    if tagged and sources.opengraph.price and not (heading and heading in tagged):
+        return _drop_shop_name(tagged, sources)
+    return heading or _drop_shop_name(tagged or sources.title or None, sources)
+
+
+def _drop_shop_name(title: str | None, sources: ProductSources) -> str | None:
+    parts = _LAST_PART.fullmatch(title or "")
+    if not parts:
+        return title
+    shop = split_words(f"{sources.opengraph.shop or ''} {site_of(sources.url)}")
+    ending = split_words(parts[2])
+    is_shop = " | " in parts[0] or ending <= shop or parts[2].replace(" ", "").lower() in shop
+    return parts[1] if is_shop else title
+
+
+def find_state_codes(scripts: Sequence[Element], name: str) -> dict[str, str]:
+    """Find codes in the page's scripts, in the object that carries the product's name."""
+    codes: dict[str, str] = {}
+    for text in _find_objects_naming(scripts, name):
+        values: dict[str, set[str]] = {}
+        for pair in _STATE_PAIR.finditer(text):
+            field = next(name for name in _STATE_KEYS if pair[name])
+            stated = pair["text"] or pair["digits"]
+            if value := clean_gtin(stated) if field == "gtin" else clean_markup_text(stated):
+                values.setdefault(field, set()).add(value)
+        codes = {field: found.pop() for field, found in values.items() if len(found) == 1} | codes
+    return codes
+
+
+def find_state_price(scripts: Sequence[Element], name: str) -> Decimal | None:
+    """Find the one price that scripts give the product. A whole number may be cents, so is none."""
+    stated = {
+        text for state in _find_objects_naming(scripts, name) for text in _PRICE_PAIR.findall(state)
+    }
+    amounts = set(map(machine_amount, stated))
+    return amounts.pop() if len(amounts) == 1 and any("." in text for text in stated) else None
+
+
+def _find_objects_naming(scripts: Sequence[Element], name: str) -> Iterator[str]:
+    """Yield the text of each script object that has `name` as a value."""
+    # Scripts escape quotes and accents in many ways, so only a plain stretch is looked for.
+    plain = max(re.findall(r"[\w .,-]+", name, re.A), key=len, default="")
+    if len(plain) < 6:
+        return
+    opening, closing = '"' * name.startswith(plain), r'\\?"' * name.endswith(plain)
+    for script in scripts:
+        text = script.text or ""
+        if plain not in text or "ld+json" in script.get("type", ""):
+            continue
+        if found := re.search(f"{opening}{re.escape(plain)}{closing}", text):
+            yield _cut_enclosing_object(text, found.start())
+
+
+def _cut_enclosing_object(text: str, at: int) -> str:
+    start, depth = max(at - MAX_STATE_REACH, 0), 0
+    for brace in reversed(list(re.finditer(r"[{}]", text[start:at]))):
+        depth += 1 if brace[0] == "}" else -1
+        if depth < 0:
+            start += brace.start()
+            break
+    end, depth = at + 2 * MAX_STATE_REACH, 0
+    for brace in re.finditer(r"[{}]", text[at:end]):
+        depth += 1 if brace[0] == "{" else -1
+        if depth < 0:
+            end = at + brace.end()
+            break
+    return text[start:end]

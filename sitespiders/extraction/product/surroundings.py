@@ -1,4 +1,4 @@
-"""The part of a page around the product's name: its lines, amounts, buttons and neighbours."""
+"""Reads the part of a page around the product's name: prices, buttons and other products."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice, takewhile
 
 from sitespiders.extraction.availability import parse_availability
-from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, likeness
+from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, measure_likeness
 from sitespiders.extraction.product.wording import BUY, SUGGESTIONS
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.class_names import get_names, names_say
@@ -17,7 +17,7 @@ from sitespiders.page.price_tags import MAX_LABEL_LENGTH, PriceTag, TagFinder
 from sitespiders.page.shown_text import get_spaced_text
 from sitespiders.page.visibility import is_outside_product
 
-_LINES_IN_REACH = 90
+MAX_LINES = 90
 MAX_TAGS = 24
 _DIGIT = re.compile(r"\d")
 
@@ -33,15 +33,15 @@ class Surroundings:
     @cached_property
     def tags(self) -> list[PriceTag]:
         """The price tags nearest to the name, in page order."""
-        near = (i for i, line in enumerate(self.lines) if _remoteness(line) <= _LINES_IN_REACH)
-        order = sorted(near, key=lambda index: _remoteness(self.lines[index]))
-        found = (self._finder.find_in_line(self.lines, index, self.boxes_of) for index in order)
+        near = (i for i, line in enumerate(self.lines) if _measure_distance(line) <= MAX_LINES)
+        order = sorted(near, key=lambda index: _measure_distance(self.lines[index]))
+        found = (self._finder.find_in_line(self.lines, index, self.get_boxes) for index in order)
         return sorted(islice(chain.from_iterable(found), MAX_TAGS), key=lambda tag: tag.line.place)
 
     @cached_property
     def buy_buttons(self) -> list[Line]:
         """The product's own buttons, whether or not they can be pressed."""
-        near = (line for line in self.lines if _remoteness(line) <= _LINES_IN_REACH)
+        near = (line for line in self.lines if _measure_distance(line) <= MAX_LINES)
         return [line for line in near if self._is_buy_button(line)]
 
     @cached_property
@@ -49,7 +49,7 @@ class Surroundings:
         """Is there just one or two in the whole page? Styles may set them beside the name."""
         controls = self.heading.getroottree().iter("button", "input")
         buttons = filter(_says_buy, islice(controls, 600))
-        shown = (not any(map(is_outside_product, self.boxes_of(each))) for each in buttons)
+        shown = (not any(map(is_outside_product, self.get_boxes(button))) for button in buttons)
         return 0 < sum(shown) <= 2
 
     @cached_property
@@ -57,19 +57,19 @@ class Surroundings:
         """Like siblings that each hold a price, and a link to a page of its own or a name."""
         alike: defaultdict[object, set[Element]] = defaultdict(set)
         for tag in self.tags:
-            for box in self.boxes_of(tag.element):
-                alike[_kind_of(box)].add(box)
+            for box in self.get_boxes(tag.element):
+                alike[_get_tile_key(box)].add(box)
         cards: set[Element] = set()
         for boxes in alike.values():
-            links = {box: _card_link(box) for box in boxes} if len(boxes) > 1 else {}
+            links = {box: _find_card_link(box) for box in boxes} if len(boxes) > 1 else {}
             if len(set(filter(None, links.values()))) > 1:
                 cards.update(box for box, link in links.items() if link)
             elif len(boxes) > 2 and all(map(_has_own_name_and_button, boxes)):
                 cards.update(boxes)
         return cards
 
-    def boxes_of(self, element: Element) -> list[Element]:
-        """`element` and those around it, up to the first that also holds the name."""
+    def get_boxes(self, element: Element) -> list[Element]:
+        """Return `element` and those around it, short of the first that also holds the name."""
         if element not in self._boxes:
             outwards = chain([element], element.iterancestors())
             within = takewhile(lambda box: box not in self._around_heading, outwards)
@@ -77,15 +77,15 @@ class Surroundings:
         return self._boxes[element]
 
     def is_neighbour(self, holder: Element) -> bool:
-        """Is this text about another product?"""
-        boxes = self.boxes_of(holder)
+        """Tell whether the element's text is about another product."""
+        boxes = self.get_boxes(holder)
         return not self.cards.isdisjoint(boxes) or not self._suggestions.isdisjoint(boxes)
 
     def is_in_link(self, holder: Element) -> bool:
-        return any(box.tag == "a" and _leads_away(box) for box in self.boxes_of(holder))
+        return any(box.tag == "a" and _leads_away(box) for box in self.get_boxes(holder))
 
     def is_beside_picture_link(self, holder: Element) -> bool:
-        small = (box for box in self.boxes_of(holder)[:6] if len(box) <= 6)
+        small = (box for box in self.get_boxes(holder)[:6] if len(box) <= 6)
         pictures = (picture for box in small for picture in islice(box.iter("img"), 1))
         return any(map(self.is_in_link, pictures))
 
@@ -94,16 +94,16 @@ class Surroundings:
         """The sections under headings such as "You may also like"."""
         sections: set[Element] = set()
         for line in self.lines:
-            if not 0 < line.place <= _LINES_IN_REACH:
+            if not 0 < line.place <= MAX_LINES:
                 continue
             if 5 < len(line.text) < 70 and SUGGESTIONS.match(line.text.lower()):
-                sections.update(self._section_under(line))
+                sections.update(self._find_section_under(line))
             elif line.place <= 4 and parse_availability(line.text) in SOLD_OUT:
-                sections.update(filter(self._offers_a_substitute, self._section_under(line)))
+                sections.update(filter(self._offers_a_substitute, self._find_section_under(line)))
         return sections
 
     def _offers_a_substitute(self, box: Element) -> bool:
-        """Does `box` open with a heading in any language, or link to a name like the product's?"""
+        """Tell whether `box` opens with a heading, or links to a name like the product's."""
         if (
             len(box)
             and box[0].tag in ("h2", "h3", "h4")
@@ -116,29 +116,29 @@ class Surroundings:
             for link in islice(box.iter("a"), 8)
             if _leads_away(link)
         )
-        return any(" " in text and 0.4 <= likeness(text, name) < 1 for text in texts)
+        return any(" " in text and 0.4 <= measure_likeness(text, name) < 1 for text in texts)
 
-    def _section_under(self, line: Line) -> list[Element]:
-        for box in self.boxes_of(line.holder)[:4]:
+    def _find_section_under(self, line: Line) -> list[Element]:
+        for box in self.get_boxes(line.holder)[:4]:
             if box.tag in ("a", "button", "li"):
                 break
             following = list(islice(box.itersiblings("*"), 8))
-            if any(_card_link(each, shortest=3) for each in following[:2]):
-                return [each for each in following if _card_link(each, shortest=3)]
+            if any(_find_card_link(sibling, shortest=3) for sibling in following[:2]):
+                return [sibling for sibling in following if _find_card_link(sibling, shortest=3)]
         return []
 
     def _is_buy_button(self, line: Line) -> bool:
         if len(line.text) > MAX_LABEL_LENGTH:
             return False
         if not BUY.match(line.text.lower()):
-            button = button_of(line)
+            button = find_button(line)
             names = "" if button is None else f"{get_names(button)} {button.get('name')}"
             if not names_say(names, "buy_button"):
                 return False
         return not self.is_neighbour(line.holder)
 
 
-def button_of(line: Line) -> Element | None:
+def find_button(line: Line) -> Element | None:
     holder = line.holder
     if holder.tag in ("button", "input"):
         return holder
@@ -155,15 +155,15 @@ def _says_buy(control: Element) -> bool:
     return bool(BUY.match(label[:MAX_LABEL_LENGTH].lower()))
 
 
-def _kind_of(box: Element) -> tuple[object, ...]:
-    """Equal for the tiles of one list. An id without a number names a section, not a tile."""
+def _get_tile_key(box: Element) -> tuple[object, ...]:
+    """Return a key that the tiles of one list share. An id without a number names a section."""
     identifier = box.get("id", "")
     section = "" if _DIGIT.search(identifier) else identifier
     classes = (name for name in box.get("class", "").split() if not re.search(r"\d{3}", name))
     return box.getparent(), box.tag, section, next(classes, "")
 
 
-def _remoteness(line: Line) -> int:
+def _measure_distance(line: Line) -> int:
     return line.place if line.place >= 0 else -3 * line.place
 
 
@@ -172,8 +172,8 @@ def _leads_away(link: Element) -> bool:
     return bool(address) and not address.startswith(("#", "?", "javascript:", "tel:", "mailto:"))
 
 
-def _card_link(box: Element, shortest: int = 8) -> str | None:
-    """The address of the first link in `box` that is a picture or a name."""
+def _find_card_link(box: Element, shortest: int = 8) -> str | None:
+    """Find the address of the first link in `box` that is a picture or a name."""
     for link in islice(box.iter("a"), 8):
         has_picture = next(link.iter("img"), None) is not None
         if _leads_away(link) and (has_picture or len(link.text_content().strip()) > shortest):

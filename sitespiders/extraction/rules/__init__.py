@@ -1,1 +1,1 @@
-"""Running a description's rules on a page."""
+"""Runs a description's rules on a page."""

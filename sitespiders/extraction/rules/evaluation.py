@@ -1,4 +1,4 @@
-"""Running rules."""
+"""Runs one rule: its selector, its `then` and its filters."""
 
 import html
 import re
@@ -41,7 +41,7 @@ PLAIN_VIEW = View(scopes.as_text)
 def find_all(
     rules: Sequence[Rule], scope: Any, *, chained: bool = False, view: View = PLAIN_VIEW
 ) -> list[Any]:
-    """Everything that the first of the alternative `rules` to find anything finds."""
+    """Return the matches of the first of the alternative `rules` that has any."""
     for rule in rules:
         if found := list(run(rule, scope, chained=chained, view=view)):
             return found
@@ -51,20 +51,20 @@ def find_all(
 def run(rule: Rule, scope: Any, *, chained: bool = False, view: View = PLAIN_VIEW) -> Iterable[Any]:
     found = _find(rule, scope, chained, view)
     if rule.each is not None:
-        found = _repeated(found, rule.each)
+        found = _repeat_for_items(found, rule.each)
     return refine(rule, found, view) if rule.then or rule.filter else found
 
 
 def refine(rule: Rule, found: Iterable[Any], view: View = PLAIN_VIEW) -> Iterator[Any]:
-    """What is left of `found` after the rule's `then` and filters."""
-    for each in found:
-        values = find_all(rule.then, each, chained=True, view=view) if rule.then else [each]
+    """Yield what is left of `found` after the rule's `then` and filters."""
+    for match in found:
+        values = find_all(rule.then, match, chained=True, view=view) if rule.then else [match]
         for value in values:
-            if (filtered := _filtered(value, rule, view)) is not None:
+            if (filtered := _apply_filters(value, rule, view)) is not None:
                 yield filtered
 
 
-def _filtered(found: Any, rule: Rule, view: View) -> Any:
+def _apply_filters(found: Any, rule: Rule, view: View) -> Any:
     if not rule.filter:
         return found
     value = text = view.get_text(found)
@@ -87,21 +87,21 @@ def _find(rule: Rule, scope: Any, chained: bool, view: View) -> Iterable[Any]:
     if rule.xpath is not None:
         return _select(compile_xpath(rule.xpath, relative=not isinstance(scope, Page)), scope, view)
     if rule.node is not None:
-        return [node for _, node in follow(rule.path, scopes.top_nodes(scope))]
+        return [node for _, node in follow(rule.path, scopes.get_top_nodes(scope))]
     if rule.regex is not None:
-        text = _searched(scope, chained, _GROUP_SYNTAX.sub("", rule.regex.pattern))
-        return _cuts(text, map(get_first_group, rule.regex.finditer(text)))
+        text = _get_searched_text(scope, chained, _GROUP_SYNTAX.sub("", rule.regex.pattern))
+        return _keep_markup(text, map(get_first_group, rule.regex.finditer(text)))
     if rule.between is not None:
-        text = _searched(scope, chained, "".join(rule.between))
-        found = _between(*rule.between).finditer(text)
-        return _cuts(text, (each[1] for each in found if each[2] is not None))
+        text = _get_searched_text(scope, chained, "".join(rule.between))
+        found = _compile_between(*rule.between).finditer(text)
+        return _keep_markup(text, (match[1] for match in found if match[2] is not None))
     if rule.call is not None:
         return _call(rule.call, scope)
     return [rule.value]
 
 
-def _repeated(found: Iterable[Any], key: str) -> Iterator[Any]:
-    """JMESPath can't reach a parent, so a variant's row is its product with that variant alone."""
+def _repeat_for_items(found: Iterable[Any], key: str) -> Iterator[Any]:
+    """Yield each parent once for every item under `key`, since JMESPath can't reach a parent."""
     for parent in found:
         if isinstance(parent, dict) and isinstance(items := parent.get(key), list):
             yield from (parent | {key: item} for item in items or [None])
@@ -134,33 +134,33 @@ def _without_tree(found: Any) -> Any:
 
 def _query_json(expression: str, scope: Any) -> list[Any]:
     try:
-        return _listed(compile_json(expression).search(scopes.as_data(scope)))
+        return _as_list(compile_json(expression).search(scopes.as_data(scope)))
     except JMESPathError:  # a function met a value that this row lacks
         return []
 
 
-def _searched(scope: Any, chained: bool, wanted: str) -> str:
-    """After `then` an element is its text, unless what is looked for is markup."""
+def _get_searched_text(scope: Any, chained: bool, wanted: str) -> str:
+    """Return the source to search; after `then`, an element's text, unless markup is wanted."""
     is_text = chained and etree.iselement(scope) and scope.tag != "script"
     if is_text and not re.search("[<>]|=[\"']", wanted):
         return scopes.as_text(scope)
     return scopes.as_source(scope)
 
 
-def _cuts(source: str, pieces: Iterable[str | None]) -> Iterator[str]:
+def _keep_markup(source: str, pieces: Iterable[str | None]) -> Iterator[str]:
     kind = Markup if isinstance(source, Markup) else str
     return (kind(piece) for piece in pieces if piece is not None)
 
 
 @lru_cache(maxsize=256)
-def _between(start: str, *ends: str) -> re.Pattern[str]:
+def _compile_between(start: str, *ends: str) -> re.Pattern[str]:
     # The end is not consumed, as it may start the next piece. \Z keeps the search linear.
-    return re.compile(rf"(?:{_any_of(start)})(.*?)(?=({_any_of(*ends)})|\Z)", re.DOTALL)
+    return re.compile(rf"(?:{_join_markers(start)})(.*?)(?=({_join_markers(*ends)})|\Z)", re.DOTALL)
 
 
-def _any_of(*markers: str) -> str:
-    """An element's source is written anew, with most entities as the characters they mean."""
-    spellings = (each for marker in markers for each in (marker, html.unescape(marker)))
+def _join_markers(*markers: str) -> str:
+    """Build a regex for any marker, also with its entities decoded as in an element's source."""
+    spellings = (spelling for marker in markers for spelling in (marker, html.unescape(marker)))
     return "|".join(map(re.escape, dict.fromkeys(spellings)))
 
 
@@ -171,10 +171,12 @@ def _call(function: Any, scope: Any) -> list[Any]:
         scope = Selector(root=scope, type="html")
     found = function(scope)
     found = list(found) if isinstance(found, Iterator) else found
-    return [each.root if isinstance(each, Selector) else each for each in _listed(found)]
+    return [value.root if isinstance(value, Selector) else value for value in _as_list(found)]
 
 
-def _listed(found: Any) -> list[Any]:
+def _as_list(found: Any) -> list[Any]:
     return [
-        each for each in (found if isinstance(found, list | tuple) else [found]) if each is not None
+        value
+        for value in (found if isinstance(found, list | tuple) else [found])
+        if value is not None
     ]

@@ -1,4 +1,4 @@
-"""Node paths on an lxml tree, counted as Perl's HTML::TreeBuilder counts them."""
+"""Follows node paths on an lxml tree, counting as Perl's HTML::TreeBuilder does."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,13 +17,13 @@ _BLANK = " \t\r\n\f"
 def children(node: Node) -> list[Node]:
     if isinstance(node, str):
         return []
-    found = _elements_and_text(node)
+    found = _list_elements_and_text(node)
     if node.tag == "html" and not (found and getattr(found[0], "tag", None) == "head"):
         found.insert(0, etree.Element("head"))
     return found
 
 
-def _elements_and_text(parent: Element) -> list[Node]:
+def _list_elements_and_text(parent: Element) -> list[Node]:
     found: list[Node] = []
     text, before = parent.text or "", None
     for child in parent:
@@ -41,7 +41,7 @@ def _elements_and_text(parent: Element) -> list[Node]:
 
 
 def follow(path: NodePath, top: list[Node]) -> list[tuple[tuple[int, ...], Node]]:
-    """The nodes at `path` among `top`, each with how many steps each run of the slice took."""
+    """Return the nodes at `path` among `top`, each with the steps that the slice's ranges took."""
     reached: list[tuple[tuple[int, ...], Any]] = [((), None)]
     for depth, part in enumerate(path):
         reached = [
@@ -60,7 +60,7 @@ def _pick(part: int | IndexRange, nodes: list[Node]) -> list[tuple[tuple[int, ..
 
 
 def walk(root: Element) -> Iterator[tuple[str, Node, Element | None]]:
-    """Every node of a page in order, with its path and its parent."""
+    """Yield every node of a page in order, with its path and its parent."""
     waiting: list[tuple[str, Node, Element | None]] = [("0", root, None)]
     while waiting:
         path, node, parent = waiting.pop()

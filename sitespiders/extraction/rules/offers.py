@@ -1,4 +1,4 @@
-"""A description and a page in, offers out."""
+"""Builds the offers that a description finds on a page."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,16 +7,16 @@ from decimal import ROUND_HALF_UP, Decimal
 from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
-from sitespiders.extraction.rules.fields import FieldReader
-from sitespiders.extraction.rules.policies import Item, Policy, is_listing, items_of
+from sitespiders.extraction.rules.field_values import FieldReader
+from sitespiders.extraction.rules.policies import Item, Policy, is_listing, read_items
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.page.document import Page
 from sitespiders.urls import site_of, without_secrets
 
 
 def extract(description: Description, response: TextResponse) -> list[Offer]:
-    """The offers on one page, by every policy whose pattern matches its URL."""
-    offers = offers_on(description, build_page(description, response))
+    """Return the offers on one page, by every policy whose pattern matches its URL."""
+    offers = read_offers(description, build_page(description, response))
     for offer in offers:
         add_charges(offer, description)
     return offers
@@ -27,32 +27,34 @@ def build_page(description: Description, response: TextResponse) -> Page:
     return Page(response, description.encoding, description.locale, description.currency)
 
 
-def policies_for(description: Description, url: str) -> list[Policy]:
+def get_policies(description: Description, url: str) -> list[Policy]:
     return [policy for pattern, policy in description.policy if pattern.search(url)]
 
 
-def offers_on(description: Description, page: Page) -> list[Offer]:
-    """The page's offers at the prices that it shows."""
+def read_offers(description: Description, page: Page) -> list[Offer]:
+    """Return the page's offers at the prices that it shows, without TAX and SHIPPING."""
     reader = FieldReader(page)
-    policies = policies_for(description, page.url)
-    rows = [item for policy in policies if is_listing(policy) for item in items_of(policy, reader)]
-    wholes = _combined([policy for policy in policies if policy and not is_listing(policy)])
+    policies = get_policies(description, page.url)
+    rows = [
+        item for policy in policies if is_listing(policy) for item in read_items(policy, reader)
+    ]
+    wholes = _combine_policies([policy for policy in policies if policy and not is_listing(policy)])
     blank = Offer(
         site=description.id or site_of(page.url),
         shop=description.name,
         url=without_secrets(page.url),
         extra=dict.fromkeys(description.own_fields),
     )
-    offers = [_offer(item, blank) for policy in wholes for item in items_of(policy, reader)]
+    offers = [_build_offer(item, blank) for policy in wholes for item in read_items(policy, reader)]
     if not all(policies):
-        offers = join(_read_unaided(page, blank), offers)
-    offers = [_offer(item, blank) for item in rows] + offers
+        offers = join(_read_without_rules(page, blank), offers)
+    offers = [_build_offer(item, blank) for item in rows] + offers
     _tell_apart(offers, blank.url)
     return offers
 
 
-def _combined(policies: list[Policy]) -> list[Policy]:
-    """Entries that each read other fields of the whole page describe one item."""
+def _combine_policies(policies: list[Policy]) -> list[Policy]:
+    """Combine policies that read different fields of the whole page, and so describe one item."""
     combined: list[Policy] = []
     for policy in policies:
         if combined and combined[-1].keys().isdisjoint(policy):
@@ -62,7 +64,7 @@ def _combined(policies: list[Policy]) -> list[Policy]:
     return combined
 
 
-def _read_unaided(page: Page, blank: Offer) -> list[Offer]:
+def _read_without_rules(page: Page, blank: Offer) -> list[Offer]:
     from sitespiders.extraction.product import read_page
 
     found = read_page(page).offers
@@ -72,7 +74,7 @@ def _read_unaided(page: Page, blank: Offer) -> list[Offer]:
     ]
 
 
-def _offer(item: Item, blank: Offer) -> Offer:
+def _build_offer(item: Item, blank: Offer) -> Offer:
     extra = {name: item.pop(name, None) for name in blank.extra}
     price, regular = item.pop("price", None), item.pop("regular_price", None)
     shop, url = item.pop("shop", None) or blank.shop, item.pop("url", None) or blank.url
@@ -86,10 +88,10 @@ def _offer(item: Item, blank: Offer) -> Offer:
 
 
 def _tell_apart(offers: list[Offer], page_url: str) -> None:
-    """A linked row that the page repeats exactly keeps one identity, and is dropped later."""
+    """Give the offers distinct identities, but for exact repeats of a linked row."""
     firsts: dict[object, Offer] = {}
     originals = [
-        firsts.setdefault(id(offer) if offer.url == page_url else content_of(offer), offer)
+        firsts.setdefault(id(offer) if offer.url == page_url else get_row_key(offer), offer)
         for offer in offers
     ]
     tell_apart(list(firsts.values()))
@@ -97,8 +99,8 @@ def _tell_apart(offers: list[Offer], page_url: str) -> None:
         offer.twin = original.twin
 
 
-def content_of(offer: Offer) -> tuple[object, ...]:
-    """What makes a row the same row again, on this page or another."""
+def get_row_key(offer: Offer) -> tuple[object, ...]:
+    """Return the values that make a row the same row again, on this page or another."""
     return (
         *(offer.url, offer.name, offer.price, offer.sku, offer.gtin),
         *(offer.seller, offer.condition, *offer.extra.values()),
@@ -109,9 +111,9 @@ def add_charges(offer: Offer, description: Description) -> None:
     if offer.price is None:
         return
     if description.tax:
-        offer.price = _taxed(offer.price, description.tax, offer.currency)
+        offer.price = _add_tax(offer.price, description.tax, offer.currency)
         if offer.regular_price:
-            offer.regular_price = _taxed(offer.regular_price, description.tax, offer.currency)
+            offer.regular_price = _add_tax(offer.regular_price, description.tax, offer.currency)
         offer.tax_added = description.tax
     if description.shipping and offer.shipping is None:
         free_from = description.shipping.free_from
@@ -119,7 +121,7 @@ def add_charges(offer: Offer, description: Description) -> None:
         offer.shipping = Decimal(0) if is_free else description.shipping.cost
 
 
-def _taxed(amount: Decimal, percentage: Decimal, currency: str | None) -> Decimal:
+def _add_tax(amount: Decimal, percentage: Decimal, currency: str | None) -> Decimal:
     from babel.numbers import get_currency_precision
 
     places = max(
@@ -134,21 +136,21 @@ _OF_THE_VARIANT = _OF_THE_PRICE | {"sku", "gtin", "mpn", "availability", "seller
 
 
 def join(rows: Sequence[Offer], details: Sequence[Offer]) -> list[Offer]:
-    """The detail page wins, but one variant's price is never given to another."""
+    """Join rows to their detail page. That page wins, but no variant gets another's price."""
     if not rows or not details:
         return [*rows, *details]
     if len(details) > 1:
-        joined = [_filled(detail, rows[0], _OF_THE_VARIANT) for detail in details]
+        joined = [_fill_gaps(detail, rows[0], _OF_THE_VARIANT) for detail in details]
     elif len(rows) > 1:
-        joined = [_filled(row, details[0], _OF_THE_VARIANT) for row in rows]
+        joined = [_fill_gaps(row, details[0], _OF_THE_VARIANT) for row in rows]
     else:
         same_price = details[0].price in (None, rows[0].price)
-        joined = [_filled(details[0], rows[0], () if same_price else {"regular_price"})]
+        joined = [_fill_gaps(details[0], rows[0], () if same_price else {"regular_price"})]
     tell_apart(joined)
     return joined
 
 
-def _filled(offer: Offer, other: Offer, except_for: Iterable[str]) -> Offer:
+def _fill_gaps(offer: Offer, other: Offer, except_for: Iterable[str]) -> Offer:
     gaps = [name for name in FIELDS if getattr(offer, name) is None and name not in except_for]
     if "price" in gaps and other.price is not None:
         gaps.append("seen_at")  # the price's time: one of the two pages may be from the cache

@@ -1,4 +1,4 @@
-"""Running one policy on a page: rows, slices, or the page as one item."""
+"""Runs one policy on a page: on its rows, on slices, or on the page as one item."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sitespiders.description.rules import ROWS, Rule
 from sitespiders.description.selectors import get_index_ranges
 from sitespiders.extraction.rules.evaluation import View, find_all, refine, run
-from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.node_paths import Node, follow
 
 Policy = dict[str, list[Rule]]
@@ -36,8 +36,8 @@ class Field(NamedTuple):
         return last_resort or (self.default(), None)
 
     def first(self, found: Iterable[Any]) -> Any:
-        for each in found:
-            if (value := self.read(each)) is not None:
+        for match in found:
+            if (value := self.read(match)) is not None:
                 return value
         return None
 
@@ -46,17 +46,17 @@ class Field(NamedTuple):
 
 
 def is_listing(policy: Policy) -> bool:
-    return ROWS in policy or bool(_slices(policy))
+    return ROWS in policy or bool(_list_slices(policy))
 
 
-def items_of(policy: Policy, reader: FieldReader) -> Iterator[Item]:
+def read_items(policy: Policy, reader: FieldReader) -> Iterator[Item]:
     fields = [_build_field(name, rules, reader) for name, rules in policy.items() if name != ROWS]
     if ROWS in policy:
-        items = (_read(fields, row) for row in find_all(policy[ROWS], reader.page))
-    elif slices := _slices(policy):
-        return _sliced_items(fields, slices, reader)
+        items = (_read_item(fields, row) for row in find_all(policy[ROWS], reader.page))
+    elif slices := _list_slices(policy):
+        return _read_sliced_items(fields, slices, reader)
     else:
-        items = (_read(fields, page) for page in [reader.page])
+        items = (_read_item(fields, page) for page in [reader.page])
     return (item for item in items if item)
 
 
@@ -65,8 +65,8 @@ def _build_field(name: str, rules: list[Rule], reader: FieldReader) -> Field:
     return Field(name, rules, reader.get_reader(name), reader.get_view(name), is_last_resort)
 
 
-def _read(fields: list[Field], scope: Any) -> Item | None:
-    """The item in `scope`, or None where only constants and defaults would fill it."""
+def _read_item(fields: list[Field], scope: Any) -> Item | None:
+    """Read the item in `scope`, or None where only constants and defaults would fill it."""
     item, is_real = {}, False
     for field in fields:
         item[field.name], rule = field.find(scope)
@@ -75,12 +75,14 @@ def _read(fields: list[Field], scope: Any) -> Item | None:
     return item if is_real or only_constants else None
 
 
-def _slices(policy: Policy) -> list[Rule]:
+def _list_slices(policy: Policy) -> list[Rule]:
     return [rule for rules in policy.values() for rule in rules if rule.is_slice]
 
 
-def _sliced_items(fields: list[Field], slices: list[Rule], reader: FieldReader) -> Iterator[Item]:
-    columns = dict(zip(map(id, slices), _aligned(slices, [reader.page.root]), strict=True))
+def _read_sliced_items(
+    fields: list[Field], slices: list[Rule], reader: FieldReader
+) -> Iterator[Item]:
+    columns = dict(zip(map(id, slices), _align_slices(slices, [reader.page.root]), strict=True))
     shared = {
         id(rule): field.first(run(rule, reader.page, view=field.view))
         for field in fields
@@ -104,12 +106,14 @@ def _sliced_items(fields: list[Field], slices: list[Rule], reader: FieldReader) 
             yield item
 
 
-def _aligned(slices: list[Rule], top: list[Node]) -> list[dict[Position, Node]]:
-    """Each slice's nodes by the item they belong to, so that a missing node shifts nothing."""
+def _align_slices(slices: list[Rule], top: list[Node]) -> list[dict[Position, Node]]:
+    """Key each slice's nodes by the item they belong to, so that a missing node shifts nothing."""
     shapes = [tuple(run.size for run in get_index_ranges(rule.path)) for rule in slices]
     columns = [dict(follow(rule.path, top)) for rule in slices]
     if not any(None in shape[1:] for shape in shapes):
-        return [_numbered(column, shape) for column, shape in zip(columns, shapes, strict=True)]
+        return [
+            _number_positions(column, shape) for column, shape in zip(columns, shapes, strict=True)
+        ]
     # Groups of any size: a slice with fewer runs names the group, and goes into all its items.
     deepest = max(map(len, shapes))
     items = {position for column in columns for position in column if len(position) == deepest}
@@ -119,7 +123,9 @@ def _aligned(slices: list[Rule], top: list[Node]) -> list[dict[Position, Node]]:
     ]
 
 
-def _numbered(column: dict[Position, Node], shape: tuple[int | None, ...]) -> dict[Position, Node]:
+def _number_positions(
+    column: dict[Position, Node], shape: tuple[int | None, ...]
+) -> dict[Position, Node]:
     numbered: dict[Position, Node] = {}
     for position, node in column.items():
         number = 0

@@ -1,4 +1,4 @@
-"""What rules look into: a page, an element, a piece of source or JSON, each read as the others."""
+"""Converts between what rules look into: a page, an element, a piece of source, and JSON."""
 
 import html
 import json
@@ -35,8 +35,8 @@ def as_tree(scope: Any) -> Element | None:
     return _parse_fragment(scope) if isinstance(scope, str) else None
 
 
-def top_nodes(scope: Any) -> list[Node]:
-    """What the first index of a node path counts: a page's html, or a row's children."""
+def get_top_nodes(scope: Any) -> list[Node]:
+    """Return what the first index of a node path counts: a page's html, or a row's children."""
     if isinstance(scope, Page):
         return [scope.root]
     tree = as_tree(scope)
@@ -46,7 +46,7 @@ def top_nodes(scope: Any) -> list[Node]:
 
 
 def as_source(scope: Any) -> str:
-    """The text that regex and between search. It is Markup where it is HTML."""
+    """Return the text that regex and between search. It is Markup where it is HTML."""
     if isinstance(scope, Page):
         return scope.response.text if scope.is_json else Markup(scope.response.text)
     if etree.iselement(scope):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from math import inf
 
-from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.items import Offer
 from sitespiders.learning.listing.hints import Hints, folded

@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 from sitespiders.extraction.availability import parse_availability
-from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.learning.listing.drafts import BEFORE_TAX, Doubt
 from sitespiders.learning.listing.hints import Hints, folded
 from sitespiders.learning.listing.induction import Rule

@@ -13,7 +13,7 @@ from sitespiders.description.model import Description
 from sitespiders.description.rules import normalize_field_name
 from sitespiders.description.yaml_loader import load_description
 from sitespiders.errors import InputError
-from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.offers import extract
 from sitespiders.items import FIELDS, SOLD_OUT, Offer
 from sitespiders.learning.listing.choice import results_of

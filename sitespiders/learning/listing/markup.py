@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sitespiders.description.rules import Rule as ModelRule
 from sitespiders.extraction.rules.evaluation import run
-from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.learning.listing.cards import ProductList, product_lists
 from sitespiders.learning.listing.columns import LEARNT_FIELDS, Columns

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from sitespiders.description.model import Follow
-from sitespiders.extraction.links import next_links
+from sitespiders.extraction.page_links import find_next_links
 from sitespiders.extraction.rules.policies import is_listing
 from sitespiders.learning.listing.drafts import Doubt
 from sitespiders.learning.listing.induction import as_written
@@ -51,7 +51,7 @@ def _pager(sheet: Sheet) -> Any:
 
 
 def _links(edits: Edits, sheet: Sheet, entry: Follow) -> list[str]:
-    return next_links(edits.description.model_copy(update={"next": [entry]}), sheet.page)
+    return find_next_links(edits.description.model_copy(update={"next": [entry]}), sheet.page)
 
 
 def _lead_on(links: list[str], onward: list[str]) -> bool:

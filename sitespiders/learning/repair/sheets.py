@@ -8,7 +8,7 @@ from typing import Any
 
 from sitespiders.description.rules import Rule
 from sitespiders.extraction.rules.evaluation import refine, run
-from sitespiders.extraction.rules.fields import FieldReader
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.items import Offer
 from sitespiders.learning.listing.columns import LEARNT_FIELDS, Columns
 from sitespiders.learning.listing.drafts import Doubt

@@ -21,7 +21,7 @@ from scrapy.http import TextResponse
 from scrapy.statscollectors import StatsCollector
 
 from sitespiders.description.model import Description
-from sitespiders.extraction.content import PageContent
+from sitespiders.extraction.page_content import PageContent
 from sitespiders.items import Offer
 from sitespiders.middlewares.cache.storage import CacheStorage, Slot
 from sitespiders.outcomes import PageError, Status

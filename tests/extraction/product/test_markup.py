@@ -62,7 +62,7 @@ def test_json_ld_after_the_closing_html_tag():
 
 def test_a_block_cut_off_inside_its_price_gives_no_price():
     offers = read_product(page(head=script(SOUND[: SOUND.index("4.50")])))
-    assert not any(each.price for each in offers)
+    assert not any(variant.price for variant in offers)
 
 
 def test_graph_references():
@@ -127,7 +127,7 @@ def test_price_specifications(other, regular):
 )
 def test_kinds_of_offer(offers, prices):
     found = read_product(page(head=script(product(offers=offers)), lang="de-DE"))
-    assert [each.price for each in found] == [money(price) for price in prices]
+    assert [variant.price for variant in found] == [money(price) for price in prices]
 
 
 def variant(size, price):
@@ -151,16 +151,16 @@ GROUP = {"@type": "ProductGroup", "name": NAME, "brand": "Fenwold", "sku": "ALL"
 )
 def test_each_variant_is_an_offer_and_the_selected_one_is_first(query, body, order):
     found = read_product(page(body, script(GROUP), url=URL + query))
-    assert "".join(each.sku for each in found) == order
-    assert {(each.brand, each.url) for each in found} == {
+    assert "".join(variant.sku for variant in found) == order
+    assert {(variant.brand, variant.url) for variant in found} == {
         ("Fenwold", f"{URL}?variant={size}1") for size in "SML"
     }
-    assert [each.name for each in found] == [f"{NAME} - {size}" for size in order]
+    assert [variant.name for variant in found] == [f"{NAME} - {size}" for size in order]
 
 
 def test_one_variant_does_not_lend_its_codes_to_another():
     marked = product(sku="A", gtin="9521400000069", offers=[offer(sku="A"), offer(sku="B")])
-    assert [each.gtin for each in read_product(page(head=script(marked)))] == [
+    assert [variant.gtin for variant in read_product(page(head=script(marked)))] == [
         "9521400000069",
         None,
     ]
@@ -171,7 +171,7 @@ def test_an_add_on_that_repeats_the_variants_adds_no_offer():
     found = read_product(
         page(head=script(product(offers=offer(30), brand="Fenwold")) + script(theme))
     )
-    assert [(each.sku, each.price) for each in found] == [("S", 30), ("L", 35)]
+    assert [(variant.sku, variant.price) for variant in found] == [("S", 30), ("L", 35)]
 
 
 def test_suggested_products_before_the_main_one():

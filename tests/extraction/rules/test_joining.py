@@ -22,7 +22,7 @@ def test_an_offer_is_as_old_as_its_price():
 def test_a_row_gives_each_variant_its_brand_and_none_its_price():
     row = offer(price=Decimal(8), brand="Bo", sku="S", extra={"Rank": "1"})
     joined = join([row], [offer(name="small", price=Decimal(8)), offer(name="large")])
-    assert [(each.price, each.brand, each.sku, each.extra) for each in joined] == [
+    assert [(offer.price, offer.brand, offer.sku, offer.extra) for offer in joined] == [
         (8, "Bo", None, {"Rank": "1"}),
         (None, "Bo", None, {"Rank": "1"}),
     ]

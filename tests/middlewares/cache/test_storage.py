@@ -8,7 +8,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitespiders.extraction.content import PageContent
+from sitespiders.extraction.page_content import PageContent
 from sitespiders.items import Offer
 from sitespiders.middlewares.cache import result_cache
 from sitespiders.middlewares.cache.storage import CacheStorage, Slot

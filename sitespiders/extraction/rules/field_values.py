@@ -17,7 +17,13 @@ from sitespiders.extraction.rules.scopes import Figure, Markup, as_text
 from sitespiders.page.class_names import get_names, one_name_says
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, find_common_ancestor, iter_lineage
-from sitespiders.page.price_tags import MAX_BOXES, PAYABLE_ROLES, find_named_role, is_shown_struck
+from sitespiders.page.price_tags import (
+    MAX_BOXES,
+    MAX_REDUCTION,
+    PAYABLE_ROLES,
+    find_named_role,
+    is_shown_struck,
+)
 from sitespiders.page.shown_text import get_text, iter_pieces, join_pieces
 from sitespiders.page.visibility import SIDE_PARTS, is_hidden
 from sitespiders.prices.parsing import Price, machine_amount, read_price
@@ -32,8 +38,6 @@ _FIGURE = re.compile(r"([^\d.,]*)(\d+\.\d+)(\D*)")
 _SCRIPT_ESCAPE = re.compile(r"\\/|\\u00(2[fF6]|3[dDfF])")
 _HAS_LINKED_PICTURE = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
 _MONEY_FIELDS = ("price", "regular_price", "shipping")
-# An old price is less than so many times the new one.
-MAX_REDUCTION = 5
 
 
 class _Match(NamedTuple):

@@ -151,7 +151,7 @@ def test_a_small_ad_has_its_price_in_the_heading():
 def test_variants_may_point_to_their_group(link):
     group = {"@type": "ProductGroup", "@id": "#g", "productGroupID": "G", "name": NAME}
     variants = [product(name=f"{NAME} {sku}", sku=sku, **link) for sku in ("S1", "M1")]
-    assert [each.sku for each in read_product(page(head=script([group, *variants])))] == [
+    assert [variant.sku for variant in read_product(page(head=script([group, *variants])))] == [
         "S1",
         "M1",
     ]

@@ -131,7 +131,7 @@ def test_another_amount_does_not_overrule_markup(kind):
 def test_a_correction_reaches_the_other_variants():
     in_cents = [offer(2600, sku="S"), offer(2600, sku="M"), offer(2950, sku="L")]
     found = read_product(page(PRICE + BUY, script(product(offers=in_cents))))
-    assert [each.price for each in found] == [26, 26, money("29.50")]
+    assert [read.price for read in found] == [26, 26, money("29.50")]
 
 
 def test_a_price_in_the_visitors_currency_brings_its_currency():
@@ -199,7 +199,7 @@ def test_a_number_in_the_address(path, sku):
 def test_an_empty_shell_is_priced_by_its_state_unless_that_may_be_cents(stated, prices):
     state = f'{{"product":{{"name":"{NAME}","price":{stated},"currency":"EUR"}}}}'
     shell = raw_page(f"<title>{NAME} | Hobnook</title><div id=app></div><script>{state}</script>")
-    assert [each.price for each in read_product(shell)] == prices
+    assert [read.price for read in read_product(shell)] == prices
 
 
 def test_a_misspelled_charset_tag():
@@ -299,4 +299,4 @@ SOUP = st.lists(
 @given(SOUP, SOUP)
 def test_any_tag_soup_gives_sound_offers(before, after):
     for response in (page(after), raw_page(before + after)):
-        assert all(each.price is None or each.price > 0 for each in read_product(response))
+        assert all(read.price is None or read.price > 0 for read in read_product(response))

@@ -1,10 +1,10 @@
-"""Decide whether a page without trustworthy markup is about one product, or many, or none."""
+"""Decides whether a page without trustworthy markup is about one product, many, or none."""
 
 from urllib.parse import urlsplit
 
-from sitespiders.extraction.product.evidence import Candidate
-from sitespiders.extraction.product.opengraph import says_product
-from sitespiders.extraction.product.reconcile import best_price
+from sitespiders.extraction.product.marked_products import is_tagged_as_product
+from sitespiders.extraction.product.price_choice import get_best_price
+from sitespiders.extraction.product.price_evidence import PriceCandidate
 from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.wording import LISTING, PRICE_ON_REQUEST
@@ -39,14 +39,14 @@ LISTING_SIGNS = frozenset(
 _TILES_OF_A_CATEGORY = 3
 
 
-def signs_of_a_product(
+def list_product_signs(
     sources: ProductSources,
     around: Surroundings,
-    candidates: list[Candidate],
+    candidates: list[PriceCandidate],
     codes: dict[str, str],
     availability: str | None,
 ) -> list[str]:
-    best = best_price(candidates)
+    best = get_best_price(candidates)
     on_request = is_priced_on_request(around)
     seen = {
         "a price of its own": best,
@@ -58,7 +58,7 @@ def signs_of_a_product(
         "a stock notice": availability or on_request,
         "sold out, or priced on request": availability in SOLD_OUT or on_request,
         "a labelled SKU or GTIN": codes.keys() & {"sku", "gtin"},
-        "OpenGraph calls it a product": says_product(sources.page.meta),
+        "OpenGraph calls it a product": is_tagged_as_product(sources.page.meta),
         "OpenGraph gives a price": sources.opengraph.price,
         "sorting controls or a count of results": _has_listing_controls(around, best),
         "a row of other products comes first": _opens_with_neighbours(candidates, best),
@@ -80,9 +80,9 @@ def is_priced_on_request(around: Surroundings) -> bool:
     return any(PRICE_ON_REQUEST.search(text.lower()) for text in near)
 
 
-def lists_products(sources: ProductSources, around: Surroundings | None) -> bool:
-    """For a page that has no product of its own: does it show several others?"""
-    if len({each.name for each in (*sources.json_ld, *sources.microdata)}) > 1:
+def is_category_page(sources: ProductSources, around: Surroundings | None) -> bool:
+    """Tell whether a page that has no product of its own shows several others."""
+    if len({product.name for product in (*sources.json_ld, *sources.microdata)}) > 1:
         return True
     if around and around.cards:
         return True
@@ -94,7 +94,7 @@ def _has_only_distant_button(around: Surroundings) -> bool:
     return not around.buy_buttons and around.has_distant_buy_button
 
 
-def _stands_out(best: Candidate, around: Surroundings) -> bool:
+def _stands_out(best: PriceCandidate, around: Surroundings) -> bool:
     evidence = set(best.evidence)
     if "beside the name" not in evidence or "after words that don't call it a price" in evidence:
         return False
@@ -105,13 +105,13 @@ def _stands_out(best: Candidate, around: Surroundings) -> bool:
     return best.tag.has_sign and not any(map(str.isalpha, words))
 
 
-def _has_listing_controls(around: Surroundings, best: Candidate | None) -> bool:
-    """Only above the price: reviews below it are sorted and counted too."""
+def _has_listing_controls(around: Surroundings, best: PriceCandidate | None) -> bool:
+    """Look for sorting controls above the price. Those below it belong to the reviews."""
     end = best.tag.line.place if best else 40
     return any(LISTING.match(line.text.lower()) for line in around.lines if -8 <= line.place <= end)
 
 
-def _opens_with_neighbours(candidates: list[Candidate], best: Candidate | None) -> bool:
+def _opens_with_neighbours(candidates: list[PriceCandidate], best: PriceCandidate | None) -> bool:
     end = best.tag.line.place if best else 60
-    earlier = {each.tag.line.place for each in candidates if not each.is_own}
+    earlier = {candidate.tag.line.place for candidate in candidates if not candidate.is_own}
     return sum(0 < place < end for place in earlier) >= _TILES_OF_A_CATEGORY

@@ -1,14 +1,14 @@
-"""Settle an offer's price between what the markup states and what the page shows."""
+"""Chooses an offer's price, between what the markup states and what the page shows."""
 
 from decimal import Decimal
 
 from sitespiders.extraction.availability import parse_condition
-from sitespiders.extraction.product.evidence import (
+from sitespiders.extraction.product.price_evidence import (
     ENOUGH_FOR_A_PRICE,
     ENOUGH_TO_OVERRULE_MARKUP,
     MAX_TAX_FACTOR,
-    Candidate,
-    former_price,
+    PriceCandidate,
+    find_former_price,
 )
 from sitespiders.items import Offer
 from sitespiders.page.price_tags import PAYABLE_ROLES
@@ -17,31 +17,43 @@ from sitespiders.prices.roles import Role
 _CLEAR_LEAD = 3.0
 # Where two kinds of markup disagree, the page need only break the tie.
 _LEAD_AMONG_SOURCES = 1.5
-_SAME_BOX_LINES = 5
+MAX_LINES_IN_BOX = 5
 
 
-def best_price(candidates: list[Candidate]) -> Candidate | None:
+def get_best_price(candidates: list[PriceCandidate]) -> PriceCandidate | None:
     return candidates[0] if candidates and candidates[0].score >= ENOUGH_FOR_A_PRICE else None
 
 
-def settle_price(offer: Offer, candidates: list[Candidate], *, has_variants: bool) -> None:
-    best = best_price(candidates)
-    same = [each for each in candidates if each.amount == offer.price and each.is_own]
+def settle_price(offer: Offer, candidates: list[PriceCandidate], *, has_variants: bool) -> None:
+    best = get_best_price(candidates)
+    same = [
+        candidate
+        for candidate in candidates
+        if candidate.amount == offer.price and candidate.is_own
+    ]
     if best and best.amount != offer.price and _overrules(best, offer, same, has_variants):
         offer.price, offer.regular_price, offer.source = best.amount, None, "page"
         offer.currency = best.tag.currency
         if best.role is Role.SECOND_HAND:
             offer.condition = parse_condition(best.tag.line.text) or "used"
-        same = [each for each in candidates if each.amount == best.amount and each.is_own]
+        same = [
+            candidate
+            for candidate in candidates
+            if candidate.amount == best.amount and candidate.is_own
+        ]
     if not same:
         return
     if same[0].tag.has_sign:
         offer.currency = same[0].tag.currency or offer.currency
-    formers = (former_price(each, candidates) for each in same if each.score >= ENOUGH_FOR_A_PRICE)
+    formers = (
+        find_former_price(candidate, candidates)
+        for candidate in same
+        if candidate.score >= ENOUGH_FOR_A_PRICE
+    )
     offer.regular_price = offer.regular_price or next(filter(None, formers), None)
 
 
-def carry_over(settled: Offer, stated: Decimal, variant: Offer) -> None:
+def apply_to_variant(settled: Offer, stated: Decimal, variant: Offer) -> None:
     """Apply to another variant what the page did to the one whose markup gave `stated`."""
     if variant.price == stated and variant.seller == settled.seller:
         variant.price, variant.source = settled.price, settled.source
@@ -50,13 +62,15 @@ def carry_over(settled: Offer, stated: Decimal, variant: Offer) -> None:
         variant.price, variant.regular_price = variant.price.scaleb(-2), None
 
 
-def _overrules(best: Candidate, offer: Offer, same: list[Candidate], has_variants: bool) -> bool:
-    """Should `best` replace the stated price, which the page shows as `same`?"""
+def _overrules(
+    best: PriceCandidate, offer: Offer, same: list[PriceCandidate], has_variants: bool
+) -> bool:
+    """Tell whether `best` should replace the stated price, which the page shows as `same`."""
     if offer.price is None:
         return not has_variants
     if best.role not in PAYABLE_ROLES:
         return False
-    if same and all(each.role not in PAYABLE_ROLES for each in same):
+    if same and all(candidate.role not in PAYABLE_ROLES for candidate in same):
         return _replaces(best, same)
     # Markup in cents, or with a dot between the thousands.
     if not same and offer.price in (best.amount * 100, best.amount / 1000):
@@ -69,22 +83,24 @@ def _overrules(best: Candidate, offer: Offer, same: list[Candidate], has_variant
     return not same or best.score - same[0].score >= lead
 
 
-def _replaces(best: Candidate, same: list[Candidate]) -> bool:
-    """The page shows the stated price only as some other kind of price. Is `best` the real one?"""
+def _replaces(best: PriceCandidate, same: list[PriceCandidate]) -> bool:
+    """Tell whether `best` is the real price, where the stated one is shown as another kind."""
     stated = same[0]
     if stated.role is Role.FORMER:
-        is_plain = any("struck through" in each.evidence for each in same) or best.role
-        return former_price(best, same) is not None and bool(is_plain or best.score > stated.score)
+        is_plain = any("struck through" in candidate.evidence for candidate in same) or best.role
+        return find_former_price(best, same) is not None and bool(
+            is_plain or best.score > stated.score
+        )
     if stated.role is Role.BEFORE_TAX:
         return stated.amount < best.amount < stated.amount * MAX_TAX_FACTOR
     if stated.role is Role.SECOND_HAND:
         return False
-    is_near = abs(best.tag.line.place - stated.tag.line.place) <= _SAME_BOX_LINES
+    is_near = abs(best.tag.line.place - stated.tag.line.place) <= MAX_LINES_IN_BOX
     return is_near and (stated.tag.role is not None or best.score >= ENOUGH_TO_OVERRULE_MARKUP)
 
 
-def _is_far_off(best: Candidate, offer: Offer) -> bool:
-    """A stale price is near the true one. An amount far from it is more likely a fee or a total."""
+def _is_far_off(best: PriceCandidate, offer: Offer) -> bool:
+    """Tell whether `best` is so far from the stated price that it is likely a fee or a total."""
     if offer.price is None or offer.price <= 1 or best.tag.currency != offer.currency:
         return False
     return not offer.price / 2 <= best.amount <= offer.price * 2

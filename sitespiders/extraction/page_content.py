@@ -1,13 +1,13 @@
-"""All that a crawl needs from one page, as a value that can be cached."""
+"""Reads all that a crawl needs from one page, as a value that can be cached."""
 
 from dataclasses import dataclass, field
 
 from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
-from sitespiders.extraction.links import all_links, next_links
+from sitespiders.extraction.page_links import find_all_links, find_next_links
 from sitespiders.extraction.rules.evaluation import find_all
-from sitespiders.extraction.rules.offers import build_page, offers_on, policies_for
+from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
 from sitespiders.extraction.rules.policies import Policy, is_listing
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import PageError, Status
@@ -33,16 +33,20 @@ def read_with_description(description: Description, response: TextResponse) -> P
     page = build_page(description, response)
     if error := diagnosis.find_block(page):
         return PageContent(error=error)
-    policies = policies_for(description, page.url)
+    policies = get_policies(description, page.url)
     listing = any(map(is_listing, policies))
-    content = PageContent(offers_on(description, page), next_links(description, page), listing)
+    content = PageContent(
+        read_offers(description, page), find_next_links(description, page), listing
+    )
     if description.pages and description.pages.until:
-        content.is_last = any(each is not False for each in find_all(description.pages.until, page))
+        content.is_last = any(
+            found is not False for found in find_all(description.pages.until, page)
+        )
     if error := diagnosis.find_truncation(page):
         # The last row may have lost its sale price to the cut.
         content.offers, content.error = content.offers[: -1 if listing else None], error
     elif not content.offers:
-        content.error = _why_no_offers(description, page, policies, content)
+        content.error = _explain_no_offers(description, page, policies, content)
     elif not any(offer.price for offer in content.offers):
         _explain_no_prices(page, policies, content)
     return content
@@ -61,10 +65,10 @@ def read_without_description(
     if not found.offers and not error:
         status = Status.BLOCKED if found.kind == "bot wall" else Status.NO_PRODUCT
         error = PageError(status, str(found.kind))
-    return PageContent(found.offers, all_links(page) if with_links else [], error=error)
+    return PageContent(found.offers, find_all_links(page) if with_links else [], error=error)
 
 
-def _why_no_offers(
+def _explain_no_offers(
     description: Description, page: Page, policies: list[Policy], content: PageContent
 ) -> PageError | None:
     if content.links and not content.is_listing:

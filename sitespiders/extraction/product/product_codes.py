@@ -1,11 +1,13 @@
-"""SKU, GTIN, part number and brand, from labelled rows and the address."""
+"""Finds the SKU, GTIN, part number and brand in labelled rows and in the address."""
 
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.product.schema_org import clean_markup_text
+from sitespiders.extraction.product.sources import ProductSources, find_state_codes
 from sitespiders.extraction.product.surroundings import Surroundings
-from sitespiders.extraction.product.things import clean_text
+from sitespiders.items import Offer
 from sitespiders.page.class_names import get_names
 from sitespiders.page.lines import Line
 
@@ -37,7 +39,7 @@ _ROW = re.compile(
     + r")(?![^\W\d])(?P<gap>[ .:#°]*(?:- )?)",
     re.I,
 )
-_LONGEST_LABEL = 28
+MAX_BARE_LABEL_LENGTH = 28
 _DIGIT_OR_COLON = re.compile(r"[\d:]")
 _CODE = re.compile(r"(?=[A-Za-z_./-]*\d)[A-Za-z0-9][\w./-]{1,38}[A-Za-z0-9](?: \d{2,4}\b)*")
 _LETTER_CODE = re.compile(r"[A-Z][A-Z_-]{3,30}$")
@@ -47,14 +49,14 @@ _ID_PARAMETER = re.compile(
 _ID_IN_PATH = re.compile(r"(?<![A-Za-z0-9])(?=[A-Z]*\d)[A-Z][A-Z0-9]{7,15}(?![A-Za-z0-9])|\d{5,}")
 
 
-def labelled_codes(around: Surroundings) -> dict[str, str]:
-    """The first value after each kind of label, such as `EAN: …`, on its line or the next."""
+def find_labelled_codes(around: Surroundings) -> dict[str, str]:
+    """Find the first value after each kind of label, such as `EAN: …`, on its line or the next."""
     codes: dict[str, str] = {}
     lines = [line for line in around.lines if line.place > -12]
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         if len(line.text) > 100:
             continue
-        if len(line.text) > _LONGEST_LABEL and not _DIGIT_OR_COLON.search(line.text):
+        if len(line.text) > MAX_BARE_LABEL_LENGTH and not _DIGIT_OR_COLON.search(line.text):
             continue
         if "sku" not in codes and _is_named_sku(line) and not around.is_neighbour(line.holder):
             codes["sku"] = line.text
@@ -63,14 +65,14 @@ def labelled_codes(around: Surroundings) -> dict[str, str]:
             rest = line.text[row.end() :]
             if field == "brand" and rest and ":" not in row["gap"]:
                 continue
-            value = _value(field, row[field], rest or (below.text if below else ""))
+            value = _parse_value(field, row[field], rest or (below.text if below else ""))
             if value and field not in codes and not around.is_neighbour(line.holder):
                 codes[field] = value
     return codes
 
 
-def number_in_url(url: str) -> str | None:
-    """The product's number, where the address has one."""
+def _find_number_in_url(url: str) -> str | None:
+    """Find the product's number in its address."""
     parts = urlsplit(url)
     for key, value in parse_qsl(parts.query):
         if _ID_PARAMETER.fullmatch(key.lower()) and _CODE.fullmatch(value):
@@ -88,13 +90,44 @@ def _is_named_sku(line: Line) -> bool:
     )
 
 
-def _value(field: str, label: str, text: str) -> str | None:
+def _parse_value(field: str, label: str, text: str) -> str | None:
     text = text.lstrip(" :#")
     if field == "brand":
-        return clean_text(text) if len(text) <= 40 and ":" not in text else None
+        return clean_markup_text(text) if len(text) <= 40 and ":" not in text else None
     if field == "gtin":
         digits = re.match(r"[\d -]+X?", text)
         prefix = "ISBN " if "isbn" in label.lower() else ""
         return digits and (clean_gtin(prefix + digits[0].strip()) or clean_gtin(text.split()[0]))
     code = _CODE.match(text) or _LETTER_CODE.match(text)
     return code[0] if code else None
+
+
+def add_codes(
+    offer: Offer,
+    sources: ProductSources,
+    around: Surroundings,
+    labelled: dict[str, str],
+    number: str | None,
+) -> None:
+    """Add the codes to a page's only offer. `number` is the markup's productID."""
+    if offer.sku and (shown := labelled.get("sku")):
+        is_shown = any(offer.sku in line.text for line in around.lines)
+        # Shoppers quote the code that they can see, so it wins over an internal one.
+        if not is_shown or (shown in sources.url and shown not in offer.sku):
+            offer.sku = shown
+    _fill_codes(offer, labelled)
+    if not (offer.sku and offer.gtin and offer.brand) and offer.name:
+        _fill_codes(offer, find_state_codes(sources.page.get_elements("script"), offer.name))
+    kind, _, code = (number or "").rpartition(":")
+    if kind.lower() in ("isbn", "ean", "upc", "gtin"):
+        offer.gtin, code = offer.gtin or clean_gtin(code), ""
+    spare = sources.opengraph.sku or (code if " " not in code.strip() else None)
+    # A barcode is the maker's number for the product, so the shop's own is preferred.
+    choices = (None if clean_gtin(spare) else spare), _find_number_in_url(sources.url), spare
+    offer.sku = offer.sku or next(filter(None, choices), None)
+
+
+def _fill_codes(offer: Offer, codes: dict[str, str]) -> None:
+    for field, value in codes.items():
+        if not getattr(offer, field):
+            setattr(offer, field, value)

@@ -1,18 +1,18 @@
-"""What the page tells the shopper about stock."""
+"""Reads what a product page tells the shopper about stock."""
 
 import re
 
 from sitespiders.extraction.availability import parse_availability, stock_wording
-from sitespiders.extraction.product.surroundings import Surroundings, button_of
+from sitespiders.extraction.product.surroundings import Surroundings, find_button
 from sitespiders.extraction.product.wording import NOTIFY
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.class_names import get_names, names_say
 from sitespiders.page.elements import Element, get_classes
 from sitespiders.page.lines import Line
 
-_LINES_BEFORE, _LINES_AFTER = 4, 45
-_LONGEST_NOTICE = 140
-_LONGEST_LABEL = 90
+MAX_LINES_BEFORE, MAX_LINES_AFTER = 4, 45
+MAX_NOTICE_LENGTH = 140
+MAX_SENTENCE_LENGTH = 90
 # Wording about something other than whether the product can be ordered.
 _BESIDE_THE_POINT = re.compile(
     r"\b(?:images?|photos?|videos?|chat|list|if|sizes?|colou?rs?|options?|manufacturer|stores?"
@@ -43,12 +43,12 @@ _PICKER_LABEL = re.compile(
 _OF_ONE_VARIANT = re.compile(r"(?:X*[SML]|(?:EU |UK |US )?\d\d?(?:[.,]5)?) ?[:(-] ?")
 
 
-def availability_of(around: Surroundings, stated: str | None) -> str | None:
-    """The availability in markup, `stated`, unless the page plainly says otherwise."""
-    end = max([_LINES_AFTER, *(button.place + 3 for button in around.buy_buttons[:1])])
-    near = [line for line in around.lines if -_LINES_BEFORE <= line.place <= end]
+def read_availability(around: Surroundings, stated: str | None) -> str | None:
+    """Return `stated`, the availability in markup, unless the page plainly says otherwise."""
+    end = max([MAX_LINES_AFTER, *(button.place + 3 for button in around.buy_buttons[:1])])
+    near = [line for line in around.lines if -MAX_LINES_BEFORE <= line.place <= end]
     pairs = zip(near, [*(line.text for line in near[1:]), ""], strict=False)
-    notices = [notice for line, below in pairs if (notice := _notice(line, below, around))]
+    notices = [notice for line, below in pairs if (notice := _read_notice(line, below, around))]
     notices.sort(key=_is_in_passing)
     said = [value for value, _ in notices]
     can_buy = any(map(_can_be_pressed, around.buy_buttons))
@@ -63,7 +63,9 @@ def availability_of(around: Surroundings, stated: str | None) -> str | None:
         return "OutOfStock" if not can_buy and _implies_sold_out(near, around) else stated
     if can_buy:
         # Themes keep a "Sold out" badge in every page and show it with styles.
-        said = [value for value, line in notices if value not in SOLD_OUT or _is_live(line, around)]
+        said = [
+            value for value, line in notices if value not in SOLD_OUT or _is_meant(line, around)
+        ]
         if "InStock" in said:
             said = [value for value in said if value not in SOLD_OUT]
     if said and said[0] in SOLD_OUT:
@@ -72,7 +74,7 @@ def availability_of(around: Surroundings, stated: str | None) -> str | None:
 
 
 def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
-    """For a page with no notice: is there a waiting list, or a mark on the product or its name?"""
+    """Look for a waiting list, or a "sold out" mark on the product's box or name."""
     boxes = around.heading.iterancestors()
     if any(_SOLD_OUT_CLASS.search(box.get("class", "")) for box in boxes):
         return True
@@ -87,16 +89,16 @@ def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
 
 
 def _is_in_passing(notice: tuple[str, Line]) -> bool:
-    """As "available" is in a sentence about anything."""
+    """Tell whether the notice is only a word such as "available" in some sentence."""
     value, line = notice
     return value == "InStock" and line.text.count(" ") > 2 and not _is_stock_line(line)
 
 
 def _offers_to_notify(line: Line) -> bool:
-    return len(line.text) < _LONGEST_LABEL and bool(NOTIFY.match(line.text.lower()))
+    return len(line.text) < MAX_SENTENCE_LENGTH and bool(NOTIFY.match(line.text.lower()))
 
 
-def _is_beside_the_point(text: str, phrase_end: int) -> bool:
+def _is_about_something_else(text: str, phrase_end: int) -> bool:
     start, end = text[:phrase_end].lower(), text[phrase_end : phrase_end + 25].lower()
     sentence = start.rpartition(". ")[2] + end.partition(". ")[0]
     if _OF_THE_PRODUCT.match(sentence):
@@ -105,26 +107,26 @@ def _is_beside_the_point(text: str, phrase_end: int) -> bool:
 
 
 def _is_one_of_a_list(holder: Element, text: str) -> bool:
-    """As in "Red - sold out", among the other colours."""
+    """Tell whether the notice is about one choice in a list, as "Red - sold out" is."""
     is_choice = holder.tag == "li" and len(holder.getparent()) > 1
     return is_choice and bool(re.match(r"[^:]+ [(-]", text))
 
 
-def _notice(line: Line, below: str, around: Surroundings) -> tuple[str, Line] | None:
+def _read_notice(line: Line, below: str, around: Surroundings) -> tuple[str, Line] | None:
     if not line.place:
         return None
-    text = line.text.partition(". ")[0] if len(line.text) > _LONGEST_LABEL else line.text
-    if len(text) > _LONGEST_LABEL and not _APOLOGY.search(text[:25]):
+    text = line.text.partition(". ")[0] if len(line.text) > MAX_SENTENCE_LENGTH else line.text
+    if len(text) > MAX_SENTENCE_LENGTH and not _APOLOGY.search(text[:25]):
         return None
     if text.endswith(":") or below.lower() in ("no", "nein", "non"):
         text = f"{text.rstrip(':')}: {below}"
-    found = stock_wording(text) if 1 < len(text) <= _LONGEST_NOTICE else None
-    if not found or _is_beside_the_point(text, found[2]):
+    found = stock_wording(text) if 1 < len(text) <= MAX_NOTICE_LENGTH else None
+    if not found or _is_about_something_else(text, found[2]):
         return None
     holder = line.get_holder_at(found[1])
     if around.is_neighbour(holder) or around.is_in_link(holder) or holder.tag == "label":
         return None
-    boxes = around.boxes_of(holder)[:3]
+    boxes = around.get_boxes(holder)[:3]
     in_picker = any(names_say(name, "variant_picker") for box in boxes for name in get_classes(box))
     if (in_picker and not _is_stock_line(line)) or _OF_ONE_VARIANT.match(text):
         return None
@@ -138,9 +140,9 @@ def _has_sizes(around: Surroundings) -> bool:
     return any(_PICKER_LABEL.fullmatch(line.text) for line in around.lines if 0 < line.place < end)
 
 
-def _is_live(line: Line, around: Surroundings) -> bool:
-    """Written for this product, not one of a template's messages that styles choose from?"""
-    if not any(box.keys() for box in around.boxes_of(line.holder)[:3]):
+def _is_meant(line: Line, around: Surroundings) -> bool:
+    """Tell whether the notice is this product's, and not one that styles choose from."""
+    if not any(box.keys() for box in around.get_boxes(line.holder)[:3]):
         return True
     return _is_stock_line(line) and not names_say(get_names(line.holder), "message")
 
@@ -150,7 +152,7 @@ def _is_stock_line(line: Line) -> bool:
 
 
 def _can_be_pressed(line: Line) -> bool:
-    button = button_of(line)
+    button = find_button(line)
     control = line.holder if button is None else button
     if control.get("disabled") is not None or control.get("aria-disabled") == "true":
         return False

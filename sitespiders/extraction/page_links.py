@@ -1,4 +1,4 @@
-"""The links on a page that a crawl may follow."""
+"""Finds the links on a page that a crawl may follow."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from scrapy.utils.sitemap import Sitemap
 
 from sitespiders.description.model import Description
 from sitespiders.extraction.rules.evaluation import find_all
-from sitespiders.extraction.rules.fields import find_link
+from sitespiders.extraction.rules.field_values import find_link
 from sitespiders.page.document import Page
 from sitespiders.urls import absolute_url
 
@@ -18,25 +18,25 @@ _LINKS = etree.XPath(
 )
 
 
-def all_links(page: Page) -> list[str]:
-    """Absolute addresses. One that is not http(s) stays as written, to be counted."""
-    return [] if page.is_json else _resolved(_LINKS(page.root), page)
+def find_all_links(page: Page) -> list[str]:
+    """Return absolute addresses. One that is not http(s) stays as written, to be counted."""
+    return [] if page.is_json else _resolve_links(_LINKS(page.root), page)
 
 
-def next_links(description: Description, page: Page) -> list[str]:
+def find_next_links(description: Description, page: Page) -> list[str]:
     entries = [entry for entry in description.next if entry.on.search(page.url)]
-    on_page = all_links(page) if any(entry.links for entry in entries) else []
+    on_page = find_all_links(page) if any(entry.links for entry in entries) else []
     links = []
     for entry in entries:
         if entry.links:
             links += [link for link in on_page if entry.links.search(link)]
         else:
             found = find_all(entry.rules or (), page)
-            links += _resolved((find_link(each, "href") for each in found), page)
+            links += _resolve_links((find_link(match, "href") for match in found), page)
     return links
 
 
-def _resolved(links: Iterable[str], page: Page) -> list[str]:
+def _resolve_links(links: Iterable[str], page: Page) -> list[str]:
     stripped = (link.strip() for link in links)
     return [absolute_url(page.base_url, link) or link for link in stripped if link]
 
@@ -44,8 +44,8 @@ def _resolved(links: Iterable[str], page: Page) -> list[str]:
 _SITEMAP_START = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
 
 
-def sitemap_links(body: bytes) -> list[str] | None:
-    """The pages or further sitemaps that `body` lists, or None if it is no sitemap."""
+def find_sitemap_links(body: bytes) -> list[str] | None:
+    """Return the pages or further sitemaps that `body` lists, or None if it is no sitemap."""
     if not _SITEMAP_START.search(body[:2000]):
         return None
     return [entry["loc"] for entry in Sitemap(body.lstrip()) if entry.get("loc")]

@@ -1,0 +1,368 @@
+"""Turns schema.org nodes and OpenGraph tags into the products and offers that they describe."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from sitespiders.extraction.availability import parse_availability, parse_condition
+from sitespiders.extraction.cleaning import clean_gtin, convert_isbn
+from sitespiders.extraction.product.schema_org import (
+    GOODS_TYPES,
+    OFFER_TYPES,
+    PRODUCT_TYPES,
+    Thing,
+    as_list,
+    clean_markup_text,
+    get_property_text,
+    get_things,
+    get_types,
+    shorten_name,
+)
+from sitespiders.items import FIELDS, Offer
+from sitespiders.prices.currencies import currency_code
+from sitespiders.prices.parsing import Price, machine_amount, read_price
+
+_GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "upc", "isbn")
+_HOLDER_KEYS = ("@graph", "mainentity", "about", "object", "itemreviewed", "mainentityofpage")
+_LIST_KEYS = ("itemlistelement", "item")
+MAX_DEPTH = 6
+_SHARED_FIELDS = ("name", "brand", "image", "url", "condition", "seller", "shop")
+
+_FORMER_TYPES = frozenset({"strikethroughprice", "listprice", "msrp", "srp", "regularprice"})
+_CONDITIONAL_KEYS = ("validformembertier", "billingduration", "membershippointsearned")
+_PART_PRICES = frozenset({"installment", "subscription", "downpayment", "activationfee"})
+_CHARGES = frozenset({"deliverychargespecification", "paymentchargespecification"})
+_ONE_PIECE = (None, "C62", "EA", "H87")
+
+
+class MarkedProduct:
+    """A product as one source describes it. Its offers' `site` is empty, and `url` may be."""
+
+    def __init__(self, thing: Thing, source: str, *, listed: bool) -> None:
+        self._thing = thing
+        self._group = next(iter(get_things(thing, "isvariantof")), {})
+        self._source = source
+        # One entry of a list, as in a category or a row of suggestions.
+        self.listed = listed
+        self.name = get_property_text(thing, "name") or get_property_text(self._group, "name")
+        addresses = (_get_url(node, "url") for node in (thing, *get_things(thing, "offers")[:1]))
+        self.url = next(filter(None, addresses), None)
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        variants = [v for v in get_things(self._thing, "hasvariant", "model") if "offers" in v]
+        named = [_name_variant(variant, self.name) for variant in variants]
+        offers = [
+            one
+            for product in named or [self._thing]
+            for one in _build_offers(product, self._source)
+        ]
+        for parent in filter(None, (self._thing if variants else None, self._group)):
+            shared = _read_shared_fields(parent)
+            for offer in offers:
+                fill_offer(offer, shared, same_variant=False)
+        return offers
+
+    @property
+    def range_size(self) -> int:
+        """How many offers its price range stands for."""
+        counts = (
+            get_property_text(offer, "offercount") or ""
+            for offer in get_things(self._thing, "offers")
+        )
+        return next((int(count) for count in counts if count.isdecimal() and len(count) < 9), 0)
+
+    @property
+    def number(self) -> str | None:
+        """The shop's number for it, where that isn't called a SKU."""
+        return get_property_text(self._thing, "productid")
+
+
+def find_marked_products(tops: list[Thing], source: str) -> list[MarkedProduct]:
+    """Find every product among the nodes. An offer outside any product is one without a name."""
+    found = _group_variants(list(_find_products(tops, MAX_DEPTH, listed=False, seen=set())))
+    owned = {
+        get_property_text(part, "@id")
+        for thing, _ in found
+        for part in get_things(thing, "offers", "hasvariant")
+        if part.get("@id") != thing.get("@id")
+    } - {None}
+    return [
+        MarkedProduct(thing, source, listed=listed)
+        for thing, listed in found
+        if get_property_text(thing, "@id") not in owned
+    ]
+
+
+def fill_offer(offer: Offer, other: Offer, *, same_variant: bool = True) -> None:
+    """Give `offer` what it lacks from `other`; of another variant, only what variants share."""
+    for name in FIELDS if same_variant else _SHARED_FIELDS:
+        if getattr(offer, name) in (None, ""):
+            setattr(offer, name, getattr(other, name))
+
+
+def _find_products(
+    things: list[Thing], depth: int, *, listed: bool, seen: set[int]
+) -> Iterator[tuple[Thing, bool]]:
+    for thing in things:
+        if id(thing) in seen or not depth:
+            continue
+        seen.add(id(thing))
+        types = get_types(thing)
+        if types & PRODUCT_TYPES or (types & GOODS_TYPES and "offers" in thing):
+            yield thing, listed
+        elif types & OFFER_TYPES:
+            item = next(iter(get_things(thing, "itemoffered")), {"name": thing.get("name")})
+            yield item | {"offers": thing, "@id": thing.get("@id")}, listed
+        else:
+            held = get_things(thing, *_HOLDER_KEYS, *(["offers"] if "webpage" in types else []))
+            yield from _find_products(held, depth - 1, listed=listed, seen=seen)
+            yield from _find_products(
+                get_things(thing, *_LIST_KEYS), depth - 1, listed=True, seen=seen
+            )
+
+
+def _group_variants(found: list[tuple[Thing, bool]]) -> list[tuple[Thing, bool]]:
+    """Move variants that only point to their group into it."""
+    groups = {
+        key: thing
+        for thing, _ in found
+        if "productgroup" in get_types(thing) and "hasvariant" not in thing
+        for key in (get_property_text(thing, "@id"), get_property_text(thing, "productgroupid"))
+        if key
+    }
+    rest = []
+    for thing, listed in found:
+        key = get_property_text(
+            thing, "isvariantof", "inproductgroupwithid", inner=("@id", "productgroupid")
+        )
+        if key in groups and groups[key] is not thing and "offers" in thing:
+            groups[key].setdefault("hasvariant", []).append(thing)
+        else:
+            rest.append((thing, listed))
+    return rest
+
+
+def _name_variant(variant: Thing, group_name: str | None) -> Thing:
+    """Return the variant under a name that tells both the product and the variant."""
+    name = get_property_text(variant, "name")
+    if name in (None, group_name):
+        name = " / ".join(
+            filter(None, (get_property_text(variant, key) for key in ("color", "size")))
+        )
+    elif group_name and len(name) >= len(group_name):
+        return variant
+    return variant | {"name": _join_names(group_name, name)}
+
+
+def _build_offers(product: Thing, source: str) -> list[Offer]:
+    nodes = [offer for node in get_things(product, "offers", "offer") for offer in _unbundle(node)]
+    nodes = [node for node in nodes if _is_for_anyone(node)] or nodes or [product]
+    offers = [_build_offer(node, source) for node in nodes]
+    offers = [offer for offer in offers if offer.price or offer.sku] or offers[:1]
+    described = _read_shared_fields(product)
+    # Offers with codes of their own are variants, and the product's codes are one variant's.
+    are_variants = len({(offer.sku, offer.gtin) for offer in offers}) > 1
+    for offer in offers:
+        offer.name = _join_names(described.name, offer.name if len(offers) > 1 else None)
+        is_it = not are_variants or (offer.sku is not None and offer.sku == described.sku)
+        fill_offer(offer, described, same_variant=is_it)
+    return offers
+
+
+def _unbundle(node: Thing) -> list[Thing]:
+    """Return the offers inside an AggregateOffer, or else the node itself."""
+    shared = {key: node[key] for key in ("pricecurrency", "availability") if key in node}
+    inner = [shared | offer for offer in get_things(node, "offers")]
+    return inner if any(_read_prices(offer)[0] for offer in inner) else [node]
+
+
+def _build_offer(node: Thing, source: str) -> Offer:
+    offer = _read_shared_fields(node)
+    for item in get_things(node, "itemoffered")[:1]:
+        fill_offer(offer, _read_shared_fields(item))
+    offer.price, offer.regular_price, offer.currency = _read_prices(node)
+    offer.source = source if offer.price else None
+    offer.shipping = _read_shipping(node, offer.currency)
+    offer.seller = get_property_text(node, "seller", "offeredby")
+    return offer
+
+
+def _read_shared_fields(thing: Thing) -> Offer:
+    """Read the fields that both a product and an offer can have."""
+    return Offer(
+        site="",
+        url=_get_url(thing, "url") or "",
+        name=get_property_text(thing, "name"),
+        image=_get_url(thing, "image"),
+        brand=get_property_text(thing, "brand", "manufacturer"),
+        sku=get_property_text(thing, "sku"),
+        gtin=_get_gtin(thing),
+        mpn=get_property_text(thing, "mpn"),
+        condition=parse_condition(get_property_text(thing, "itemcondition", inner=("@id", "name"))),
+        availability=parse_availability(_get_stock(thing)),
+    )
+
+
+def _get_stock(thing: Thing) -> object:
+    stated = thing.get("availability")
+    if isinstance(stated, bool):
+        return stated
+    return get_property_text(thing, "availability", inner=("@id", "name", "@type"))
+
+
+def _get_url(thing: Thing, key: str) -> str | None:
+    return get_property_text(thing, key, inner=("contenturl", "url", "@id"))
+
+
+def _get_gtin(thing: Thing) -> str | None:
+    stated = (clean_gtin(value) for key in _GTIN_KEYS for value in as_list(thing.get(key)))
+    isbn = get_property_text(thing, "isbn")
+    return next(filter(None, stated), None) or (convert_isbn(isbn) if isbn else None)
+
+
+def _join_names(product: str | None, variant: str | None) -> str | None:
+    if not product or not variant or variant == "Default Title":
+        return product or variant
+    if product.casefold() in variant.casefold():
+        return variant
+    return f"{product} - {variant}"
+
+
+def _read_prices(offer: Thing) -> tuple[Decimal | None, Decimal | None, str | None]:
+    """Read the price to pay, the higher one that it replaces, and their currency."""
+    specifications = [
+        part for part in get_things(offer, "pricespecification") if _is_item_price(part)
+    ]
+    former = [part for part in specifications if _get_price_type(part) in _FORMER_TYPES]
+    current = [part for part in specifications if _get_price_type(part) not in _FORMER_TYPES]
+    current.sort(key=lambda part: (_get_price_type(part) != "saleprice", _is_before_tax(part)))
+    sale = [part for part in current if _get_price_type(part) == "saleprice"]
+    with_tax = current if any(map(_is_before_tax, current)) and len(current) > 1 else []
+    nodes = (*sale, *with_tax, offer, *current, *former)
+    prices = [
+        price for node in nodes if (price := _get_price(node, "price", "lowprice", "minprice"))
+    ]
+    currency = _get_currency(offer, *specifications)
+    if not prices:
+        return None, None, currency
+    before = (*former, *([offer] if sale else []))
+    higher = [_get_price(offer, "struckprice"), *(_get_price(part, "price") for part in before)]
+    regular = next((p.amount for p in higher if p and p.amount > prices[0].amount), None)
+    return prices[0].amount, regular, prices[0].currency or currency
+
+
+def _read_shipping(offer: Thing, currency: str | None) -> Decimal | None:
+    """Read the shipping rate, where the markup gives only one."""
+    details = get_things(offer, "shippingdetails")
+    rates = [rate for detail in details for rate in get_things(detail, "shippingrate")]
+    rates += [
+        part
+        for part in get_things(offer, "pricespecification")
+        if "deliverychargespecification" in get_types(part)
+    ]
+    amounts = {
+        _parse_shipping(next(iter(as_list(rate.get("value", rate.get("price")))), None))
+        for rate in rates
+        if _get_currency(rate) in (None, currency)
+    }
+    return amounts.pop() if len(amounts) == 1 else None
+
+
+def _parse_shipping(value: object) -> Decimal | None:
+    """Parse a shipping rate, which can be zero though a price can't."""
+    text = str(value).strip()
+    return Decimal(0) if "0" in text and not text.strip("0.,") else machine_amount(value)
+
+
+def _is_for_anyone(node: Thing) -> bool:
+    """Tell whether the price is neither a member's, a bulk price nor an instalment."""
+    if any(node.get(key) for key in _CONDITIONAL_KEYS):
+        return False
+    least = (
+        _get_price(quantity, "minvalue", "value")
+        for quantity in get_things(node, "eligiblequantity")
+    )
+    if any(quantity and quantity.amount > 1 for quantity in least):
+        return False
+    return shorten_name(get_property_text(node, "pricecomponenttype") or "") not in _PART_PRICES
+
+
+def _is_item_price(specification: Thing) -> bool:
+    measures = get_things(specification, "referencequantity")
+    by_the_piece = all(
+        get_property_text(measure, "unitcode", "unittext") in _ONE_PIECE for measure in measures
+    )
+    return (
+        by_the_piece and _is_for_anyone(specification) and not get_types(specification) & _CHARGES
+    )
+
+
+def _get_price_type(specification: Thing) -> str:
+    return shorten_name(get_property_text(specification, "pricetype", inner=("@id",)) or "")
+
+
+def _is_before_tax(specification: Thing) -> bool:
+    flags = as_list(specification.get("valueaddedtaxincluded"))
+    return any(shorten_name(str(flag)) == "false" for flag in flags)
+
+
+def _get_currency(*nodes: Thing) -> str | None:
+    codes = (currency_code(get_property_text(node, "pricecurrency", "currency")) for node in nodes)
+    return next(filter(None, codes), None)
+
+
+def _get_price(node: Thing, *keys: str) -> Price | None:
+    prices = (
+        _parse_price(value, _get_currency(node)) for key in keys for value in as_list(node.get(key))
+    )
+    return next(filter(None, prices), None)
+
+
+def _parse_price(value: Any, currency: str | None) -> Price | None:
+    if isinstance(value, dict):
+        value = value.get("@value", value.get("value"))
+    if isinstance(value, str) and value.strip(" 0123456789."):
+        value = read_price(value, currency=currency)
+    if isinstance(value, Price):
+        return Price(value.amount, currency or value.currency)
+    amount = machine_amount(value)
+    return Price(amount, currency) if amount else None
+
+
+def read_opengraph(tags: dict[str, str]) -> Offer:
+    """Read whatever the tags say, whether or not they describe a product."""
+
+    def tag(*names: str) -> str | None:
+        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og", "og:product"))
+        return next(
+            filter(None, (clean_markup_text(tags[key]) for key in keys if key in tags)), None
+        )
+
+    amounts = [machine_amount(tag(name)) for name in ("sale_price:amount", "price:amount", "price")]
+    price = next(filter(None, amounts), None)
+    former = machine_amount(tag("original_price:amount", "price:standard_amount")) or amounts[1]
+    return Offer(
+        site="",
+        url=tag("url") or "",
+        name=tag("title"),
+        shop=tag("site_name"),
+        image=tag("image", "image:secure_url", "image:url"),
+        price=price,
+        regular_price=former if price and former and former > price else None,
+        currency=currency_code(tag("price:currency", "sale_price:currency")),
+        shipping=_parse_shipping(tag("shipping_cost:amount")),
+        availability=parse_availability(tag("availability")),
+        condition=parse_condition(tag("condition")),
+        brand=tag("brand"),
+        sku=tag("sku", "retailer_item_id", "retailer_part_no"),
+        gtin=clean_gtin(tag("gtin", "ean", "upc", "isbn")),
+        mpn=tag("mfr_part_no", "mpn"),
+        source="opengraph" if price else None,
+    )
+
+
+def is_tagged_as_product(tags: dict[str, str]) -> bool:
+    kind = tags.get("og:type", "").lower()
+    return "product" in kind and "group" not in kind
