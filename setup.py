@@ -7,7 +7,7 @@ setup(
         *find_namespace_packages(include=["sitespiders*"], exclude=["*.__pycache__"]),
         "sitespiders.descriptions",
     ],
-    py_modules=["sitespiders_egg"],
+    py_modules=["sitespiders_egg", "sitespiders_list"],
     package_dir={"sitespiders": "sitespiders", "sitespiders.descriptions": "descriptions"},
     include_package_data=False,
     package_data={

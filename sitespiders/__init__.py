@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sitespiders.addon import Addon
     from sitespiders.comparison.matching import match
     from sitespiders.description.yaml_loader import load_description
     from sitespiders.errors import InputError, SearchError
@@ -16,11 +17,12 @@ if TYPE_CHECKING:
     from sitespiders.learning.listing import learn
     from sitespiders.learning.repair import repair
     from sitespiders.prices.parsing import parse_price
-    from sitespiders.runner.calls import search
+    from sitespiders.runner.crawl import search
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Addon",
     "InputError",
     "Offer",
     "SearchError",
@@ -35,7 +37,8 @@ __all__ = [
 ]
 
 # Imported on first use, so that a crawl doesn't pay for the matcher's libraries.
-_HOMES = {
+_MODULES = {
+    "Addon": "addon",
     "InputError": "errors",
     "Offer": "items",
     "SearchError": "errors",
@@ -46,14 +49,14 @@ _HOMES = {
     "parse_price": "prices.parsing",
     "read_product": "extraction.product",
     "repair": "learning.repair",
-    "search": "runner.calls",
+    "search": "runner.crawl",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'sitespiders' has no attribute {name!r}")
-    return getattr(import_module(f"sitespiders.{_HOMES[name]}"), name)
+    return getattr(import_module(f"sitespiders.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -53,8 +53,20 @@ class SiteOutcome:
         return self.offers > 0 or self.status in (Status.OK, Status.NO_RESULTS, Status.NO_PRODUCT)
 
     @property
+    def is_complete(self) -> bool:
+        """Did the shop give all that was asked for, be that nothing?"""
+        return self.status in (Status.OK, Status.NO_RESULTS)
+
+    @property
     def status_text(self) -> str:
         """The status and its cause, for the user. Empty if there is nothing to tell."""
         if self.status == Status.OK:
             return self.cause or ""
         return f"{self.status}: {self.cause}" if self.cause else str(self.status)
+
+    @property
+    def counts_text(self) -> str:
+        """The offers, pages and seconds, in columns of a fixed width."""
+        offers = f"{self.offers:5} offer{' ' if self.offers == 1 else 's'}"
+        pages = f"{self.pages:4} page{' ' if self.pages == 1 else 's'}"
+        return f"{offers} {pages} {self.seconds:6.1f} s"

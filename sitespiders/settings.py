@@ -1,106 +1,15 @@
-"""The project's settings. docs/settings.md describes our own."""
+"""The project's settings. Add yours at the end; docs/settings.md describes them."""
 
-import os
 import sys
 
-from sitespiders import __version__, limits
-
-# Cookie handling would otherwise download a list of public suffixes.
-os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+from sitespiders.default_settings import *  # noqa: F403
 
 BOT_NAME = "sitespiders"
 SPIDER_MODULES = ["sitespiders.spiders"]
 COMMANDS_MODULE = "sitespiders.commands"
-if "scrapyd" in sys.modules and "SCRAPY_PROJECT" in os.environ:  # Scrapyd started this process
-    COMMANDS_MODULE = "sitespiders.scrapyd.commands"
+ADDONS = {"sitespiders.Addon": 100}
+GUARD_ALL_SPIDERS = True
 
-DESCRIPTIONS_DIR = "descriptions"
-DESCRIPTION_FUNCTIONS: dict[str, str] = {}
-ALLOW_PRIVATE = False
-AFFILIATE: dict[str, dict[str, str]] = {}
-AUTO_REPAIR = False
-CHROMIUM_PATH = None
-DEFAULT_CURRENCY = None
-PAGE_MAX_BYTES = limits.PAGE_MAX_BYTES
-
-HTTPCACHE_ENABLED = True
-HTTPCACHE_EXPIRATION_SECS = 600
-HTTPCACHE_DIR = None  # the user's cache folder
-HTTPCACHE_MAX_BYTES = limits.HTTPCACHE_MAX_BYTES
-
-SERVE_MAX_SEARCHES = limits.SERVE_MAX_SEARCHES
-SERVE_TIMEOUT = limits.SERVE_TIMEOUT_SECONDS
-SERVE_TOKEN = None  # or SITESPIDERS_TOKEN in the environment
-
-# Manners. A description's DELAY, CONCURRENCY and TIMEOUT take the place of the last three.
-USER_AGENT = f"sitespiders/{__version__} (price comparison)"
-ROBOTSTXT_OBEY = True
-DOWNLOAD_DELAY = 1
-CONCURRENT_REQUESTS_PER_DOMAIN = 2
-DOWNLOAD_TIMEOUT = 10
-
-CONCURRENT_REQUESTS = 200
-RETRY_TIMES = 3
-RETRY_GIVE_UP_LOG_LEVEL = "INFO"
-RETRY_PRIORITY_ADJUST = 0
-SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
-SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
-
-TELNETCONSOLE_ENABLED = False
-REMOTE_CONTROL_ENABLED = False
-DOWNLOAD_VERIFY_CERTIFICATES = True
-METAREFRESH_MAXDELAY = 3  # a slower refresh is a reload or a log-out, not a redirect
-REFERRER_POLICY = "same-origin"
-REDIRECT_MAX_TIMES = limits.MAX_REDIRECTS
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
-# PAGE_MAX_BYTES cuts a large page; these would refuse it whole.
-DOWNLOAD_MAXSIZE = 0
-DOWNLOAD_WARNSIZE = 0
-
-DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 80,
-    "sitespiders.middlewares.guard.AddressGuardMiddleware": 90,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "sitespiders.middlewares.robots.RobotsMiddleware": 100,
-    "sitespiders.middlewares.own_headers.OwnHeadersMiddleware": 200,
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-    "sitespiders.middlewares.retry.TimeoutRetryMiddleware": 550,
-    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
-    "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": None,
-    "sitespiders.middlewares.cache.page_cache.CacheMiddleware": 900,
-    "sitespiders.middlewares.browser.middleware.RenderMiddleware": 905,
-    "sitespiders.middlewares.body_limit.BodyLimitMiddleware": 910,
-    "sitespiders.middlewares.pacing.PacingMiddleware": 950,
-}
-ITEM_PIPELINES = {
-    "sitespiders.pipelines.clean.CleanPipeline": 100,
-    "sitespiders.pipelines.duplicates.DuplicatesPipeline": 200,
-    "sitespiders.pipelines.affiliate.AffiliatePipeline": 300,
-    "sitespiders.pipelines.history.HistoryPipeline": 800,
-    "sitespiders.pipelines.report.ComparePipeline": 900,
-}
-EXTENSIONS = {
-    "sitespiders.runner.result.Verdict": 500,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "scrapy.extensions.telnet.TelnetConsole": None,
-}
-
-FEED_EXPORT_ENCODING = "utf-8"
-FEED_EXPORTERS = {
-    "csv": "sitespiders.pipelines.exporters.CsvExporter",
-    "json": "sitespiders.pipelines.exporters.JsonExporter",
-    **dict.fromkeys(
-        ("jsonlines", "jsonl", "jl"), "sitespiders.pipelines.exporters.JsonLinesExporter"
-    ),
-    "marshal": "sitespiders.pipelines.exporters.MarshalExporter",
-    "xml": "sitespiders.pipelines.exporters.XmlExporter",
-}
-
+# These hold for the whole process, so the add-on leaves them to the project.
 LOG_LEVEL = "WARNING"
-LOG_FORMATTER = "sitespiders.runner.logs.QuietLogFormatter"
-
-# Measured to save CPU.
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
-CONCURRENT_ITEMS = 1
-WARN_ON_GENERATOR_RETURN_VALUE = False

@@ -16,11 +16,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):
-    """No test reads or writes the user's own cache or history, or goes through their proxy."""
+    """No test reads or writes the user's own cache, history, settings or proxy."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user-cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
     for name in list(os.environ):
-        if name.lower().endswith("_proxy"):
+        if name.lower().endswith("_proxy") or name.startswith("SCRAPY_"):
             monkeypatch.delenv(name)
 
 

@@ -1,7 +1,7 @@
 """Real crawls, in the test's own process."""
 
 from sitespiders.runner import reactor
-from sitespiders.runner.crawl import run_crawl
+from sitespiders.runner.crawl import crawl_async
 
 SETTINGS = {
     "ALLOW_PRIVATE": "127.0.0.1",
@@ -31,7 +31,7 @@ def run(spider="site", settings=None, **arguments):
     """The crawl's result, with its `stats`, its first `outcome` and its offers' `names`."""
 
     crawlers = []
-    crawling = run_crawl(spider, SETTINGS | (settings or {}), arguments, crawlers.append)
+    crawling = crawl_async(spider, SETTINGS | (settings or {}), arguments, crawlers.append)
     result = reactor.submit(crawling).result(timeout=90)
     result.stats = crawlers[0].stats.get_stats()
     result.outcome = result.outcomes[0]

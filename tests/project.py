@@ -13,6 +13,7 @@ _FILES = (
     "scrapy.cfg",
     "setup.py",
     "sitespiders_egg.py",
+    "sitespiders_list.py",
     "descriptions/__init__.py",
     "descriptions/description.schema.json",
 )

@@ -16,15 +16,25 @@ PURE_PARTS = [
     *("description", "extraction", "learning", "comparison"),
 ]
 GLUE_PARTS = [
-    *("history", "spiders", "middlewares", "pipelines", "settings", "runner", "workflows"),
-    *("terminal", "web", "scrapyd", "demo", "commands", "__init__", "__main__"),
+    *("default_settings", "settings", "addon", "history", "spiders", "middlewares", "pipelines"),
+    *(
+        "runner",
+        "workflows",
+        "terminal",
+        "web",
+        "scrapyd",
+        "demo",
+        "commands",
+        "__init__",
+        "__main__",
+    ),
 ]
 RANKS = {part: rank for rank, part in enumerate(PURE_PARTS + GLUE_PARTS)}
 IMPURE = (
     *("asyncio", "socket", "twisted", "urllib.request", "playwright", "sqlalchemy"),
     *("scrapy.crawler", "scrapy.settings", "scrapy.signals"),
 )
-HEAVY = {"sqlalchemy", "numpy", "jinja2", "rich", "playwright", "fastapi", "apprise"}
+HEAVY = {"sqlalchemy", "numpy", "jinja2", "rich", "playwright", "fastapi", "apprise", "aiohttp"}
 
 
 def imports_of(part):

@@ -12,7 +12,7 @@ CAPPED = """
 import json, resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
 from sitespiders import InputError
-from sitespiders.runner.calls import crawl
+from sitespiders.runner.crawl import crawl
 
 for path in sys.argv[2:]:
     try:

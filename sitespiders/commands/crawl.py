@@ -4,10 +4,11 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from sitespiders.terminal.crawl_command import CrawlingCommand
+from sitespiders.scrapyd.job import record_start_error
+from sitespiders.terminal.command import SpiderCommand
 
 
-class Command(CrawlingCommand):
+class Command(SpiderCommand):
     def syntax(self) -> str:
         return "[options] site|product"
 
@@ -17,6 +18,9 @@ class Command(CrawlingCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1:
             raise UsageError("Name one spider. Its arguments each follow -a.")
-        crawler = self.create_crawler(args[0])
-        self.crawl(crawler, **opts.spargs)
-        self.conclude(crawler)
+        try:
+            result = self.crawl(self.create_crawler(args[0]), **opts.spargs)
+        except Exception as error:
+            record_start_error(opts.spargs.get("_job"), self.settings, error)
+            raise
+        self.show_result(result)

@@ -1,17 +1,16 @@
-"""`scrapy gendesc`: start a description, from a template or from a SpiTract file."""
+"""scrapy gendesc NAME: start a description, from a template or from a SpiTract file."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
 from sitespiders import limits
 from sitespiders.formats.files import read_text
-from sitespiders.terminal.command import PlainErrorCommand
+from sitespiders.terminal.command import BaseCommand, print_warnings
 
 
-class Command(PlainErrorCommand):
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] NAME"
 
@@ -31,23 +30,22 @@ class Command(PlainErrorCommand):
             resolve_description_path,
             save_description,
         )
+        from sitespiders.spiders.arguments import catalog_from
 
         if len(args) != 1:
             raise UsageError("give one NAME, such as myshop")
-        assert self.settings is not None
-        folder = Path(self.settings.get("DESCRIPTIONS_DIR") or "descriptions").expanduser()
+        folder = catalog_from(self.settings).folder
         site = resolve_description_path(folder, args[0], opts.force).stem
-        text = _from_perl(opts.from_perl, site) if opts.from_perl else render_template(site)
+        text = _convert_perl_file(opts.from_perl, site) if opts.from_perl else render_template(site)
         print(save_description(folder, site, text, opts.force))
 
 
-def _from_perl(file: Path, site: str) -> str:
+def _convert_perl_file(file: Path, site: str) -> str:
     from sitespiders.description.perl import convert_perl
     from sitespiders.description.yaml_writer import to_yaml
 
     conversion = convert_perl(read_text(file, limits.YAML_MAX_BYTES), file, site)
-    for warning in conversion.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+    print_warnings(conversion.warnings)
     conversion.check()
-    notes = [f"Converted from {file.name}.", *(f"TO DO: {each}" for each in conversion.warnings)]
+    notes = [f"Converted from {file.name}.", *(f"TO DO: {text}" for text in conversion.warnings)]
     return to_yaml(conversion.document.data, "\n".join(notes))

@@ -1,4 +1,4 @@
-"""`scrapy history`: what prices were, and what changed."""
+"""scrapy history [QUERY]: what prices were, and what changed."""
 
 import argparse
 import re
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sitespiders.errors import InputError
 from sitespiders.history.location import require_history_url
-from sitespiders.terminal import command
+from sitespiders.terminal.command import BaseCommand
 
 if TYPE_CHECKING:
     from sitespiders.history.price_history import PriceChange, PriceHistory
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
-class Command(command.PlainErrorCommand):
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] [QUERY]"
 
@@ -52,21 +52,20 @@ class Command(command.PlainErrorCommand):
         from sitespiders.history.exports import Export
         from sitespiders.history.price_history import PriceChange, PriceHistory
 
-        assert self.settings is not None
-        url, query = require_history_url(self.settings), _query(args)
+        url, query = require_history_url(self.settings), _parse_query(args)
         since = None if opts.since is None else parse_since(opts.since, datetime.now(UTC))
-        exports = [Export.parse(each, append=True) for each in opts.output]
-        exports += [Export.parse(each, append=False) for each in opts.overwrite_output]
-        found = _look_up(url, query, since, quiet=any(each.path is None for each in exports))
+        exports = [Export.parse(name, append=True) for name in opts.output]
+        exports += [Export.parse(name, append=False) for name in opts.overwrite_output]
+        found = _look_up(url, query, since, quiet=any(export.path is None for export in exports))
         for export in exports:
             columns = PriceChange.COLUMNS if since else PriceHistory.COLUMNS
-            export.write(columns, [each.as_row() for each in found])
+            export.write(columns, [row.as_row() for row in found])
         if not found:
-            print(_why_empty(url, query, since), file=sys.stderr)
+            print(_explain_empty(url, query, since), file=sys.stderr)
 
 
 def parse_since(text: str, now: datetime) -> datetime:
-    """From a length of time, or from a date or time, which is local unless it says otherwise."""
+    """Parse a length of time, or a date or time, which is local unless it says otherwise."""
     try:
         if length := re.fullmatch(r"(\d+(?:\.\d+)?) ?([mhdw])", text.strip()):
             return now - timedelta(**{_UNITS[length[2]]: float(length[1])})
@@ -76,11 +75,9 @@ def parse_since(text: str, now: datetime) -> datetime:
         raise InputError(f"--since takes {expected}, not {text!r}") from None
 
 
-def _query(args: list[str]) -> str:
+def _parse_query(args: list[str]) -> str:
     from sitespiders.urls import clean_url
 
-    if unknown := [each for each in args if each.startswith("--")]:
-        raise InputError(f"unknown option {unknown[0]}")
     query = " ".join(args).strip()
     return clean_url(query) if query.startswith(("http://", "https://")) else query
 
@@ -88,9 +85,9 @@ def _query(args: list[str]) -> str:
 def _look_up(
     url: str, query: str, since: datetime | None, quiet: bool
 ) -> "Sequence[PriceChange] | Sequence[PriceHistory]":
-    """The rows, which are also shown unless `quiet`."""
+    """Load the rows, and print them unless `quiet`."""
     from sitespiders.history.store import load_changes, load_price_histories
-    from sitespiders.terminal.history import print_changes, print_histories
+    from sitespiders.terminal.history_table import print_changes, print_histories
 
     if since:
         changes = load_changes(url, query, since)
@@ -103,7 +100,7 @@ def _look_up(
     return histories
 
 
-def _why_empty(url: str, query: str, since: datetime | None) -> str:
+def _explain_empty(url: str, query: str, since: datetime | None) -> str:
     from sitespiders.history.database import redact_url
     from sitespiders.history.store import load_price_histories
 

@@ -7,23 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
 
 from sitespiders.errors import InputError, SearchError
-from sitespiders.terminal.command import PlainErrorCommand
+from sitespiders.terminal.command import BaseCommand, print_lines, print_warnings
 
 if TYPE_CHECKING:
     from sitespiders.workflows.learn.proposal import Proposal
 
-_SETTLE = (
+_EXAMPLE_HINT = (
     "To settle it, copy one product from the page and run this again with "
     "--force --example name=... --example price=..."
 )
 
 
-class Command(PlainErrorCommand):
-    settings: Settings
-
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] URL_OR_FILE"
 
@@ -58,42 +55,45 @@ class Command(PlainErrorCommand):
         from sitespiders.description.yaml_writer import resolve_description_path
         from sitespiders.formats.lists import as_url
         from sitespiders.learning.search.addresses import saved_from
-        from sitespiders.runner.calls import open_page
+        from sitespiders.runner.fetcher import PageFetcher, open_page
+        from sitespiders.spiders.arguments import catalog_from
         from sitespiders.urls import site_of
-        from sitespiders.workflows.fetcher import PageFetcher
         from sitespiders.workflows.learn.saved_page import learn_saved
         from sitespiders.workflows.learn.shop import ShopLearner
 
-        query, examples = " ".join((opts.query or "").split()) or None, _examples(opts.example)
-        folder = Path(self.settings["DESCRIPTIONS_DIR"]).expanduser()
+        query, examples = (
+            " ".join((opts.query or "").split()) or None,
+            _parse_examples(opts.example),
+        )
+        folder = catalog_from(self.settings).folder
         if url := as_url(source):
-            path = resolve_description_path(folder, opts.name or _id_for(url, ""), opts.force)
+            path = resolve_description_path(folder, opts.name or _make_site_id(url, ""), opts.force)
             proposal = ShopLearner(PageFetcher(self.settings), query, examples, opts.render).learn(
                 url
             )
         else:
             saved = open_page(source, self.settings, opts.render)
-            site = opts.name or _id_for(saved_from(saved), source)
+            site = opts.name or _make_site_id(saved_from(saved), source)
             path = resolve_description_path(folder, site, opts.force)
             proposal = learn_saved(saved, query, examples)
         if opts.name and proposal.written.get("NAME") == site_of(proposal.page.url):
             proposal = proposal.plus({"NAME": opts.name})  # the shop doesn't say its own
         _save(proposal, path, opts.force)
-        _report(proposal, path)
+        _print_proposal(proposal, path)
 
 
-def _examples(given: list[str]) -> dict[str, str]:
+def _parse_examples(given: list[str]) -> dict[str, str]:
     examples: dict[str, str] = {}
-    for each in given:
-        field, has_value, value = each.partition("=")
+    for text in given:
+        field, has_value, value = text.partition("=")
         if not has_value:
-            raise InputError(f"--example takes FIELD=VALUE, such as price=19.99, not {each!r}")
+            raise InputError(f"--example takes FIELD=VALUE, such as price=19.99, not {text!r}")
         if examples.setdefault(field.strip().lower(), value) != value:
             raise InputError(f"--example gives {field} twice; describe one product")
     return examples
 
 
-def _id_for(url: str | None, file: str) -> str:
+def _make_site_id(url: str | None, file: str) -> str:
     from sitespiders.urls import site_and_port
 
     name = site_and_port(url) if url else Path(file.removesuffix(".gz")).stem
@@ -110,14 +110,14 @@ def _save(proposal: "Proposal", path: Path, force: bool) -> None:
     save_sample(load_description(path), proposal.page, proposal.query)
 
 
-def _report(proposal: "Proposal", path: Path) -> None:
+def _print_proposal(proposal: "Proposal", path: Path) -> None:
     from sitespiders.comparison.report.wording import count
-    from sitespiders.terminal.descriptions import SURE, confidence_line, row_lines, show, warn
+    from sitespiders.terminal.rule_preview import SURE, confidence_line, row_lines
 
     is_catalogue = proposal.description.catalogue
     found = f"{proposal.basis} The page gives {count(len(proposal.offers), 'row')}."
     rows = row_lines((is_catalogue and proposal.fitting) or proposal.offers)
-    show([found.strip(), "", *rows, "", confidence_line(proposal.confidence)])
-    warn([*proposal.doubts, *([_SETTLE] if proposal.confidence < SURE else [])])
+    print_lines([found.strip(), "", *rows, "", confidence_line(proposal.confidence)])
+    print_warnings([*proposal.doubts, *([_EXAMPLE_HINT] if proposal.confidence < SURE else [])])
     search = f"scrapy search {shlex.quote(proposal.query or 'QUERY')} --sites {path.stem}"
-    show([f"Wrote {path} and its sample. Try: {search}"])
+    print_lines([f"Wrote {path} and its sample. Try: {search}"])

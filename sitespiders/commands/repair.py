@@ -4,18 +4,15 @@ import argparse
 from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
 
 from sitespiders.errors import SearchError
-from sitespiders.terminal.command import PlainErrorCommand
+from sitespiders.terminal.command import BaseCommand, print_lines, print_warnings
 
 if TYPE_CHECKING:
     from sitespiders.workflows.repair import RepairResult
 
 
-class Command(PlainErrorCommand):
-    settings: Settings
-
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] SITE [URL_OR_FILE]"
 
@@ -29,38 +26,41 @@ class Command(PlainErrorCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.comparison.report.wording import count
+        from sitespiders.runner.fetcher import PageFetcher
         from sitespiders.spiders.arguments import catalog_from
-        from sitespiders.terminal.descriptions import show
-        from sitespiders.workflows.fetcher import PageFetcher
         from sitespiders.workflows.repair import repair_file
 
-        if not 1 <= len(args) <= 2 or args[-1].startswith("--"):
+        if not 1 <= len(args) <= 2:
             raise UsageError("Name one site, and a page or file if not the shop's own results.")
         site, given = args[0], next(iter(args[1:]), None)
         description = catalog_from(self.settings).load(site)
         result = repair_file(description, PageFetcher(self.settings), given, opts.query)
         if result.repair.changes:
-            _report(result, str(description.path))
+            _print_repair(result, str(description.path))
             if opts.write:
                 result.write()
             done = f"Wrote {description.path} and its sample."
-            show([done if opts.write else "Nothing was written; add --write to keep this repair."])
+            print_lines(
+                [done if opts.write else "Nothing was written; add --write to keep this repair."]
+            )
         elif result.drift:
             raise SearchError(
                 f"{', '.join(result.drift)}, and no better rule was found. "
                 f"Edit {description.path}, or accept the page: `scrapy verify {site} --record`"
             )
         else:
-            show([f"Nothing to repair: the rules give {count(len(result.repair.after), 'row')}."])
+            print_lines(
+                [f"Nothing to repair: the rules give {count(len(result.repair.after), 'row')}."]
+            )
 
 
-def _report(result: "RepairResult", name: str) -> None:
+def _print_repair(result: "RepairResult", name: str) -> None:
     from sitespiders.comparison.report.wording import count
-    from sitespiders.terminal.descriptions import confidence_line, diff_lines, row_lines, show, warn
+    from sitespiders.terminal.rule_preview import confidence_line, diff_lines, row_lines
 
     repair = result.repair
-    show(diff_lines(result.old_text, result.new_text, name))
+    print_lines(diff_lines(result.old_text, result.new_text, name))
     for heading, offers in (("Before", repair.before), ("After", repair.after)):
-        show(["", f"{heading}: {count(len(offers), 'row')}", *row_lines(offers)])
-    show(["", confidence_line(repair.confidence)])
-    warn([*repair.doubts, *(f"Even so, {change}." for change in result.drift)])
+        print_lines(["", f"{heading}: {count(len(offers), 'row')}", *row_lines(offers)])
+    print_lines(["", confidence_line(repair.confidence)])
+    print_warnings([*repair.doubts, *(f"Even so, {change}." for change in result.drift)])

@@ -1,21 +1,20 @@
 """scrapy search QUERY"""
 
 import argparse
-import sys
-from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
-from scrapy.crawler import Crawler
+from scrapy import signals as scrapy_signals
 from scrapy.exceptions import UsageError
 
-from sitespiders.pipelines import report
+from sitespiders.runner.result import get_result
 from sitespiders.spiders import signals
-from sitespiders.terminal.crawl_command import CrawlingCommand
-
-DEFAULT_LIMIT = 50
+from sitespiders.terminal.command import SpiderCommand, add_comparison_options
 
 
-class Command(CrawlingCommand):
+class Command(SpiderCommand):
+    default_limit = 50
+
     def syntax(self) -> str:
         return "[options] QUERY"
 
@@ -29,51 +28,38 @@ class Command(CrawlingCommand):
         parser.add_argument(
             "--limit",
             metavar="N",
-            help=f"most offers from a shop for a query; 0 for all (default: {DEFAULT_LIMIT})",
+            help=f"most offers from a shop for a query; 0 for all (default: {self.default_limit})",
         )
-        report.add_comparison_options(parser)
-
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
-        report.apply_comparison_options(opts, self.settings)
-        if unknown := [arg for arg in args if arg.startswith("--")]:
-            raise UsageError(f"Unknown option {unknown[0]}")
+        add_comparison_options(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.terminal.comparison import print_comparison
+        from sitespiders.terminal.progress import live_progress
 
         comparisons = []
 
-        def keep(comparison: Any) -> None:
+        def keep_comparison(comparison: Any) -> None:
             comparisons.append(comparison)
 
-        spider_args = self._spider_arguments(args, opts)
+        spider_args = self.build_spider_args(args, opts)
         crawler = self.create_crawler("site")
-        crawler.signals.connect(keep, signals.comparison_ready)
-        with _progress(crawler):
-            self.crawl(crawler, wants_comparison=True, **spider_args)
-        if comparisons and "stdout:" not in self.settings.getdict("FEEDS"):
-            print_comparison(comparisons[0])
-            sys.stdout.flush()
-        self.conclude(crawler)
+        crawler.signals.connect(keep_comparison, signals.comparison_ready)
+        with live_progress(partial(get_result, crawler)) as start_progress:
+            crawler.signals.connect(start_progress, scrapy_signals.spider_opened)
+            result = self.crawl(crawler, wants_comparison=True, **spider_args)
+        if comparisons:
+            self.show_comparison(comparisons[0])
+        self.show_result(result)
 
-    def _spider_arguments(self, args: list[str], opts: argparse.Namespace) -> dict[str, Any]:
+    def build_spider_args(self, args: list[str], opts: argparse.Namespace) -> dict[str, Any]:
         from sitespiders.formats.lists import read_queries
+        from sitespiders.pipelines.report import price_list_queries
 
         queries = read_queries(opts.queries) if opts.queries else []
-        queries += report.price_list_queries(self.settings)
+        queries += price_list_queries(self.settings)
         given = {"query": " ".join(args), "queries": queries, "sites": opts.sites}
         given["limit"] = opts.limit
         stated = {name: value for name, value in given.items() if value}
-        spider_args: dict[str, Any] = {"limit": DEFAULT_LIMIT} | opts.spargs | stated
+        spider_args: dict[str, Any] = {"limit": self.default_limit} | opts.spargs | stated
         if not (spider_args.get("query") or spider_args.get("queries")):
             raise UsageError("Say what to search for.")
         return spider_args
-
-
-def _progress(crawler: Crawler) -> AbstractContextManager[None]:
-    if not sys.stderr.isatty():
-        return nullcontext()
-    from sitespiders.terminal.progress import live_progress
-
-    return live_progress(crawler)

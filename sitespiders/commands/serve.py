@@ -1,7 +1,6 @@
 """scrapy serve"""
 
 import argparse
-import logging
 import signal
 import sys
 from collections.abc import Iterator
@@ -10,16 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import BaseSettings, Settings
+from scrapy.settings import BaseSettings
 
-from sitespiders.terminal import command
+from sitespiders.terminal.command import BaseCommand
 
 DEFAULT_PORT = 8700
 
 
-class Command(command.PlainErrorCommand):
-    settings: Settings
-
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options]"
 
@@ -41,42 +38,32 @@ class Command(command.PlainErrorCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if args:
             raise UsageError(f"Unknown argument {args[0]}")
-        _start_logging(self.settings)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ExitStack() as stack:
             self._serve(opts, stack)
 
     def _serve(self, opts: argparse.Namespace, stack: ExitStack) -> None:
-        from sitespiders.web.searches import Searcher
-        from sitespiders.web.serving import Server, access_for, address_of, listening
-        from sitespiders.web.warming import kept_warm
+        from sitespiders.web.access import Access
+        from sitespiders.web.searcher import Searcher
+        from sitespiders.web.server import Server, get_url, keep_warm, listen
 
-        access = access_for(opts.host, self.settings)
-        listener = stack.enter_context(listening(access, opts.port))
-        hint = stack.enter_context(_demo(self.settings)) if opts.demo else ""
+        access = Access.from_settings(opts.host, self.settings)
+        listener = stack.enter_context(listen(access, opts.port))
+        hint = stack.enter_context(_run_demo_shops(self.settings)) if opts.demo else ""
         searcher = Searcher(self.settings)
         server = Server(searcher, access)
-        stack.enter_context(kept_warm(searcher))
-        print(address_of(listener), flush=True)
+        stack.enter_context(keep_warm(searcher))
+        print(get_url(listener), flush=True)
         print(f"{hint}The API is described at /openapi.json. Ctrl-C stops.", file=sys.stderr)
         server.run([listener])
 
 
 @contextmanager
-def _demo(settings: BaseSettings) -> Iterator[str]:
-    """The demo shops, with a history that lasts as long as they do. Gives a hint for the user."""
+def _run_demo_shops(settings: BaseSettings) -> Iterator[str]:
+    """Run the demo shops, with a history that lasts as long as they do. Gives a hint to print."""
     from sitespiders.demo import QUERY
     from sitespiders.demo.shop_server import serve_demo_shops
 
     with serve_demo_shops(settings), TemporaryDirectory(prefix="sitespiders-demo-") as folder:
         settings.set("HISTORY_URL", f"sqlite:///{Path(folder, 'history.sqlite')}", "spider")
         yield f'Try "{QUERY}". '
-
-
-def _start_logging(settings: BaseSettings) -> None:
-    """Scrapy's own handler would be replaced, and its file opened again, by every search."""
-    if not settings.getbool("LOG_ENABLED"):
-        logging.disable()
-    logging.basicConfig(
-        filename=settings["LOG_FILE"], level=settings["LOG_LEVEL"], format=settings["LOG_FORMAT"]
-    )

@@ -3,15 +3,12 @@
 import argparse
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
 
 from sitespiders.errors import SearchError
-from sitespiders.terminal.command import PlainErrorCommand
+from sitespiders.terminal.command import BaseCommand
 
 
-class Command(PlainErrorCommand):
-    settings: Settings
-
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] URL_OR_FILE"
 
@@ -27,8 +24,8 @@ class Command(PlainErrorCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.page.document import Page
-        from sitespiders.runner.calls import open_page
-        from sitespiders.terminal.tree import found_lines, tree_lines
+        from sitespiders.runner.fetcher import open_page
+        from sitespiders.terminal.page_tree import found_lines, tree_lines
 
         if len(args) != 1:
             raise UsageError("Name one address or file.")

@@ -3,16 +3,13 @@
 import argparse
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
 
-from sitespiders.terminal.command import PlainErrorCommand
+from sitespiders.terminal.command import BaseCommand, print_lines
 
-_DETAILS_SHOWN = 40
+_MAX_DETAILS_SHOWN = 40
 
 
-class Command(PlainErrorCommand):
-    settings: Settings
-
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] [SITE ...]"
 
@@ -28,9 +25,8 @@ class Command(PlainErrorCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.comparison.report.wording import count
+        from sitespiders.runner.fetcher import PageFetcher
         from sitespiders.spiders.arguments import catalog_from
-        from sitespiders.terminal.descriptions import show
-        from sitespiders.workflows.fetcher import PageFetcher
         from sitespiders.workflows.verify import Verifier
 
         sites = [site.strip() for arg in args for site in arg.split(",") if site.strip()]
@@ -38,21 +34,19 @@ class Command(PlainErrorCommand):
         catalog, fetcher = catalog_from(self.settings), PageFetcher(self.settings)
         verifier = Verifier(catalog, fetcher, opts.live, opts.record, opts.query, opts.page)
         failures = []
-        for finding in verifier.findings(sites):
-            failures.append(bool(finding.faults))
-            said = "; ".join(finding.faults or finding.passed)
-            show([f"{'FAILED' if finding.faults else 'ok':6}  {finding.site}: {said}"])
-            show(f"          {line}" for line in finding.details[:_DETAILS_SHOWN])
-            if left_out := finding.details[_DETAILS_SHOWN:]:
-                show([f"          and {count(len(left_out), 'more difference')}"])
-        verdict = f"{sum(failures)} with faults" if any(failures) else "all in order"
-        show([f"{count(len(failures), 'description')}, {verdict}."])
+        for result in verifier.verify(sites):
+            failures.append(bool(result.faults))
+            text = "; ".join(result.faults or result.passed)
+            print_lines([f"{'FAILED' if result.faults else 'ok':6}  {result.site}: {text}"])
+            print_lines(f"          {line}" for line in result.details[:_MAX_DETAILS_SHOWN])
+            if left_out := result.details[_MAX_DETAILS_SHOWN:]:
+                print_lines([f"          and {count(len(left_out), 'more difference')}"])
+        total = f"{sum(failures)} with faults" if any(failures) else "all in order"
+        print_lines([f"{count(len(failures), 'description')}, {total}."])
         self.exitcode = int(any(failures))
 
 
 def _check_usage(sites: list[str], opts: argparse.Namespace) -> None:
-    if unknown := [site for site in sites if site.startswith("--")]:
-        raise UsageError(f"Unknown option {unknown[0]}")
     if opts.record and not sites:
         raise UsageError("Name the sites to record.")
     if opts.page and not (opts.record and len(sites) == 1):

@@ -1,4 +1,4 @@
-"""`scrapy watch`: one look at a watch list, for cron."""
+"""scrapy watch FILE: check a watch list once, as from cron."""
 
 import argparse
 from pathlib import Path
@@ -6,10 +6,10 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from sitespiders.history.location import require_history_url
-from sitespiders.terminal import command
+from sitespiders.terminal.command import BaseCommand, add_fresh_option
 
 
-class Command(command.PlainErrorCommand):
+class Command(BaseCommand):
     def syntax(self) -> str:
         return "[options] FILE"
 
@@ -18,7 +18,7 @@ class Command(command.PlainErrorCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        command.add_fresh_option(parser)
+        add_fresh_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.history.alerts.watch_list import load_watches
@@ -26,10 +26,8 @@ class Command(command.PlainErrorCommand):
 
         if len(args) != 1:
             raise UsageError("name one watch list")
-        assert self.settings is not None
-        command.apply_fresh_option(opts, self.settings)
         watches = load_watches(Path(args[0]))
         run = WatchRun(require_history_url(self.settings), self.settings)
         for watch in watches:
             run.check(watch)
-        self.exitcode = int(run.failed)
+        self.exitcode = int(run.has_failed)

@@ -1,6 +1,8 @@
 """Finding descriptions by id or path."""
 
 import os
+import sys
+import zipfile
 from collections.abc import Iterable, Mapping
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -14,23 +16,40 @@ from sitespiders.urls import site_of
 
 Sites = Source | Iterable[Source] | None
 
+_USUAL_FOLDER = "descriptions"
+
 
 class Catalog:
-    """The user's descriptions: those in `folder`, and those deployed in a Scrapyd egg."""
+    """The user's descriptions: those in `folder`, over those deployed in a Scrapyd egg.
 
-    def __init__(self, folder: str | Path, functions: Functions | None = None) -> None:
-        self.folder = Path(folder).expanduser()
+    A relative `folder` that the working directory lacks is looked for in the user's Scrapy
+    project: beside its `settings_module`, and beside each package that holds that module.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path,
+        functions: Functions | None = None,
+        settings_module: str | None = None,
+    ) -> None:
+        given, project = Path(folder).expanduser(), _project_folders(settings_module)
+        candidates = [given, *(parent / given for parent in project)]
+        self.folder = next(filter(Path.is_dir, candidates), given)
         self.functions = functions
+        # On a node, `folder` may be the operator's, and the egg's descriptions still count.
+        self._egg_candidates = [*(parent / _USUAL_FOLDER for parent in project), *candidates]
 
     def paths(self) -> dict[str, Traversable]:
         shipped = shipped_folder()
         deployed = {} if isinstance(shipped, Path) else descriptions_in(shipped)
+        for folder in filter(None, map(_open_in_zip, dict.fromkeys(self._egg_candidates))):
+            deployed |= descriptions_in(folder)
         return deployed | descriptions_in(self.folder)
 
     def select(self, sites: Sites = None) -> dict[str, Description]:
-        """Ids, paths, mappings or descriptions, by site id. By default all the user's own."""
+        """Load ids, paths, mappings or descriptions, by site id. By default all the user's own."""
         chosen: dict[str, Description] = {}
-        for site in _listed(sites) or self._all():
+        for site in _as_list(sites) or self._all_paths():
             description = self.load(site)
             id = description.id or site_of(description.qhandl or "")
             if description.qhandl is None:
@@ -41,26 +60,54 @@ class Catalog:
 
     def load(self, site: Source) -> Description:
         if isinstance(site, str) and not _is_path(site):
-            site = self._path_of(site)
+            site = self._find(site)
         return load_description(site, self.functions)
 
-    def _path_of(self, id: str) -> Traversable:
-        known = descriptions_in(shipped_folder() / "demo") | self.paths()
-        if id not in known:
-            raise InputError(f"{unknown_name_message('site', id, known)} (looked in {self.folder})")
-        return known[id]
+    def _find(self, id: str) -> Traversable:
+        """A demo shop is found by its id, but never suggested."""
+        own = self.paths()
+        if path := own.get(id) or descriptions_in(shipped_folder() / "demo").get(id):
+            return path
+        if not own:
+            raise InputError(f"unknown site {id!r}: {self._explain_empty()}")
+        raise InputError(f"{unknown_name_message('site', id, own)} (looked in {self.folder})")
 
-    def _all(self) -> list[Source]:
+    def _all_paths(self) -> list[Source]:
         if paths := self.paths():
             return list(paths.values())
-        raise InputError(
+        raise InputError(self._explain_empty())
+
+    def _explain_empty(self) -> str:
+        if any(map(_open_in_zip, self._egg_candidates)):
+            return (
+                f"there are no descriptions in {self.folder}{os.sep} or in the project's egg; "
+                "its setup.py must list them in package_data"
+            )
+        return (
             f"there are no descriptions in {self.folder}{os.sep}. Make one with "
             "`scrapy learn https://shop.example/ --query kettle` or `scrapy gendesc NAME`, "
             "or try `scrapy demo` first. (Outside a checkout, `scrapy` is `sitespiders`.)"
         )
 
 
-def _listed(sites: Sites) -> list[Source]:
+def _project_folders(settings_module: str | None) -> list[Path]:
+    """The folder of a user's settings module, and those above it up to the project's root."""
+    module = sys.modules.get(settings_module or "")
+    if not (module and module.__file__) or module.__name__ == "sitespiders.settings":
+        return []
+    levels = len(module.__package__.split(".")) if module.__package__ else 0
+    return list(Path(module.__file__).absolute().parents[: levels + 1])
+
+
+def _open_in_zip(folder: Path) -> Traversable | None:
+    """The folder, if its path leads through a zip file such as an egg."""
+    archive = next(filter(Path.is_file, folder.parents), None)
+    if archive is None or not zipfile.is_zipfile(archive):
+        return None
+    return zipfile.Path(archive, f"{Path(os.path.relpath(folder, archive)).as_posix()}/")
+
+
+def _as_list(sites: Sites) -> list[Source]:
     if isinstance(sites, str):
         return [site.strip() for site in sites.split(",") if site.strip()]
     if isinstance(sites, os.PathLike | Traversable | Mapping | Description):

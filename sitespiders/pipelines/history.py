@@ -86,8 +86,8 @@ class HistoryPipeline:
         state = self.state
         # An offer that we failed to record would look as if the shop had dropped it.
         if whole and not state["has_gaps"]:
-            oldest = defaultdict(lambda: state["began"], state["oldest_pages"])
-            await self._write(lambda: self._record_vanished(whole, oldest))
+            oldest, began = state["oldest_pages"], state["began"]
+            await self._write(lambda: _record_vanished(self.url, whole, oldest, began))
 
     def _outcomes(self) -> list[SiteOutcome]:
         spider = self.crawler.spider
@@ -104,12 +104,9 @@ class HistoryPipeline:
         batch, self.batch = self.batch, []
         if not batch:
             return
-        oldest = self.state["oldest_pages"]
-        for site, seen_at in {(offer.site, offer.seen_at or self.began) for offer in batch}:
-            at = seen_at.astimezone(UTC)
-            oldest[site] = min(oldest.get(site, at), at)
+        _note_oldest_pages(self.state["oldest_pages"], batch, self.began)
         outcomes = self._outcomes()
-        written = await self._write(lambda: self._record(batch, outcomes))
+        written = await self._write(lambda: _record_batch(self.url, batch, outcomes))
         if self.crawler.stats:
             self.crawler.stats.inc_value(f"history/{'recorded' if written else 'lost'}", len(batch))
 
@@ -131,17 +128,6 @@ class HistoryPipeline:
                 return True
             return False
 
-    # These two run in the writer's thread, and so does their slow import of SQLAlchemy.
-    def _record(self, batch: list[Offer], outcomes: list[SiteOutcome]) -> None:
-        from sitespiders.history.store import drop_incomplete_offers, record_offers
-
-        record_offers(self.url, drop_incomplete_offers(self.url, batch, outcomes))
-
-    def _record_vanished(self, whole: list[SiteOutcome], oldest: dict[str, datetime]) -> None:
-        from sitespiders.history.store import record_vanished
-
-        record_vanished(self.url, whole, oldest)
-
     def _report(self, cause: str) -> None:
         if self.failed_at is None:
             message = f"Prices were not recorded: {cause}"
@@ -149,6 +135,37 @@ class HistoryPipeline:
             self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=False)
         self.failed_at = time.monotonic()
         self.state["has_gaps"] = True
+
+
+def record_crawl(
+    url: str, offers: list[Offer], outcomes: list[SiteOutcome], began: datetime
+) -> None:
+    """Record a crawl that ran elsewhere, as the pipeline would have."""
+    oldest: dict[str, datetime] = {}
+    _note_oldest_pages(oldest, offers, began)
+    _record_batch(url, offers, outcomes)
+    _record_vanished(url, outcomes, oldest, began)
+
+
+def _note_oldest_pages(oldest: dict[str, datetime], offers: list[Offer], began: datetime) -> None:
+    for site, seen_at in {(offer.site, offer.seen_at or began) for offer in offers}:
+        at = seen_at.astimezone(UTC)
+        oldest[site] = min(oldest.get(site, at), at)
+
+
+# These two run in the writer's thread, and so does their slow import of SQLAlchemy.
+def _record_batch(url: str, batch: list[Offer], outcomes: list[SiteOutcome]) -> None:
+    from sitespiders.history.store import drop_incomplete_offers, record_offers
+
+    record_offers(url, drop_incomplete_offers(url, batch, outcomes))
+
+
+def _record_vanished(
+    url: str, outcomes: list[SiteOutcome], oldest: dict[str, datetime], began: datetime
+) -> None:
+    from sitespiders.history.store import record_vanished
+
+    record_vanished(url, outcomes, defaultdict(lambda: began, oldest))
 
 
 def _in_daemon_thread(work: Callable[[], None]) -> asyncio.Future[None]:

@@ -5,7 +5,6 @@ Every start imports this module, so the heavy parts are imported where they are 
 
 from __future__ import annotations
 
-import argparse
 import json
 import logging
 import re
@@ -104,21 +103,6 @@ class ComparePipeline:
         ) is not None and scheduler.has_pending_requests():
             spider.state["compared_offers"] = offers
         return offers
-
-
-def add_comparison_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--report", metavar="FILE", help="also write the comparison to FILE: .html, .csv or .json"
-    )
-    parser.add_argument(
-        "--against", metavar="FILE", help="set your own price list (CSV) beside the shops' prices"
-    )
-
-
-def apply_comparison_options(opts: argparse.Namespace, settings: BaseSettings) -> None:
-    for name, value in (("REPORT", opts.report), ("AGAINST", opts.against)):
-        if value is not None:
-            settings.set(name, value, priority="cmdline")
 
 
 def check_settings(settings: BaseSettings) -> None:

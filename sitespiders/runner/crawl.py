@@ -1,61 +1,86 @@
-"""One crawl on the embedded reactor."""
+"""Running a crawl inside a program: for `search()`, the server and the commands that fetch."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
 from scrapy import Spider, signals
-from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings, Settings
-from scrapy.spiderloader import get_spider_loader
+from scrapy.crawler import AsyncCrawlerRunner, Crawler, CrawlerRunnerBase
 
+from sitespiders import settings as our_settings
+from sitespiders.description.catalog import Sites
+from sitespiders.errors import InputError, SearchError, unknown_name_message
 from sitespiders.items import Offer
-from sitespiders.outcomes import SiteOutcome
-from sitespiders.runner.result import Verdict
+from sitespiders.runner import reactor
+from sitespiders.runner.configuration import GivenSettings, load_settings
+from sitespiders.runner.logs import start_logging
+from sitespiders.runner.result import CrawlResult, get_result
 
-GivenSettings = Mapping[str, Any] | BaseSettings | None
-
-
-@dataclass
-class CrawlResult:
-    offers: list[Offer] = field(default_factory=list)
-    outcomes: list[SiteOutcome] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+logger = logging.getLogger(__name__)
 
 
-def full_settings(given: GivenSettings) -> Settings:
-    """The project's settings under the caller's."""
-    settings = Settings()
-    settings.setmodule("sitespiders.settings", priority="project")
-    settings.update(given or {}, priority="cmdline")
-    settings.set("ASYNCIO_EVENT_LOOP", None, "cmdline")  # the engine has chosen
-    return settings
+def search(query: str, sites: Sites = None, settings: GivenSettings = None) -> list[Offer]:
+    """Send `query` to the shops and wait for their offers.
+
+    `sites` are ids, paths, mappings or descriptions; by default all in DESCRIPTIONS_DIR.
+    A shop that fails is logged as a warning. If the whole run fails, SearchError is raised.
+    """
+    loaded = load_settings(settings)
+    has_own_level = "LOG_LEVEL" in (settings or ()) or loaded["LOG_LEVEL"] != our_settings.LOG_LEVEL
+    if has_own_level or loaded["LOG_FILE"]:  # otherwise logging is the calling program's affair
+        start_logging(loaded)
+    result = crawl("site", loaded, query=query, sites=sites)
+    if result.has_failed:
+        raise SearchError(result.failure)
+    for message in (*result.shop_warnings, *result.problems):
+        logger.warning("%s", message)
+    return result.offers
 
 
-async def run_crawl(
+def crawl(spider: str | type[Spider], settings: GivenSettings, **spider_args: Any) -> CrawlResult:
+    """Run a crawl and wait for its result. Callable from any thread."""
+    running = reactor.submit(crawl_async(spider, settings, spider_args))
+    try:
+        return running.result()
+    except KeyboardInterrupt:
+        running.cancel()
+        raise
+
+
+async def crawl_async(
     spider: str | type[Spider],
     settings: GivenSettings,
     spider_args: Mapping[str, Any],
-    watch: Callable[[Crawler], None] | None = None,
+    on_crawler: Callable[[Crawler], None] | None = None,
 ) -> CrawlResult:
-    """`watch` may connect to the crawler's signals. Cancelling stops the crawl."""
-    whole = full_settings(settings)
-    kind = get_spider_loader(whole).load(spider) if isinstance(spider, str) else spider
-    crawler, result = Crawler(kind, whole), CrawlResult()
+    """Run a crawl in the reactor's thread. Cancelling stops it.
 
-    def keep(item: Offer) -> None:
-        result.offers.append(item)
+    `on_crawler` is called before the start, and may connect to the crawler's signals.
+    """
+    loaded = load_settings(settings)
+    loaded.setdict(reactor.SETTINGS | {"LOG_SUMMARY": False}, "cmdline")
+    crawler = create_crawler(AsyncCrawlerRunner(loaded), spider)
+    offers: list[Offer] = []
 
-    crawler.signals.connect(keep, signals.item_scraped)
-    if watch:
-        watch(crawler)
+    def keep_offer(item: Offer) -> None:
+        offers.append(item)
+
+    crawler.signals.connect(keep_offer, signals.item_scraped)
+    if on_crawler:
+        on_crawler(crawler)
     crawling = asyncio.create_task(crawler.crawl_async(**spider_args))
     try:
         await asyncio.shield(crawling)
     except asyncio.CancelledError:
         await crawler.stop_async()
         raise
-    if verdict := crawler.get_extension(Verdict):
-        result.outcomes, result.problems = verdict.outcomes, verdict.problems
-    return result
+    return replace(get_result(crawler), offers=offers)
+
+
+def create_crawler(runner: CrawlerRunnerBase, spider: str | type[Spider]) -> Crawler:
+    """Like the runner's own method, with an error for users if no spider has that name."""
+    if isinstance(spider, str) and spider not in (names := runner.spider_loader.list()):
+        raise InputError(unknown_name_message("spider", spider, names))
+    return runner.create_crawler(spider)

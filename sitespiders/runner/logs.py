@@ -1,14 +1,18 @@
-"""Log lines without secrets, and without work for lines that nobody will see."""
+"""Setting up the log, and keeping secrets out of it."""
 
 import logging
 import re
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.logformatter import LogFormatter, LogFormatterResult
+from scrapy.settings import Settings
+from scrapy.utils.log import configure_logging, install_scrapy_root_handler
 
+from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.urls import without_secrets
 
 _URL = re.compile(r"https?://[^\s>]+")
@@ -17,6 +21,35 @@ _LOGGERS_OF_URLS = (
     "scrapy.downloadermiddlewares.redirect",
     "scrapy.downloadermiddlewares.retry",
 )
+
+
+_is_configured = False
+
+
+def check_log_settings(settings: Settings) -> None:
+    """Refuse a LOG_LEVEL or LOG_FILE that Scrapy would meet with a traceback."""
+    if isinstance(level := settings["LOG_LEVEL"], str):
+        if level.upper() not in (levels := logging.getLevelNamesMapping()):
+            raise InputError(unknown_name_message("log level", level, levels))
+        settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
+    if file := settings["LOG_FILE"]:
+        try:
+            Path(file).open("a").close()
+        except OSError as error:
+            raise InputError(f"the log can't be written: {error.strerror}", file) from None
+
+
+def start_logging(settings: Settings) -> None:
+    """Set up Scrapy's logging for crawls that run without its CrawlerProcess, which does so too."""
+    global _is_configured
+    check_log_settings(settings)
+    if not _is_configured:  # a second time would double Twisted's messages
+        _is_configured = True
+        configure_logging(settings)
+    elif settings.getbool("LOG_INSTALL_ROOT_HANDLER"):
+        install_scrapy_root_handler(settings)
+    # Each crawl opens the file again, and must not empty it.
+    settings.set("LOG_FILE_APPEND", True, "cmdline")
 
 
 def _hide_secrets(record: logging.LogRecord) -> bool:
@@ -30,6 +63,8 @@ for _name in _LOGGERS_OF_URLS:
 
 
 class QuietLogFormatter(LogFormatter):
+    """Leaves secrets out, and builds no debug line that nobody will see."""
+
     is_verbose = True
 
     @classmethod

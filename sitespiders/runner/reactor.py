@@ -12,33 +12,40 @@ from sitespiders import settings
 
 Result = TypeVar("Result")
 
+_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
+# What a crawl on this reactor must be told, whichever one its project asks for.
+SETTINGS: dict[str, Any] = {
+    "ASYNCIO_EVENT_LOOP": None,
+    "TWISTED_REACTOR": _REACTOR,
+    "TWISTED_REACTOR_ENABLED": True,
+}
+
 _lock = threading.Lock()
-_started: list[Future[asyncio.AbstractEventLoop]] = []
+_loop: Future[asyncio.AbstractEventLoop] | None = None
 
 
 def submit(work: Coroutine[Any, Any, Result]) -> Future[Result]:
-    """Run `work` beside the reactor. Callable from any thread."""
+    """Run `work` in the reactor's thread. Callable from any thread."""
+    global _loop
     with _lock:
-        if not _started:
-            _started.append(Future())
-            threading.Thread(target=_run, args=_started, name="sitespiders", daemon=True).start()
-    return asyncio.run_coroutine_threadsafe(work, _started[0].result())
+        if _loop is None:
+            _loop = Future()
+            threading.Thread(target=_run, args=[_loop], name="sitespiders", daemon=True).start()
+    return asyncio.run_coroutine_threadsafe(work, _loop.result())
 
 
-def _run(ready: Future[asyncio.AbstractEventLoop]) -> None:
+def _run(loop: Future[asyncio.AbstractEventLoop]) -> None:
     try:
         if is_reactor_installed():
             raise RuntimeError(
                 "this process already has a Twisted reactor; run the `site` spider on it, "
                 "or call sitespiders from another process"
             )
-        install_reactor(
-            "twisted.internet.asyncioreactor.AsyncioSelectorReactor", settings.ASYNCIO_EVENT_LOOP
-        )
+        install_reactor(_REACTOR, settings.ASYNCIO_EVENT_LOOP)
         from twisted.internet import reactor
 
-        reactor.callWhenRunning(ready.set_result, asyncio.get_event_loop())
+        reactor.callWhenRunning(loop.set_result, asyncio.get_event_loop())
     except Exception as error:
-        ready.set_exception(error)
+        loop.set_exception(error)
     else:
         reactor.run(installSignalHandlers=False)  # type: ignore[misc, call-arg]

@@ -1,96 +1,200 @@
-"""One Scrapyd job's folder of results."""
+"""The folder of results that a Scrapyd job leaves for its user, or for `scrapy dispatch`.
 
+Scrapyd itself keeps neither a job's exit status nor its standard error.
+"""
+
+import json
+import logging
 import os
 import shutil
 import time
 from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import signals as scrapy_signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.defer import deferred_from_coro
 
 from sitespiders import limits
 from sitespiders.errors import InputError
+from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.formats.files import write_file
-from sitespiders.items import Offer
+from sitespiders.items import FIELDS, Offer
 from sitespiders.outcomes import SiteOutcome
-from sitespiders.scrapyd import results
-from sitespiders.scrapyd.results import JobOutcome, State
+from sitespiders.runner.result import CrawlResult, get_result
 from sitespiders.spiders import signals
 
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+logger = logging.getLogger(__name__)
+
+# Under logs/PROJECT/. Scrapyd serves all of that, and deletes only from the spiders' folders.
+RESULTS_FOLDER = "results"
+OFFERS_FILE = "offers.jl"
+OUTCOME_FILE = "outcome.json"
+DISPATCH_PREFIX = "dispatch-"
+
 _HEARTBEAT_SECONDS = 1
+_TWIN_KEY = "#twin"
 
 
-class JobFolder:
-    def __init__(self, path: Path, is_resumable: bool) -> None:
-        self.path = path
-        self.is_dispatched = path.name.startswith(results.DISPATCHED)
-        self._scrapyd_pid = os.getppid()
-        if not (is_resumable and self._was_cancelled()):
-            shutil.rmtree(path, ignore_errors=True)
-        self.write_outcome(JobOutcome(State.RUNNING))
-        self._offers = (path / results.OFFERS).open("ab", buffering=0)
-        _delete_old_folders(path.parent)
+class JobState(StrEnum):
+    RUNNING = "running"
+    OK = "ok"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+@dataclass
+class JobOutcome:
+    """What outcome.json holds."""
+
+    state: JobState
+    # Why the job itself broke. One that failed without an error could read none of its shops.
+    error: str | None = None
+    sites: list[SiteOutcome] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    updated: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @classmethod
-    def beside_log(cls, job: str, settings: BaseSettings) -> Self | None:
-        """None on a node without a logs_dir."""
-        log = Path(settings["LOG_FILE"] or "")
-        if log.name != f"{job}.log" or job in (".", ".."):
-            return None
-        return cls(log.absolute().parents[1] / results.FOLDER / job, bool(settings["JOBDIR"]))
+    def from_result(cls, result: CrawlResult) -> Self:
+        state = JobState.FAILED if result.has_failed else JobState.OK
+        return cls(
+            JobState.CANCELLED if result.was_interrupted else state,
+            error=" ".join(result.problems) if result.is_broken else None,
+            sites=result.outcomes,
+            problems=result.problems,
+        )
 
-    def take_report(self, settings: BaseSettings) -> None:
+    @classmethod
+    def from_json(cls, data: bytes) -> Self:
+        outcome: Self = _validator(cls).validate_python(json.loads(data))
+        return outcome
+
+    def to_json(self) -> bytes:
+        return json.dumps(asdict(self), indent=2, default=datetime.isoformat).encode() + b"\n"
+
+
+def offer_to_line(offer: Offer, with_identity: bool) -> bytes:
+    """Write a line of offers.jl. History needs the part of an identity that feeds leave out."""
+    twin = {_TWIN_KEY: offer.twin} if with_identity and offer.twin else {}
+    line = json.dumps(offer_to_record(offer) | twin, ensure_ascii=False)
+    return line.encode(errors="backslashreplace") + b"\n"
+
+
+def offer_from_line(line: bytes) -> Offer:
+    record = dict(json.loads(line))
+    fields = {name: record.pop(name) for name in FIELDS if name in record}
+    fields |= {"twin": record.pop(_TWIN_KEY, ""), "extra": record}
+    offer: Offer = _validator(Offer).validate_python(fields)
+    return offer
+
+
+@cache
+def _validator(kind: type) -> "TypeAdapter[Any]":
+    """Built on first use, since every crawl imports this module."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
+
+
+class JobRecorder:
+    """An extension that fills the job's folder. It is off where Scrapyd didn't start the crawl."""
+
+    def __init__(self, crawler: Crawler, folder: Path) -> None:
+        self.crawler = crawler
+        self.folder = folder
+        self._is_dispatched = folder.name.startswith(DISPATCH_PREFIX)
+        self._scrapyd_pid = os.getppid()
+        self._heartbeat = create_looping_call(self._beat)
+        self._redirect_report(crawler.settings)
+        _reset_folder(folder, crawler.settings, JobOutcome(JobState.RUNNING))
+        self._offers = (folder / OFFERS_FILE).open("ab", buffering=0)
+        crawler.signals.connect(self._spider_opened, scrapy_signals.spider_opened)
+        crawler.signals.connect(self._write_offer, scrapy_signals.item_scraped)
+        crawler.signals.connect(self._engine_stopped, scrapy_signals.engine_stopped)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (folder := _find_folder(getattr(crawler.spider, "_job", None), crawler.settings)):
+            raise NotConfigured
+        return cls(crawler, folder)
+
+    def _redirect_report(self, settings: BaseSettings) -> None:
         """A REPORT without a folder would land where Scrapyd serves nothing."""
         name = "report.html" if settings["REPORT"] is None else str(settings["REPORT"])
         if name and Path(name).name == name:
-            settings.set("REPORT", str(self.path / name), priority="cmdline")
+            settings.set("REPORT", str(self.folder / name), priority="cmdline")
 
-    def follow(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        crawler.signals.connect(self._write_offer, scrapy_signals.item_scraped)
-        crawler.signals.connect(self._start_beating, scrapy_signals.spider_opened)
-
-    def write_outcome(self, outcome: JobOutcome) -> None:
-        write_file(self.path / results.OUTCOME, outcome.to_json())
-
-    def close(self, outcome: JobOutcome) -> None:
-        self._offers.close()
-        self.write_outcome(outcome)
-
-    def _was_cancelled(self) -> bool:
-        with suppress(OSError, ValueError):
-            outcome = JobOutcome.from_json((self.path / results.OUTCOME).read_bytes())
-            return outcome.state == State.CANCELLED
-        return False
+    def _spider_opened(self) -> None:
+        self._heartbeat.start(_HEARTBEAT_SECONDS, now=False)
 
     def _write_offer(self, item: Any) -> None:
         try:
             if isinstance(item, Offer):
-                self._offers.write(results.offer_line(item, with_identity=self.is_dispatched))
+                self._offers.write(offer_to_line(item, with_identity=self._is_dispatched))
         except OSError as error:
-            message = f"{results.OFFERS} can't be written: {error.strerror}"
-            self._crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=True)
-
-    def _start_beating(self) -> None:
-        create_looping_call(self._beat).start(_HEARTBEAT_SECONDS, now=False)
+            message = f"{OFFERS_FILE} can't be written: {error.strerror}"
+            self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=True)
 
     def _beat(self) -> None:
-        if self.is_dispatched and os.getppid() != self._scrapyd_pid:
+        if self._is_dispatched and os.getppid() != self._scrapyd_pid:
             # Scrapyd has died, so another node is about to read this shop.
-            deferred_from_coro(self._crawler.stop_async())
-        sites: list[SiteOutcome] = getattr(self._crawler.spider, "outcomes", list)()
+            deferred_from_coro(self.crawler.stop_async())
+        outcome = JobOutcome(JobState.RUNNING, sites=get_result(self.crawler).outcomes)
         with suppress(InputError):
-            self.write_outcome(JobOutcome(State.RUNNING, sites=sites))
+            write_file(self.folder / OUTCOME_FILE, outcome.to_json())
+
+    def _engine_stopped(self) -> None:
+        if self._heartbeat.running:
+            self._heartbeat.stop()
+        self._offers.close()
+        outcome = JobOutcome.from_result(get_result(self.crawler))
+        write_file(self.folder / OUTCOME_FILE, outcome.to_json())
 
 
-def _delete_old_folders(parent: Path) -> None:
+def record_start_error(job: str | None, settings: BaseSettings, error: Exception) -> None:
+    """If this is a Scrapyd job, say in its folder why the crawl could not start."""
+    if not (folder := _find_folder(job, settings)):
+        return
+    message = str(error)
+    if not isinstance(error, InputError):
+        message = f"the job raised {type(error).__name__}"
+        logger.error("%s", message, exc_info=error)
+    _reset_folder(folder, settings, JobOutcome(JobState.FAILED, message))
+
+
+def _find_folder(job: str | None, settings: BaseSettings) -> Path | None:
+    """Find the job's folder from its log. None outside Scrapyd, and on a node without logs_dir."""
+    log = Path(settings["LOG_FILE"] or "")
+    if not job or log.name != f"{job}.log" or job in (".", ".."):
+        return None
+    return log.absolute().parents[1] / RESULTS_FOLDER / job
+
+
+def _reset_folder(folder: Path, settings: BaseSettings, outcome: JobOutcome) -> None:
+    """Clear what an earlier job of this id left, unless this one resumes it, and old folders."""
+    if not (settings["JOBDIR"] and _was_cancelled(folder)):
+        shutil.rmtree(folder, ignore_errors=True)
+    write_file(folder / OUTCOME_FILE, outcome.to_json())
     oldest = time.time() - limits.JOB_RESULTS_DAYS * 24 * 3600
-    for folder in parent.iterdir():
+    for other in folder.parent.iterdir():
         with suppress(OSError):  # another job is at it too
-            if folder.stat().st_mtime < oldest:
-                shutil.rmtree(folder)
+            if other.stat().st_mtime < oldest:
+                shutil.rmtree(other)
+
+
+def _was_cancelled(folder: Path) -> bool:
+    with suppress(OSError, ValueError):
+        outcome = JobOutcome.from_json((folder / OUTCOME_FILE).read_bytes())
+        return outcome.state == JobState.CANCELLED
+    return False

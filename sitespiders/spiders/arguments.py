@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from itertools import count, takewhile
 from typing import Any
 
 from scrapy.settings import BaseSettings, default_settings
@@ -11,6 +12,9 @@ from scrapy.utils.misc import load_object
 from sitespiders.description.catalog import Catalog
 from sitespiders.description.field_types import check_currency
 from sitespiders.errors import InputError
+
+# Linux refuses to start a process that has one argument of 128 KiB.
+_PART_LENGTH = 100_000
 
 
 def mapping_setting(settings: BaseSettings, name: str) -> dict[Any, Any]:
@@ -46,10 +50,27 @@ def refuse_misspelt(given: Iterable[str], known: Iterable[str]) -> None:
             raise InputError(f"unknown spider argument {name!r}; did you mean {nearest[0]}?")
 
 
+def split_argument(name: str, text: str) -> dict[str, str]:
+    """Cut a long argument into several, which fit on the command line of a Scrapyd job."""
+    starts = range(0, len(text), _PART_LENGTH)
+    return {_part_name(name, n): text[at : at + _PART_LENGTH] for n, at in enumerate(starts)}
+
+
+def join_argument(name: str, arguments: dict[str, Any]) -> None:
+    """Undo `split_argument`, in place."""
+    names = list(takewhile(arguments.__contains__, (_part_name(name, n) for n in count())))
+    if len(names) > 1:
+        arguments[name] = "".join(map(arguments.pop, names))
+
+
+def _part_name(name: str, number: int) -> str:
+    return f"_part{number}" if number else name
+
+
 def catalog_from(settings: BaseSettings) -> Catalog:
     names = mapping_setting(settings, "DESCRIPTION_FUNCTIONS")
     functions = {name: _function(name, given) for name, given in names.items()}
-    return Catalog(settings["DESCRIPTIONS_DIR"], functions)
+    return Catalog(settings["DESCRIPTIONS_DIR"], functions, settings["SETTINGS_MODULE"])
 
 
 def _function(name: str, given: Any) -> Callable[..., Any]:

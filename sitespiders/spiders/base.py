@@ -10,10 +10,10 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
-from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sitespiders import limits
+from sitespiders.addon import configure_shop_spider
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_number
 from sitespiders.items import Offer
@@ -31,11 +31,6 @@ from sitespiders.urls import is_web_url, site_and_port, without_secrets
 logger = logging.getLogger(__name__)
 
 Output = Iterator[Offer | Request]
-_DONE_BY_THE_SPIDER = (
-    "scrapy.spidermiddlewares.depth.DepthMiddleware",
-    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
-    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
-)
 
 
 class ContentCache(Protocol):
@@ -57,6 +52,7 @@ class ShopSpider(Spider):
     result_cache: ContentCache | None = None
 
     def __init__(self, name: str | None = None, **kwargs: Any) -> None:
+        arguments.join_argument("queries", kwargs)
         arguments.refuse_misspelt(kwargs, (*self.argument_names, "limit", "tag"))
         super().__init__(name, **kwargs)
         self.limit = parse_number("limit", self.limit, int) or None
@@ -65,14 +61,9 @@ class ShopSpider(Spider):
         self.own_fields: list[str] = []
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        for middleware in _DONE_BY_THE_SPIDER:
-            settings["SPIDER_MIDDLEWARES"].set(middleware, None)
-        settings.set("SCHEDULER_PRIORITY_QUEUE", "sitespiders.spiders.queue.ShopQueue", "spider")
-
-    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        # Not in update_settings: `scrapy crawl` applies the project's settings again after that.
+        configure_shop_spider(crawler.settings)
         spider = super().from_crawler(crawler, *args, **kwargs)
         arguments.check_scrapy_settings(crawler.settings)
         spider.download_options = DownloadOptions.from_settings(crawler.settings)

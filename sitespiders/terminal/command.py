@@ -1,41 +1,128 @@
-"""What this project's commands share."""
+"""The base classes and options that our commands share. Every start imports this module."""
 
 import argparse
+import atexit
+import gc
 import io
+import logging
 import os
 import sys
 from abc import abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from scrapy.commands import ScrapyCommand
-from scrapy.settings import BaseSettings
+from scrapy.commands import BaseRunSpiderCommand, ScrapyCommand
+from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
+from scrapy.utils.defer import deferred_from_coro
+from twisted.python.failure import Failure
 
 from sitespiders.errors import InputError, SearchError
+from sitespiders.formats.feed_values import make_printable
+from sitespiders.runner.logs import check_log_settings, start_logging
+from sitespiders.runner.result import CrawlResult, get_result
 
-INTERRUPTED = 130
+if TYPE_CHECKING:
+    from sitespiders.comparison.model import Comparison
+
+logger = logging.getLogger(__name__)
+
+EXIT_FAILED = 1
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
+
+# The options that are short for a setting.
+_SETTING_OF_OPTION = {"report": "REPORT", "against": "AGAINST"}
 
 
-class PlainErrorCommand(ScrapyCommand):
-    """Shows the user's mistakes as one line, with no traceback."""
+class BaseCommand(ScrapyCommand):
+    """Sets up the log, and shows the user's mistakes as one line with no traceback."""
 
-    # Commands that fetch do so through sitespiders.runner, which starts its own reactor.
+    # A command that fetches does so through sitespiders.runner, which starts its own reactor.
     requires_crawler_process = False
+    settings: Settings
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        if unknown := [arg for arg in args if arg.startswith("--")]:
+            raise UsageError(f"Unknown option {unknown[0]}")
+        for option, name in _SETTING_OF_OPTION.items():
+            if (value := getattr(opts, option, None)) is not None:
+                self.settings.set(name, value, priority="cmdline")
+        if getattr(opts, "fresh", False):
+            self.settings.set("HTTPCACHE_EXPIRATION_SECS", 0, priority="cmdline")
+        try:
+            check_log_settings(self.settings)
+        except InputError as error:
+            raise UsageError(str(error)) from None
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if not self.requires_crawler_process:
+            start_logging(self.settings)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # a name that the terminal's charset lacks
         try:
             self.execute(args, opts)
             sys.stdout.flush()
         except KeyboardInterrupt:
-            self.exitcode = INTERRUPTED
+            self.exitcode = EXIT_INTERRUPTED
         except BrokenPipeError:  # as after `| head`; Python would complain again at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (InputError, SearchError) as error:
+            if self.settings["LOG_FILE"]:
+                logger.error("%s", error)
             print(f"error: {error}", file=sys.stderr)
-            self.exitcode = 2 if isinstance(error, InputError) else 1
+            self.exitcode = EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None: ...
+
+    def show_comparison(self, comparison: "Comparison") -> None:
+        """Print the table, unless a feed goes to standard output."""
+        from sitespiders.terminal.comparison_table import print_comparison
+
+        if "stdout:" not in self.settings.getdict("FEEDS"):
+            print_comparison(comparison)
+            sys.stdout.flush()
+
+    def show_result(self, result: CrawlResult) -> None:
+        """Print the summary, and set the exit status."""
+        if result.was_interrupted or result.has_failed:
+            self.exitcode = EXIT_INTERRUPTED if result.was_interrupted else EXIT_FAILED
+        if self.settings["LOG_FILE"]:
+            result.log_summary()
+        for line in result.summary_lines():
+            print(line, file=sys.stderr)
+
+
+class SpiderCommand(BaseCommand, BaseRunSpiderCommand):
+    """A command that is one crawl, run by Scrapy's own CrawlerProcess."""
+
+    requires_crawler_process = True
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add_fresh_option(parser)
+
+    def create_crawler(self, spider_name: str) -> Crawler:
+        from sitespiders.runner.crawl import create_crawler
+
+        assert self.crawler_process
+        self.settings.set("LOG_SUMMARY", False, "cmdline")  # show_result prints it
+        return create_crawler(self.crawler_process, spider_name)
+
+    def crawl(self, crawler: Crawler, **spider_args: Any) -> CrawlResult:
+        """Run the crawl to its end. Raises what kept it from starting."""
+        assert self.crawler_process
+        _collect_garbage_less_often()
+        failures: list[Failure] = []
+        crawling = self.crawler_process.crawl(crawler, **spider_args)
+        deferred_from_coro(crawling).addErrback(failures.append)
+        self.crawler_process.start()
+        if failures:
+            failures[0].raiseException()
+        return get_result(crawler)
 
 
 def add_fresh_option(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +131,28 @@ def add_fresh_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def apply_fresh_option(opts: argparse.Namespace, settings: BaseSettings) -> None:
-    if opts.fresh:
-        settings.set("HTTPCACHE_EXPIRATION_SECS", 0, priority="cmdline")
+def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--report", metavar="FILE", help="also write the comparison to FILE: .html, .csv or .json"
+    )
+    parser.add_argument(
+        "--against", metavar="FILE", help="set your own price list (CSV) beside the shops' prices"
+    )
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Print text that may come from a shop, without its control characters."""
+    for line in lines:
+        print(make_printable(line).rstrip(), flush=True)
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"warning: {make_printable(warning)}", file=sys.stderr)
+
+
+def _collect_garbage_less_often() -> None:
+    """Python would spend a fifth of a crawl looking for cycles among modules and offers."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)

@@ -1,1 +1,1 @@
-"""The report, the search page and the HTTP API."""
+"""The search page and the HTTP API of `scrapy serve`."""

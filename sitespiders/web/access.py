@@ -1,21 +1,33 @@
 """Who may use the server."""
 
 import hmac
+import os
 from dataclasses import dataclass, field
 from ipaddress import ip_address
+from typing import Self
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request, Response
+from scrapy.settings import BaseSettings
+
+from sitespiders.errors import InputError
 
 _COOKIE_SECONDS = 30 * 24 * 3600
 
 
 @dataclass(frozen=True)
 class Access:
-    """Without a token, only this machine's own programs and the server's own page."""
+    """Lets in those with the token or, if there is none, only this machine's programs."""
 
     host: str
     token: str | None = field(default=None, repr=False)
+
+    @classmethod
+    def from_settings(cls, host: str, settings: BaseSettings) -> Self:
+        token = str(settings["SERVE_TOKEN"] or os.environ.get("SITESPIDERS_TOKEN", "")).strip()
+        if not (token.isascii() and token.isprintable()):
+            raise InputError("the token must be printable ASCII, so that a header can carry it")
+        return cls(host, token or None)
 
     def check(self, request: Request) -> None:
         if not self.token and not self._is_own_name(request.headers.get("host", "")):
@@ -23,29 +35,29 @@ class Access:
             raise HTTPException(403, "without a token, this server answers only as localhost")
         if _is_from_another_site(request):
             raise HTTPException(403, "other sites' pages may not use this server")
-        if self.token and not (_is_signing_in(request) or self._is_known(request)):
+        if self.token and not (_is_signing_in(request) or self._has_token(request)):
             cause = "this server needs its token, as Authorization: Bearer TOKEN"
             raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
 
     def is_token(self, given: str) -> bool:
-        return bool(self.token) and _are_equal(_seal(given.strip()), _seal(self.token or ""))
+        return bool(self.token) and _are_equal(_digest(given.strip()), _digest(self.token or ""))
 
-    def admit(self, request: Request, response: Response) -> None:
-        """The cookie proves the token without holding it."""
+    def set_cookie(self, request: Request, response: Response) -> None:
+        """Set a cookie that proves the token without holding it."""
         response.set_cookie(
             _cookie_name(request),
-            _seal(self.token or ""),
+            _digest(self.token or ""),
             max_age=_COOKIE_SECONDS,
             secure=request.scope["scheme"] == "https",
             httponly=True,
             samesite="lax",
         )
 
-    def _is_known(self, request: Request) -> bool:
+    def _has_token(self, request: Request) -> bool:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return self.is_token(given)
-        return _are_equal(request.cookies.get(_cookie_name(request), ""), _seal(self.token or ""))
+        return _are_equal(request.cookies.get(_cookie_name(request), ""), _digest(self.token or ""))
 
     def _is_own_name(self, host_header: str) -> bool:
         try:
@@ -56,7 +68,7 @@ class Access:
 
 
 def _is_from_another_site(request: Request) -> bool:
-    """A person who follows a link to the search page is welcome from anywhere."""
+    """Did another site's page send this? A link that a person follows to ours doesn't count."""
     headers = request.headers
     if (site := headers.get("sec-fetch-site")) is None:
         origin = headers.get("origin")
@@ -71,11 +83,11 @@ def _is_signing_in(request: Request) -> bool:
 
 
 def _cookie_name(request: Request) -> str:
-    """Cookies know no ports, and two servers on one machine may have two tokens."""
+    """Name the cookie by port: two servers on one machine may have two tokens."""
     return f"sitespiders-{request.scope['server'][1]}"
 
 
-def _seal(token: str) -> str:
+def _digest(token: str) -> str:
     return hmac.new(token.encode(errors="replace"), b"search page", "sha256").hexdigest()
 
 

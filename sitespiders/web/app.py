@@ -11,9 +11,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitespiders import __version__
 from sitespiders.errors import InputError
-from sitespiders.web import api, page
+from sitespiders.web import api, search_page
 from sitespiders.web.access import Access
-from sitespiders.web.searches import Searcher
+from sitespiders.web.searcher import Searcher
 
 _HEADERS = {
     "Cache-Control": "private, no-cache",
@@ -28,22 +28,22 @@ def create_app(searcher: Searcher, access: Access) -> FastAPI:
     app = FastAPI(title="sitespiders", version=__version__, docs_url=None, redoc_url=None)
     app.state.searcher, app.state.access = searcher, access
     app.include_router(api.router)
-    app.include_router(page.router)
-    app.add_middleware(Gate, access=access)
+    app.include_router(search_page.router)
+    app.add_middleware(AccessMiddleware, access=access)
     for kind in (HTTPException, RequestValidationError, InputError):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, _error_response)
     if access.token:
         _declare_token(app.openapi())
     return app
 
 
-class Gate:
+class AccessMiddleware:
     """Checks every request, and gives every response the security headers."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app = app
         self.access = access
-        self.headers = _HEADERS | {"Content-Security-Policy": page.content_security_policy()}
+        self.headers = _HEADERS | {"Content-Security-Policy": search_page.content_security_policy()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -55,20 +55,23 @@ class Gate:
         try:
             self.access.check(request)
         except HTTPException as refusal:
-            answer = await _explain(request, refusal)
+            answer = await _error_response(request, refusal)
         await answer(scope, receive, send_with_headers)
 
 
-async def _explain(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     headers: Mapping[str, str] | None = None
     if isinstance(error, HTTPException):
         status, cause, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
-        status, cause = 422, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors())
+        status, cause = (
+            422,
+            "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()),
+        )
     else:  # the operator's mistake, not the caller's
         status, cause = 503, str(error)
     if request.scope["path"] == "/":
-        return page.problem_page(request, status, cause, headers)
+        return search_page.render_error_page(request, status, cause, headers)
     return api.JsonResponse({"detail": cause}, status, headers)
 
 

@@ -11,16 +11,16 @@ from sitespiders.outcomes import SiteOutcome, Status
 Amount = Annotated[str, Field(pattern=r"^-?\d+(\.\d+)?$", examples=["19.99"])]
 
 
-class Shape(BaseModel):
+class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
-class Problem(Shape):
+class Problem(Schema):
     detail: str
     """What is wrong, in words."""
 
 
-class Listed(Shape):
+class OfferBase(Schema):
     site: str
     shop: str | None
     name: str | None
@@ -35,7 +35,7 @@ class Listed(Shape):
     mpn: str | None
 
 
-class Offer(Listed):
+class Offer(OfferBase):
     """One thing for sale at one shop, as in a feed. A description's own fields come too."""
 
     model_config = ConfigDict(extra="allow")
@@ -53,7 +53,7 @@ class Offer(Listed):
     repaired: bool | None
 
 
-class PricePoint(Shape):
+class PricePoint(Schema):
     at: datetime
     price: Amount
 
@@ -70,7 +70,7 @@ class RankedOffer(Offer):
     history: list[PricePoint]
 
 
-class Product(Shape):
+class Product(Schema):
     id: str
     name: str
     query: str | None
@@ -82,12 +82,14 @@ class Product(Shape):
     """Best first."""
 
 
-class Rate(Shape):
+class Rate(Schema):
     per_euro: Amount
     date: date | None
 
 
-class Comparison(Shape):
+class Comparison(Schema):
+    failed: bool
+    """No shop could be read, or offers were lost: `sites` and `warnings` say why."""
     partial: bool
     """Offers may be missing: `sites` says whose, and why."""
     made_at: datetime
@@ -99,7 +101,7 @@ class Comparison(Shape):
     sites: list[SiteOutcome]
 
 
-class ProductPage(Shape):
+class ProductPage(Schema):
     offers: list[Offer]
     """In page order, the selected variant first."""
     status: Status
@@ -108,7 +110,7 @@ class ProductPage(Shape):
     warnings: list[str]
 
 
-class PriceHistory(Listed):
+class PriceHistory(OfferBase):
     identity: str
     current: Amount | None
     low: Amount
@@ -119,13 +121,13 @@ class PriceHistory(Listed):
     prices: list[PricePoint]
 
 
-class History(Shape):
+class History(Schema):
     offers: list[PriceHistory]
     truncated: bool
     """More offers match than are given."""
 
 
-class Health(Shape):
+class Health(Schema):
     """How the site's last search on this server went."""
 
     status: Status
@@ -137,7 +139,7 @@ class Health(Shape):
     """When the shop last answered."""
 
 
-class Site(Shape):
+class Site(Schema):
     id: str
     name: str | None
     rendered: bool
@@ -147,5 +149,5 @@ class Site(Shape):
     """Null until it has been searched."""
 
 
-class Sites(Shape):
+class Sites(Schema):
     sites: list[Site]

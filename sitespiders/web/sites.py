@@ -34,8 +34,8 @@ class Site:
     def is_rendered(self) -> bool:
         return bool(self.description and self.description.render)
 
-    def unread(self) -> SiteOutcome:
-        """What to say of the site while no crawl has said better."""
+    def unread_outcome(self) -> SiteOutcome:
+        """Return the site's outcome for as long as no crawl has given one."""
         status, cause = Status.TIMED_OUT, "time ran out before the shop was read"
         if self.error:
             status, cause = Status.FAILED, f"its description is broken: {self.error}"
@@ -44,12 +44,16 @@ class Site:
 
 @dataclass(frozen=True)
 class Health:
+    """How a site's last search went."""
+
     outcome: SiteOutcome
     at: datetime
     last_read_at: datetime | None
 
 
 class InstalledSites:
+    """The catalog's descriptions, each loaded again only when its file has changed."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._loaded: dict[str, tuple[object, Site]] = {}
@@ -58,18 +62,18 @@ class InstalledSites:
     def all(self) -> dict[str, Site]:
         paths = self._paths()
         stamps = {id: _stamp(path) for id, path in paths.items()}
-        self._loaded = {id: self._current(id, path, stamps) for id, path in paths.items()}
+        self._loaded = {id: self._load_if_changed(id, path, stamps) for id, path in paths.items()}
         return {id: site for id, (_, site) in self._loaded.items()}
 
     def choose(self, asked: Iterable[str]) -> list[Site]:
-        """By default all. What callers send is only ever looked up among the ids."""
+        """Return the sites with these ids, by default all. What callers send is never a path."""
         if not (known := self.all()):
             cause = (
                 "no site is installed; add one with `scrapy learn`, or try `scrapy serve --demo`"
             )
             raise HTTPException(503, cause)
         ids = [
-            id.strip() for each in asked for id in ([each] if each in known else each.split(","))
+            id.strip() for text in asked for id in ([text] if text in known else text.split(","))
         ]
         if wrong := next((id for id in ids if id and id not in known), None):
             raise HTTPException(422, unknown_name_message("site", wrong[:80], known))
@@ -90,7 +94,7 @@ class InstalledSites:
         except OSError as error:
             raise HTTPException(503, f"DESCRIPTIONS_DIR can't be read: {error.strerror}") from None
 
-    def _current(
+    def _load_if_changed(
         self, id: str, path: Traversable, stamps: dict[str, object]
     ) -> tuple[object, Site]:
         version, site = self._loaded.get(id, (None, None))

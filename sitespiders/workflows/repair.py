@@ -17,7 +17,7 @@ from sitespiders.learning.repair.rewriting import rewritten
 from sitespiders.learning.samples import known_offers, load_sample, save_sample
 from sitespiders.page.diagnosis import find_truncation
 from sitespiders.page.document import Page
-from sitespiders.workflows.fetcher import PageFetcher
+from sitespiders.runner.fetcher import PageFetcher
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class RepairResult:
 def repair_file(
     description: Description, fetcher: PageFetcher, given: str | None, query: str | None
 ) -> RepairResult:
-    """From the page or file that is `given`, or else from the shop's answer to the query."""
+    """Repair from the page or file that is `given`, or else from the shop's results."""
     if description.path is None or description.qhandl is None:
         raise InputError("is a platform; repair a shop that extends it", description.path)
     sample = load_sample(description)

@@ -15,9 +15,9 @@ from sitespiders.extraction.page_content import read_with_description
 from sitespiders.learning.differences import differences
 from sitespiders.learning.samples import Sample, load_sample, save_sample
 from sitespiders.outcomes import Status
-from sitespiders.runner.calls import crawl
-from sitespiders.runner.fetch import NO_OUTPUT
-from sitespiders.workflows.fetcher import PageFetcher
+from sitespiders.runner.configuration import NO_OUTPUT
+from sitespiders.runner.crawl import crawl
+from sitespiders.runner.fetcher import PageFetcher
 
 # Enough for the first page of results and a few of its detail pages.
 _LIVE_OFFERS = 5
@@ -26,7 +26,7 @@ _EXAMPLE_FOLDERS = ("demo", "platforms")
 
 
 @dataclass
-class Finding:
+class VerifyResult:
     site: str
     passed: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
@@ -42,21 +42,21 @@ class Verifier:
     query: str | None = None
     page: str | None = None
 
-    def findings(self, sites: Sequence[str]) -> Iterator[Finding]:
-        """By default of all the user's descriptions; the demo's and platforms' stay offline."""
+    def verify(self, sites: Sequence[str]) -> Iterator[VerifyResult]:
+        """Check `sites`, by default all the user's. The demo's and platforms' stay offline."""
         own: dict[str, str | Traversable] = {site: site for site in sites}
         examples = {} if sites or self.live else self._examples()
         if not (own := own or dict(self.catalog.paths())) and not examples:
             raise InputError(f"there are no descriptions in {self.catalog.folder}")
         for site, source in (own | examples).items():
-            finding = Finding(site)
+            result = VerifyResult(site)
             try:
-                self._check(self.catalog.load(source), finding)
+                self._check(self.catalog.load(source), result)
             except (InputError, SearchError) as error:
-                finding.faults.append(str(error))
+                result.faults.append(str(error))
             except Exception as error:  # such as a registered function's
-                finding.faults.append(f"reading its page raised {error!r}")
-            yield finding
+                result.faults.append(f"reading its page raised {error!r}")
+            yield result
 
     def _examples(self) -> dict[str, Traversable]:
         return {
@@ -65,21 +65,23 @@ class Verifier:
             for site, path in descriptions_in(self.catalog.folder / folder).items()
         }
 
-    def _check(self, description: Description, finding: Finding) -> None:
+    def _check(self, description: Description, result: VerifyResult) -> None:
         if self.record:
-            finding.passed.append(f"recorded {self._record(description)}")
+            result.passed.append(f"recorded {self._record(description)}")
         sample = load_sample(description)
         if sample is None:
-            finding.passed.append("valid, with no sample")
+            result.passed.append("valid, with no sample")
         elif lines := differences(sample.offers, sample.replay(description)):
-            finding.faults.append("differs from its sample")
-            finding.details += lines
+            result.faults.append("differs from its sample")
+            result.details += lines
         else:
-            finding.passed.append(f"the sample's offers match ({len(sample.offers)})")
+            result.passed.append(f"the sample's offers match ({len(sample.offers)})")
         if self.live:
-            self._ask_shop(description, sample, finding)
+            self._check_live(description, sample, result)
 
-    def _ask_shop(self, description: Description, sample: Sample | None, finding: Finding) -> None:
+    def _check_live(
+        self, description: Description, sample: Sample | None, result: VerifyResult
+    ) -> None:
         query = self.query or (sample.query if sample else None)
         if description.needs_query and not query:
             raise InputError("has no sample to take a query from; add --query")
@@ -89,22 +91,22 @@ class Verifier:
             "site", settings, query=query, sites=description, limit=_LIVE_OFFERS
         ).outcomes
         if outcome.status == Status.OK:
-            finding.passed.append("the shop gives offers")
+            result.passed.append("the shop gives offers")
         else:
-            finding.faults.append(f"live: {outcome.status_text}")
+            result.faults.append(f"live: {outcome.status_text}")
 
     def _record(self, description: Description) -> str:
-        query = self.query or _old_query(description)
+        query = self.query or _sample_query(description)
         if self.page:
             page = self.fetcher.given(
                 description, self.page, build_search_request(description, query).url
             )
         else:
             page = self.fetcher.results(description, query)
-        return str(save_sample(description, self._with_offers(description, page), query))
+        return str(save_sample(description, self._find_page_with_offers(description, page), query))
 
-    def _with_offers(self, description: Description, page: TextResponse) -> TextResponse:
-        """The page itself or, where results only link to their offers, the first such page."""
+    def _find_page_with_offers(self, description: Description, page: TextResponse) -> TextResponse:
+        """Return the page or, where results only link to their offers, the first such page."""
         content = read_with_description(description, page)
         if content.error:
             cause = ": ".join(filter(None, content.error))
@@ -116,8 +118,8 @@ class Verifier:
         return page
 
 
-def _old_query(description: Description) -> str | None:
-    """A damaged sample must not stand in the way of a new one."""
+def _sample_query(description: Description) -> str | None:
+    """Return the sample's query. A damaged sample must not stand in the way of a new one."""
     try:
         sample = load_sample(description)
     except InputError:

@@ -1,4 +1,4 @@
-"""One run through a watch list: crawl, judge, send, and say how it went."""
+"""One run through a watch list: crawl, compare with the conditions, and send the alerts."""
 
 import sys
 
@@ -12,7 +12,7 @@ from sitespiders.history.database import connect
 from sitespiders.history.store import drop_incomplete_offers
 from sitespiders.items import Offer
 from sitespiders.outcomes import Status
-from sitespiders.runner.calls import crawl
+from sitespiders.runner.crawl import crawl
 
 
 class WatchRun:
@@ -21,17 +21,17 @@ class WatchRun:
         with connect(url):
             self.url = url
         self.settings = settings
-        self.failed = False
-        self._found: dict[tuple[object, ...], list[Offer]] = {}
+        self.has_failed = False
+        self._offers_by_source: dict[tuple[object, ...], list[Offer]] = {}
 
     def check(self, watch: Watch) -> None:
-        """Whatever becomes of the crawl, alerts left over from earlier runs are sent."""
+        """Crawl and send alerts. Those left from earlier runs are sent even if the crawl fails."""
         watcher = Watcher(watch, self.url, self.settings.get("COMPARE_CURRENCY"))
         source = (watch.query, watch.url, *watch.sites)
-        if source not in self._found:
-            self._found[source] = self._crawl(watch)
-        if self._found[source]:
-            _say(watch, "; ".join(watcher.observe(self._found[source])))
+        if source not in self._offers_by_source:
+            self._offers_by_source[source] = self._crawl(watch)
+        if self._offers_by_source[source]:
+            _print_status(watch, "; ".join(watcher.observe(self._offers_by_source[source])))
         self._deliver(watcher)
 
     def _crawl(self, watch: Watch) -> list[Offer]:
@@ -44,13 +44,13 @@ class WatchRun:
             self._fail(watch, str(error))
             return []
         for problem in result.problems:
-            _say(watch, problem)
+            _print_status(watch, problem)
         for outcome in result.outcomes:
             if outcome.status is not Status.OK:
-                _say(watch, f"{outcome.site}: {outcome.status_text}")
+                _print_status(watch, f"{outcome.site}: {outcome.status_text}")
         has_changed = any(outcome.status is Status.LAYOUT_CHANGED for outcome in result.outcomes)
-        if not any(outcome.was_read for outcome in result.outcomes):
-            self._fail(watch, "nothing could be read")
+        if result.has_failed:
+            self._fail(watch, "the crawl failed" if result.is_broken else "nothing could be read")
         elif has_changed and not any(offer.price for offer in result.offers):
             self._fail(watch, "no price could be read")
         return drop_incomplete_offers(self.url, result.offers, result.outcomes)
@@ -68,9 +68,9 @@ class WatchRun:
                 self._fail(watcher.watch, f"{cause}, and the next run tries again: {error}")
 
     def _fail(self, watch: Watch, cause: str) -> None:
-        self.failed = True
+        self.has_failed = True
         print(to_single_line(f"error: {watch.subject}: {cause}"), file=sys.stderr)
 
 
-def _say(watch: Watch, text: str) -> None:
+def _print_status(watch: Watch, text: str) -> None:
     print(to_single_line(f"{watch.subject}: {text}"), file=sys.stderr)

@@ -10,7 +10,7 @@ from sitespiders.commands.history import parse_since
 from sitespiders.errors import InputError
 from sitespiders.history.exports import Export
 from sitespiders.history.store import record_offers
-from sitespiders.terminal.history import sparkline
+from sitespiders.terminal.history_table import sparkline
 from tests.history.samples import day, seen
 
 

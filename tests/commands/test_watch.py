@@ -3,7 +3,7 @@ import json
 from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.location import get_history_url
 from sitespiders.history.store import load_price_histories
-from sitespiders.runner.crawl import full_settings
+from sitespiders.runner.configuration import load_settings
 from sitespiders.workflows.watch import WatchRun
 from tests.loopback import Reply
 
@@ -82,7 +82,7 @@ def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_
     watch = Watch(query="kettle", sites=[str(tmp_path / "shop.yaml")], under="50")
     url = get_history_url({})
     quick = {"HTTPCACHE_ENABLED": False, "RETRY_ENABLED": False, "HISTORY_URL": url}
-    settings = full_settings({"ALLOW_PRIVATE": "127.0.0.1"} | quick)
+    settings = load_settings({"ALLOW_PRIVATE": "127.0.0.1"} | quick)
 
     WatchRun(url, settings).check(watch)
     shop.routes["/11"] = Reply("down", 500)

@@ -1,36 +1,56 @@
+"""A job's folder, from a crawl with the arguments that Scrapyd gives."""
+
+import json
+
 import pytest
-from scrapy.settings import Settings
 
-from sitespiders.scrapyd.job import JobFolder
-from sitespiders.scrapyd.results import JobOutcome, State
-
-
-def folder_of(tmp_path, **settings):
-    log = tmp_path / "logs/shops/site/first.log"
-    return JobFolder.beside_log("first", Settings({"LOG_FILE": str(log)} | settings))
+from sitespiders.scrapyd.job import JobOutcome, JobState
+from tests.crawls import ask, listing, shop
 
 
-@pytest.mark.parametrize(
-    ("given", "expected"), [(None, "{}/report.html"), ("", ""), ("out/a.csv", "out/a.csv")]
-)
-def test_a_job_writes_a_report_unless_told_otherwise(tmp_path, given, expected):
-    folder, settings = folder_of(tmp_path), Settings({"REPORT": given})
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "logs/shops/results/first"
 
-    folder.take_report(settings)
-    folder.close(JobOutcome(State.OK))
 
-    assert settings["REPORT"] == expected.format(tmp_path / "logs/shops/results/first")
+@pytest.fixture
+def run_job(tmp_path, serve, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(**settings):
+        settings["LOG_FILE"] = str(tmp_path / "logs/shops/site/first.log")
+        ask(shop(serve({"/search": listing("new")})), settings=settings, _job="first")
+
+    return run
 
 
 @pytest.mark.parametrize(
-    ("state", "jobdir", "kept"),
-    [(State.CANCELLED, "jobs", "{}\n"), (State.OK, "jobs", ""), (State.CANCELLED, None, "")],
+    ("given", "expected"),
+    [(None, ["logs/shops/results/first/report.html"]), ("", []), ("out/r.html", ["out/r.html"])],
 )
-def test_a_job_id_used_again_keeps_offers_only_when_it_resumes(tmp_path, state, jobdir, kept):
-    earlier = folder_of(tmp_path, JOBDIR=jobdir)
-    earlier.close(JobOutcome(state))
-    (earlier.path / "offers.jl").write_text("{}\n")
+def test_a_job_writes_a_report_unless_told_otherwise(run_job, tmp_path, given, expected):
+    run_job(REPORT=given)
 
-    folder_of(tmp_path, JOBDIR=jobdir).close(JobOutcome(State.OK))
+    assert [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.html")] == expected
 
-    assert (earlier.path / "offers.jl").read_text() == kept
+
+@pytest.mark.parametrize(
+    ("state", "jobdir", "names"),
+    [
+        (JobState.CANCELLED, "jobs", ["old", "new"]),
+        (JobState.OK, "jobs", ["new"]),
+        (JobState.CANCELLED, None, ["new"]),
+    ],
+)
+def test_a_job_id_used_again_keeps_offers_only_when_it_resumes(
+    run_job, folder, state, jobdir, names
+):
+    folder.mkdir(parents=True)
+    (folder / "outcome.json").write_bytes(JobOutcome(state).to_json())
+    (folder / "offers.jl").write_text('{"name": "old"}\n')
+
+    run_job(JOBDIR=jobdir, REPORT="")
+
+    lines = (folder / "offers.jl").read_text().splitlines()
+    assert [json.loads(line)["name"] for line in lines] == names
+    assert JobOutcome.from_json((folder / "outcome.json").read_bytes()).state == JobState.OK

@@ -7,10 +7,10 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
-from sitespiders.runner.crawl import full_settings
+from sitespiders.runner.configuration import load_settings
 from sitespiders.web.access import Access
-from sitespiders.web.searches import Searcher
-from sitespiders.web.serving import Server, address_of, listening
+from sitespiders.web.searcher import Searcher
+from sitespiders.web.server import Server, get_url, listen
 from tests.crawls import SETTINGS, listing, shop
 
 
@@ -41,9 +41,9 @@ def start(tmp_path):
         def run(token=None, **given):
             settings = SETTINGS | {"DESCRIPTIONS_DIR": tmp_path / "sites"} | given
             access = Access("127.0.0.1", token)
-            listener = stack.enter_context(listening(access, 0))
-            server = Server(Searcher(full_settings(settings)), access)
-            client = httpx.Client(base_url=address_of(listener), timeout=60, verify=False)
+            listener = stack.enter_context(listen(access, 0))
+            server = Server(Searcher(load_settings(settings)), access)
+            client = httpx.Client(base_url=get_url(listener), timeout=60, verify=False)
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             stack.callback(thread.join)

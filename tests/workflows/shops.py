@@ -1,10 +1,12 @@
 """A small shop that can be redesigned, and the commands run in the test's own process."""
 
-import argparse
-from importlib import import_module
+import os
 from types import SimpleNamespace
+from unittest.mock import patch
 
-from sitespiders.runner.crawl import full_settings
+import pytest
+
+from sitespiders.__main__ import main
 from tests.crawls import SETTINGS
 
 STOCK = [
@@ -62,11 +64,10 @@ class Shop:
 
 
 def run_command(name, args, folder, capsys):
-    command = import_module(f"sitespiders.commands.{name}").Command()
-    command.settings = full_settings(SETTINGS | {"DESCRIPTIONS_DIR": str(folder)})
-    parser = argparse.ArgumentParser()
-    command.add_options(parser)
-    options, rest = parser.parse_known_args([str(each) for each in args])
-    command.run(rest, options)
+    """Run the real command line in this process, which spares each call the imports."""
+    settings = SETTINGS | {"DESCRIPTIONS_DIR": folder, "LOG_INSTALL_ROOT_HANDLER": False}
+    options = [f"--set={setting}={value}" for setting, value in settings.items()]
+    with patch.dict(os.environ), pytest.raises(SystemExit) as exited:
+        main(["sitespiders", name, *map(str, args), *options])
     out, err = capsys.readouterr()
-    return SimpleNamespace(code=command.exitcode, out=out, err=err)
+    return SimpleNamespace(code=exited.value.code, out=out, err=err)

@@ -102,7 +102,7 @@ def test_drift_is_noticed_from_a_zipped_egg_without_the_learner(learnt, folder, 
     learnt.card = CARD.replace("h2", "h3")
     script = f"""
 import sys, zipfile
-from sitespiders.runner.calls import crawl
+from sitespiders.runner.crawl import crawl
 site = zipfile.Path({str(tmp_path / "a.egg")!r}) / "descriptions" / "shop.yaml"
 print(crawl("site", {SETTINGS!r}, query="kettle", sites=[site]).outcomes[0].cause)
 print("sitespiders.learning.listing" in sys.modules)

@@ -8,7 +8,7 @@ from sitespiders.extraction.rules.offers import extract
 from sitespiders.learning.listing import css_for
 from sitespiders.learning.search.addresses import paging_in
 from sitespiders.page.document import Page, get_html_root
-from sitespiders.workflows.fetcher import PageFetcher
+from sitespiders.runner.fetcher import PageFetcher
 from sitespiders.workflows.learn.proposal import Proposal
 
 _USUAL_NEXT = [

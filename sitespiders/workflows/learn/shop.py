@@ -19,8 +19,8 @@ from sitespiders.learning.search.forms import box_names, legacy_encoding, search
 from sitespiders.learning.search.methods import QUERY, Search
 from sitespiders.page.diagnosis import find_block
 from sitespiders.page.document import Page
+from sitespiders.runner.fetcher import PageFetcher
 from sitespiders.urls import site_of, without_secrets
-from sitespiders.workflows.fetcher import PageFetcher
 from sitespiders.workflows.learn.paging import with_paging
 from sitespiders.workflows.learn.proposal import Proposal
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sitespiders.runner import reactor
-from sitespiders.runner.calls import crawl
+from sitespiders.runner.crawl import crawl
 
 SETTINGS = {"ALLOW_PRIVATE": "127.0.0.1", "HISTORY_URL": "", "DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0}
 RULES = {"ROWS": {"css": "li"}, "name": {"css": "b"}, "price": {"css": "i"}}

@@ -3,7 +3,7 @@ import os
 import subprocess
 
 from sitespiders.outcomes import Status
-from sitespiders.runner.calls import crawl
+from sitespiders.runner.crawl import crawl
 from tests.middlewares.browser import app
 from tests.middlewares.browser.conftest import RULES, SETTINGS
 

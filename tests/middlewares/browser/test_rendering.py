@@ -3,7 +3,7 @@ import time
 import pytest
 
 from sitespiders.outcomes import Status
-from sitespiders.runner.calls import fetch
+from sitespiders.runner.fetcher import fetch
 from tests.loopback import Reply
 from tests.middlewares.browser import app
 

@@ -10,7 +10,7 @@ from sitespiders import load_description
 from sitespiders.errors import InputError
 from sitespiders.middlewares.cache.storage import FILE_NAME
 from sitespiders.outcomes import Status
-from sitespiders.runner.calls import crawl
+from sitespiders.runner.crawl import crawl
 from tests.loopback import Reply
 
 SETTINGS = {"ALLOW_PRIVATE": "127.0.0.1", "HISTORY_URL": "", "DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0}

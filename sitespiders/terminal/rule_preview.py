@@ -1,12 +1,10 @@
-"""What learn, verify and repair show."""
+"""What learn and repair show of their rules: the first rows, the confidence and the changes."""
 
 import shutil
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 
 from sitespiders.comparison.report.wording import count, money
-from sitespiders.formats.feed_values import make_printable
 from sitespiders.items import Offer
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
@@ -15,18 +13,8 @@ _ROWS_SHOWN = 5
 _NARROWEST_NAME = 20
 
 
-def show(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(make_printable(line).rstrip(), flush=True)
-
-
-def warn(sentences: Iterable[str]) -> None:
-    for sentence in sentences:
-        print(f"warning: {make_printable(sentence)}", file=sys.stderr)
-
-
 def row_lines(offers: Sequence[Offer]) -> Iterator[str]:
-    """The first offers. A link has a line of its own, to be clicked or copied."""
+    """Lay out the first offers. A link has a line of its own, to be clicked or copied."""
     if not (shown := offers[:_ROWS_SHOWN]):
         return
     table = [("Name", "Price", "Was", "Stock"), *map(_cells, shown)]
@@ -36,7 +24,7 @@ def row_lines(offers: Sequence[Offer]) -> Iterator[str]:
     name_width = min(widths[0], max(room, _NARROWEST_NAME))
     for (name, *rest), offer in zip(zip(*columns, strict=True), [None, *shown], strict=True):
         cells = [fitted(cell(name), name_width), *map(right_aligned, map(cell, rest), widths[1:])]
-        yield "".join(f"  {each.plain}" for each in cells)
+        yield "".join(f"  {text.plain}" for text in cells)
         if offer:
             yield f"    {offer.url}"
     if len(offers) > len(shown):
@@ -49,7 +37,7 @@ def confidence_line(confidence: float) -> str:
 
 
 def diff_lines(old: str, new: str, name: str) -> Iterator[str]:
-    """With little context, as other lines of a description may hold a password."""
+    """Show the changes with little context, as other lines of a description may hold a password."""
     sides = old.splitlines(), new.splitlines()
     return unified_diff(*sides, name, f"{name} (repaired)", n=1, lineterm="")
 

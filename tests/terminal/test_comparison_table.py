@@ -3,7 +3,7 @@ from rich.cells import cell_len
 
 from sitespiders.comparison.products import compare
 from sitespiders.comparison.ranking import Terms
-from sitespiders.terminal.comparison import print_comparison
+from sitespiders.terminal.comparison_table import print_comparison
 from tests.comparison.market import market, offer, retailer
 
 

@@ -14,10 +14,10 @@ from sitespiders.errors import SearchError
 from sitespiders.history.store import load_trends
 from sitespiders.items import Offer, identity
 from sitespiders.outcomes import SiteOutcome, Status
-from sitespiders.scrapyd import attempt
-from sitespiders.scrapyd.dispatching import Dispatch, SiteRun
-from sitespiders.scrapyd.results import JobOutcome, State, offer_line
-from sitespiders.scrapyd.targets import Target
+from sitespiders.scrapyd import dispatcher
+from sitespiders.scrapyd.client import Target
+from sitespiders.scrapyd.dispatcher import Dispatcher, SiteTask
+from sitespiders.scrapyd.job import JobOutcome, JobState, offer_to_line
 from tests.loopback import Reply
 from tests.scrapyd.nodes import configure
 
@@ -30,14 +30,14 @@ def offer(name, twin=""):
     return Offer(site="shop", query="kettle", url="https://shop.example/", name=name, **fields)
 
 
-def ended(state=State.OK, status=Status.OK, offers=1, **more):
+def ended(state=JobState.OK, status=Status.OK, offers=1, **more):
     site = SiteOutcome(site="shop", status=status, offers=offers, cause=None if offers else "why")
     return JobOutcome(state, sites=[site], **more)
 
 
 @pytest.fixture(autouse=True)
-def impatience(monkeypatch):
-    monkeypatch.setattr(attempt, "POLL_SECONDS", 0.01)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(dispatcher, "POLL_SECONDS", 0.01)
     monkeypatch.setattr(limits, "JOB_SILENCE_SECONDS", 0.1)
 
 
@@ -47,7 +47,7 @@ def node(serve):
 
     def start(name, outcome=None, status="finished", offers=None, routes=None):
         offers = [offer(f"from {name}")] if offers is None else offers
-        feed = b"".join(offer_line(each, True) for each in offers)
+        feed = b"".join(offer_to_line(sent, True) for sent in offers)
 
         def schedule(visit):
             form = parse_qs(visit.body.decode())
@@ -74,44 +74,44 @@ def node(serve):
 
 
 def dispatch(*nodes, sites=("shop",)):
-    done = Dispatch([SiteRun(site, {"sites": site}) for site in sites], {}, lambda event: None)
-    asyncio.run(done.run([each.target for each in nodes]))
+    done = Dispatcher([SiteTask(site, {"sites": site}) for site in sites], {}, lambda event: None)
+    asyncio.run(done.run([node.target for node in nodes]))
     return done
 
 
 @pytest.mark.parametrize(
     ("outcome", "status", "cause"),
     [
-        (ended(State.RUNNING), "finished", "the job crashed; see http"),
-        (ended(State.RUNNING), "running", "the job hung"),
-        (ended(State.RUNNING), None, "no longer knows the job"),
+        (ended(JobState.RUNNING), "finished", "the job crashed; see http"),
+        (ended(JobState.RUNNING), "running", "the job hung"),
+        (ended(JobState.RUNNING), None, "no longer knows the job"),
         (None, "finished", "left no outcome"),
-        (ended(State.CANCELLED), "finished", "was cancelled"),
+        (ended(JobState.CANCELLED), "finished", "was cancelled"),
         (ended(offers=2), "finished", "found 2 offers, but left 1"),
-        (JobOutcome(State.FAILED, "shop.yaml:2: wrong"), "finished", "shop.yaml:2: wrong"),
-        (ended(State.FAILED, Status.TIMED_OUT, 0), "finished", "why"),
+        (JobOutcome(JobState.FAILED, "shop.yaml:2: wrong"), "finished", "shop.yaml:2: wrong"),
+        (ended(JobState.FAILED, Status.TIMED_OUT, 0), "finished", "why"),
     ],
 )
 def test_a_job_that_went_wrong_runs_on_another_node(node, outcome, status, cause):
-    offers = [] if outcome and outcome.state == State.FAILED else None
+    offers = [] if outcome and outcome.state == JobState.FAILED else None
     done = dispatch(node("a", outcome, status, offers), node("b", ended()))
 
-    assert [each.name for each in done.runs[0].offers] == ["from b"]
+    assert [found.name for found in done.tasks[0].offers] == ["from b"]
     assert cause in done.problems[0]
 
 
 def test_a_shop_that_blocks_is_not_asked_from_another_node(node):
-    blocked = node("a", ended(State.FAILED, Status.BLOCKED, 0), offers=[])
+    blocked = node("a", ended(JobState.FAILED, Status.BLOCKED, 0), offers=[])
     other = node("b", ended())
 
-    assert dispatch(blocked, other).runs[0].outcome.status == Status.BLOCKED
+    assert dispatch(blocked, other).tasks[0].outcome.status == Status.BLOCKED
     assert not other.jobs
 
 
 def test_attempts_are_bounded_and_each_lost_job_is_killed(node):
-    hanging = node("a", ended(State.RUNNING), "running")
+    hanging = node("a", ended(JobState.RUNNING), "running")
 
-    (run,) = dispatch(hanging).runs
+    (run,) = dispatch(hanging).tasks
 
     assert (run.outcome.status, run.offers) == (Status.FAILED, [])
     kills = [visit for visit in hanging.visits if b"signal=KILL" in visit.body]
@@ -131,7 +131,7 @@ def test_a_brief_outage_costs_no_attempt(node):
     answers = iter([Reply("", 502), Reply("", 502)])
     status = {"/status.json": lambda visit: next(answers, OK | {"currstate": "finished"})}
 
-    assert len(dispatch(node("a", ended(), routes=status)).runs[0].attempts) == 1
+    assert len(dispatch(node("a", ended(), routes=status)).tasks[0].jobs) == 1
 
 
 def test_unusable_nodes_are_named_and_skipped(node, monkeypatch):
@@ -149,9 +149,11 @@ def test_unusable_nodes_are_named_and_skipped(node, monkeypatch):
     done = dispatch(*nodes, node("good", ended()))
     never.set()
 
-    assert done.runs[0].outcome.status == Status.OK
-    for each, cause in zip(nodes, unusable, strict=True):
-        assert any(f"Node {each.target.name} " in line and cause in line for line in done.problems)
+    assert done.tasks[0].outcome.status == Status.OK
+    for server, cause in zip(nodes, unusable, strict=True):
+        assert any(
+            f"Node {server.target.name} " in line and cause in line for line in done.problems
+        )
     with pytest.raises(SearchError, match="no Scrapyd node"):
         dispatch(nodes[1])
 
@@ -168,14 +170,14 @@ def test_history_that_jobs_cannot_reach_is_recorded_here(node, cli, tmp_path):
     assert done.returncode == 0, done.stderr
     assert set(load_trends(history, twins)) == set(map(identity, twins))
     feed = json.loads((tmp_path / "site.json").read_text())
-    assert [(each["price"], "#twin" in each) for each in feed] == [("9.90", False)] * 2
+    assert [(row["price"], "#twin" in row) for row in feed] == [("9.90", False)] * 2
     (job,) = good.jobs
     assert (job["sites"], job["queries"], job["limit"]) == (["shop"], ['["kettle"]'], ["7"])
     assert {"HISTORY_URL=", "ALLOW_PRIVATE=127.0.0.1"} <= set(job["setting"])
 
 
 def test_a_site_that_no_node_finished_fails_the_command(node, cli, tmp_path):
-    broken = node("a", JobOutcome(State.FAILED, "unknown site 'shop'"))
+    broken = node("a", JobOutcome(JobState.FAILED, "unknown site 'shop'"))
     configure(tmp_path, project="shops", a=broken.url)
 
     done = cli("dispatch", "kettle", "--sites", "shop", "-O", "offers.json")

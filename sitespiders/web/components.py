@@ -1,4 +1,4 @@
-"""What sets the server's crawls apart from a command's."""
+"""The spiders and the middleware that only the server's crawls use."""
 
 import time
 from collections.abc import Iterable
@@ -7,11 +7,8 @@ from typing import Any
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
-from scrapy.settings import BaseSettings, Settings
 
 from sitespiders.outcomes import PageError, Status
-from sitespiders.runner.crawl import full_settings
-from sitespiders.runner.halting import enable_halting
 from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.product import ProductSpider
 from sitespiders.spiders.state import CrawlState
@@ -19,18 +16,6 @@ from sitespiders.spiders.state import CrawlState
 _ROBOTS_SECONDS = 600
 _ROBOTS_MAX_FILES = 200
 _ROBOTS_MAX_BYTES = 100_000
-_NO_FILES: dict[str, Any] = {"FEEDS": {}, "JOBDIR": None, "REPORT": None, "AGAINST": None}
-_NO_CHATTER = {"LOGSTATS_INTERVAL": 0, "MEMUSAGE_ENABLED": False, "STATS_DUMP": False}
-
-
-def crawl_settings(given: BaseSettings, seconds: float) -> Settings:
-    settings = full_settings(given)
-    own = {"CLOSESPIDER_TIMEOUT": seconds, "SERVE_TOKEN": None}
-    settings.setdict(_NO_FILES | _NO_CHATTER | own, "cmdline")
-    enable_halting(settings)
-    middlewares = {**settings.getdict("DOWNLOADER_MIDDLEWARES"), RobotsMemory: 95}
-    settings.set("DOWNLOADER_MIDDLEWARES", middlewares, "cmdline")
-    return settings
 
 
 class OnePageSpider(ProductSpider):
@@ -50,7 +35,7 @@ class IdleSpider(ShopSpider):
         return ()
 
 
-class RobotsMemory:
+class RobotsMemoryMiddleware:
     """Spares each search a round trip for robots.txt, even where the cache is off."""
 
     _known: dict[str, tuple[float, int, bytes]] = {}
@@ -64,9 +49,9 @@ class RobotsMemory:
     def process_response(self, request: Request, response: Response) -> Response:
         url = request.meta.get("redirect_urls", [request.url])[0]
         is_robots = request.callback is NO_CALLBACK and url.endswith("/robots.txt")
-        is_news = not {"remembered", "cached"}.intersection(response.flags)
+        is_new = not {"remembered", "cached"}.intersection(response.flags)
         body = response.body if response.status == 200 else b""
-        if is_robots and is_news and response.status in (200, 404, 410):
+        if is_robots and is_new and response.status in (200, 404, 410):
             self._remember(url, response.status, body)
         return response
 

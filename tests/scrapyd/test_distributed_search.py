@@ -3,27 +3,28 @@ from scrapy.settings import Settings
 
 from sitespiders.errors import InputError
 from sitespiders.formats.lists import read_queries
-from sitespiders.scrapyd.arguments import job_settings, join_queries, split_queries
-from sitespiders.scrapyd.targets import Target, read_targets
+from sitespiders.scrapyd.client import Target, read_targets
+from sitespiders.scrapyd.distributed_search import build_job_settings, encode_queries
+from sitespiders.spiders.arguments import join_argument
 
 
 def given(**values):
     settings = Settings({"USER_AGENT": "in the egg"})
     settings.setdict(values, priority="cmdline")
-    return job_settings(settings)
+    return build_job_settings(settings)
 
 
 def test_a_long_list_of_queries_fits_on_a_command_line():
     queries = [f'Kühlschrank "{n}" =a,b' for n in range(20_000)]
-    arguments = split_queries(queries)
+    arguments = encode_queries(queries)
     assert max(len(part.encode()) for part in arguments.values()) < 128 * 1024
 
-    join_queries(arguments)
+    join_argument("queries", arguments)
 
     assert list(arguments) == ["queries"]
     assert read_queries(arguments["queries"]) == queries
     with pytest.raises(InputError, match="in parts"):
-        split_queries(queries * 2)
+        encode_queries(queries * 2)
 
 
 def test_only_settings_about_crawling_reach_the_jobs():
@@ -32,6 +33,10 @@ def test_only_settings_about_crawling_reach_the_jobs():
 
     own = {"FEEDS": "{}", "REPORT": "", "HISTORY_URL": ""}
     assert sent == {"DOWNLOAD_DELAY": "2", "ROBOTSTXT_USER_AGENT": agent} | own
+
+
+def test_a_table_of_components_reaches_the_jobs_as_json():
+    assert given(ITEM_PIPELINES='{"mine.Stamp": 5}')["ITEM_PIPELINES"] == '{"mine.Stamp": 5}'
 
 
 @pytest.mark.parametrize(
