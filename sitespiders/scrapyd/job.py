@@ -29,6 +29,7 @@ from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.formats.files import write_file
 from sitespiders.items import FIELDS, Offer
 from sitespiders.outcomes import SiteOutcome
+from sitespiders.pipelines.item_conversion import ItemConverter
 from sitespiders.runner.result import CrawlResult, get_result
 from sitespiders.spiders import signals
 
@@ -75,9 +76,9 @@ class JobOutcome:
             problems=result.problems,
         )
 
-    @classmethod
-    def from_json(cls, data: bytes) -> Self:
-        outcome: Self = _validator(cls).validate_python(json.loads(data))
+    @staticmethod
+    def from_json(data: bytes) -> "JobOutcome":
+        outcome: JobOutcome = _validator(JobOutcome).validate_python(json.loads(data))
         return outcome
 
     def to_json(self) -> bytes:
@@ -115,6 +116,7 @@ class JobRecorder:
         self.folder = folder
         self._is_dispatched = folder.name.startswith(DISPATCH_PREFIX)
         self._scrapyd_pid = os.getppid()
+        self._converter = ItemConverter(crawler.settings)
         self._heartbeat = create_looping_call(self._beat)
         self._redirect_report(crawler.settings)
         _reset_folder(folder, crawler.settings, JobOutcome(JobState.RUNNING))
@@ -140,8 +142,8 @@ class JobRecorder:
 
     def _write_offer(self, item: Any) -> None:
         try:
-            if isinstance(item, Offer):
-                self._offers.write(offer_to_line(item, with_identity=self._is_dispatched))
+            if offer := self._converter.convert(item):
+                self._offers.write(offer_to_line(offer, with_identity=self._is_dispatched))
         except OSError as error:
             message = f"{OFFERS_FILE} can't be written: {error.strerror}"
             self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=True)

@@ -51,7 +51,7 @@ async def sign_in(request: Request) -> Response:
     if access.token and not access.is_token(parse_qs(form.decode("latin-1")).get("token", [""])[0]):
         raise HTTPException(401, "wrong token", {"WWW-Authenticate": "Bearer"})
     response = RedirectResponse(f"./?{request.query_params}".removesuffix("?"), 303)
-    access.admit(request, response)
+    access.set_cookie(request, response)
     return response
 
 
