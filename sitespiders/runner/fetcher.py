@@ -12,7 +12,7 @@ from sitespiders.addon import add_all_defaults
 from sitespiders.description.model import Description, Render
 from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError, SearchError
-from sitespiders.extraction.rules.offers import policies_for
+from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.formats.files import read_bytes
 from sitespiders.formats.lists import as_url, checked_url
 from sitespiders.learning.search.addresses import saved_from
@@ -51,7 +51,7 @@ class PageFetcher:
             return self._fetch_as_described(description, Request(url))
         page = open_page(url_or_file, self.settings)
         url = saved_from(page)
-        return page.replace(url=url if url and policies_for(description, url) else usual_url)
+        return page.replace(url=url if url and get_policies(description, url) else usual_url)
 
     def _fetch_as_described(self, description: Description, request: Request) -> TextResponse:
         shop = DescribedShop.of(description, self._download_options, None)
