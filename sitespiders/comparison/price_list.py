@@ -1,29 +1,19 @@
 """The user's own price list."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from babel.numbers import is_currency
 
+from sitespiders import vocabulary
 from sitespiders.comparison.model import ListLine
-from sitespiders.comparison.quantities import fold, measures_in
 from sitespiders.comparison.sheets import Sheet, rows_of, sign_in
 from sitespiders.errors import InputError
+from sitespiders.extraction.quantities import measures_in
 from sitespiders.formats.tables import Table, normalize_heading, read_table
 
-# A field's own name, then what shop software calls it.
-_HEADINGS = {
-    "name": "product title product_name product_title item item_name description",
-    "price": "our_price my_price your_price selling_price retail_price variant_price",
-    "gtin": "ean upc barcode isbn ean13 ean_13 gtin13 gtin_13 variant_barcode",
-    "mpn": "part_number manufacturer_part_number",
-    "sku": "variant_sku item_number article_number",
-    "brand": "manufacturer vendor",
-    "currency": "",
-    "shipping": "",
-}
-_FIELDS = {key: name for name, keys in _HEADINGS.items() for key in (name, *keys.split())}
 _SIGNS = {"€": "EUR", "£": "GBP"}
 
 
@@ -58,7 +48,9 @@ def _model_name(name: str) -> str | None:
     words = name.split()
     for place, word in enumerate(words):
         if any(map(str.isdigit, word)):
-            is_size = any(each.start == 0 for each in measures_in(fold(" ".join(words[place:]))))
+            is_size = any(
+                each.start == 0 for each in measures_in(vocabulary.fold(" ".join(words[place:])))
+            )
             kept = words[: place if is_size else place + 1]
             return " ".join(kept).rstrip(",;:-–( ") if len(kept) > 1 else None
     return None
@@ -67,7 +59,17 @@ def _model_name(name: str) -> str | None:
 def _field(key: str) -> str | None:
     """`Price (EUR)` is the price too."""
     stem, _, last = key.rpartition("_")
-    return _FIELDS.get(key) or (_FIELDS.get(stem) if is_currency(last.upper()) else None)
+    fields = _fields_by_heading()
+    return fields.get(key) or (fields.get(stem) if is_currency(last.upper()) else None)
+
+
+@cache
+def _fields_by_heading() -> dict[str, str]:
+    return {
+        normalize_heading(heading): field
+        for field, headings in vocabulary.table("price_list_headings").items()
+        for heading in (field, *headings)
+    }
 
 
 def _is_header(keys: list[str]) -> bool:

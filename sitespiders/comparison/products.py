@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from sitespiders.comparison.matching import Group, Overrides, group_offers, title_words
+from sitespiders.comparison.matching import Group, Overrides, group_offers
 from sitespiders.comparison.model import Comparison, ListLine, Product
 from sitespiders.comparison.ranking import Terms, is_used, rank
 from sitespiders.comparison.rates import Rate, Rates
 from sitespiders.comparison.relevance import by_relevance
 from sitespiders.comparison.rivals import check_lines, with_currency
+from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer, identity
 from sitespiders.outcomes import SiteOutcome
 

@@ -7,10 +7,10 @@ from decimal import Decimal
 from statistics import median_high
 
 from sitespiders.comparison.model import RankedOffer, Standing
-from sitespiders.comparison.quantities import quantity_of
 from sitespiders.comparison.rates import Rates, rounded
 from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.availability import parse_condition
+from sitespiders.extraction.quantities import quantity_of
 from sitespiders.items import SOLD_OUT, Offer, identity
 
 # Under this share of its product's usual price, an offer is more likely a misreading,

@@ -1,19 +1,14 @@
 """Products that fit the query before the accessories and noise that shop searches return."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
-from sitespiders.comparison.matching import is_accessory, title_words
 from sitespiders.comparison.model import Fit, Product
+from sitespiders.extraction.query_fit import is_accessory, share_of_query
 from sitespiders.items import Offer
 
 _FITS = list(Fit)
-# A shorter word of the query is found only as a whole word: "pro" is not in "protector".
-_SHORTEST_PART = 4
 
 
 class _Answer(NamedTuple):
@@ -46,38 +41,6 @@ def _answer(product: Product, query: str) -> _Answer:
     share = max(share_of_query(offer, query) for offer in offers)
     accessories = sum(is_accessory(offer.name or "", query) for offer in offers)
     return _Answer(query, share, accessories * 2 > len(offers))
-
-
-def share_of_query(offer: Offer, query: str) -> float:
-    if offer.gtin and query.strip().lstrip("0") == offer.gtin.lstrip("0"):
-        return 1
-    texts = filter(None, (offer.brand, offer.name, offer.mpn, offer.sku))
-    words = [word for text in texts for word in title_words(text)]
-    asked = _query_words(query)
-    # One shop's RTX 4070 is another's RTX4070.
-    joined = {word for pair in pairwise(asked) if "".join(pair) in words for word in pair}
-    return sum(word in joined or _is_among(word, words) for word in asked) / max(len(asked), 1)
-
-
-@lru_cache(maxsize=1024)
-def _query_words(query: str) -> tuple[str, ...]:
-    return tuple(title_words(query))
-
-
-def _is_among(word: str, words: list[str]) -> bool:
-    """Plurals, compounds (Kaffee in Kaffeebohnen) and parts of codes (XM5) count; 15 isn't 150."""
-    if word in words or f"{word}s" in words or word.removesuffix("s") in words:
-        return True
-    if word[0].isdigit() and not word[-1].isdigit():
-        return False
-    is_part = len(word) >= _SHORTEST_PART or not word.isascii() or not word.isalpha()
-    return is_part and not word.isdigit() and _is_spelt_in(word, words)
-
-
-def _is_spelt_in(word: str, words: list[str]) -> bool:
-    """Across the breaks between words, but not ending inside a number: K100 is not in K1000."""
-    end = r"(?!\d)" if word[-1].isdigit() else ""
-    return bool(re.search(" ?".join(map(re.escape, word)) + end, " ".join(words)))
 
 
 def _best_shares(answers: list[list[_Answer]]) -> dict[str, float]:

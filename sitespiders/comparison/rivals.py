@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from sitespiders.comparison.matching import Overrides, group_offers, title_words
+from sitespiders.comparison.matching import Overrides, group_offers
 from sitespiders.comparison.matching.conflicts import conflicts, details_differ
 from sitespiders.comparison.matching.pairs import Pair
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.model import CheckedLine, ListLine, Product, RankedOffer
 from sitespiders.comparison.ranking import Terms, in_order
+from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
 from sitespiders.prices.currencies import currency_of_sign
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sitespiders import vocabulary
 from sitespiders.comparison.cells import (
     Amounts,
     CellError,
@@ -18,11 +19,11 @@ from sitespiders.comparison.cells import (
 )
 from sitespiders.errors import InputError
 from sitespiders.formats.feed_values import unescape_cell
+from sitespiders.formats.scalars import as_boolean
 from sitespiders.formats.tables import Table
 from sitespiders.prices.currencies import currency_code, currency_of_sign, known_sign
 
 _MONEY = ("price", "regular_price", "shipping")
-_TRUE = frozenset({"true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar"})
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Sheet:
         self._left_out: defaultdict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
         self._readers: dict[str, Callable[[str], Any]] = {
             **dict.fromkeys(("price", "regular_price"), self._money),
-            "shipping": lambda text: self._money("0" if text.casefold() == "free" else text),
+            "shipping": lambda text: self._money("0" if _is_free(text) else text),
             "tax_added": lambda text: self._amounts.read(text.removesuffix("%")),
             "currency": _currency,
             "condition": str,
@@ -82,7 +83,7 @@ class Sheet:
             "sku": read_code,
             "mpn": read_code,
             "seen_at": times.read,
-            "repaired": lambda text: text.casefold() in _TRUE,
+            "repaired": _is_true,
         }
 
     def values(self, row: SheetRow) -> dict[str, Any]:
@@ -141,6 +142,14 @@ def sign_in(row: SheetRow, name: str) -> str | None:
 def _known_sign_in(amount: str) -> str | None:
     sign = currency_sign(amount)
     return (known_sign(sign.rstrip(".")) or currency_code(sign)) if sign else None
+
+
+def _is_true(text: str) -> bool:
+    return bool(as_boolean(text)) or vocabulary.lower(text) in vocabulary.words("spreadsheet_true")
+
+
+def _is_free(text: str) -> bool:
+    return text[0].isalpha() and bool(vocabulary.pattern("free").fullmatch(vocabulary.lower(text)))
 
 
 def _currency(text: str) -> str:

@@ -1,41 +1,159 @@
-"""For a shop that can only list everything: which of its rows answer a query."""
+"""Whether an offer fits a query.
+
+Catalogues, the comparison's order, watches, the history's search and learning all ask here.
+"""
 
 import re
-import unicodedata
+from functools import lru_cache
 from itertools import accumulate
+from typing import Protocol
 
-from sitespiders.items import Offer
+from sitespiders.extraction.title_words import (
+    BREAK,
+    accessory_kinds,
+    known_words,
+    parse_title,
+    split_at_for,
+)
+from sitespiders.vocabulary import fold
 
-_SHORTEST_PART = 4
+# A shorter word of the query is found only as a whole word: "pro" is not in "protector".
+MIN_PART_LENGTH = 4
+# A smaller whole number is a model's, and is not found in a measure or a code:
+# "pixel 8" is not in "Pixel 7 8GB", though "pixel 256" is in "Pixel 7 256GB".
+MIN_SIZE_NUMBER = 20
+# So many neighbouring words may be written as one: WH 1000 XM5.
+MAX_JOINED_WORDS = 3
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_PIECE_OF_CODE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]{2,}")
+_PLURAL_ENDING = re.compile(r"(?:(?<=ss|sh|ch)|(?<=x))es$|(?<=\w[^\Ws\d])s$")
 
 
-def fits_query(offer: Offer, query: str) -> bool:
-    """Is every word of the query in the offer's name, brand or codes?"""
-    texts = (offer.name, offer.brand, offer.sku, offer.mpn, offer.gtin)
-    words = _words(" ".join(filter(None, texts)))
-    return all(_is_among(word, words) for word in _words(query))
+class Named(Protocol):
+    """An offer, or a stored one."""
+
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def brand(self) -> str | None: ...
+    @property
+    def sku(self) -> str | None: ...
+    @property
+    def mpn(self) -> str | None: ...
+    @property
+    def gtin(self) -> str | None: ...
 
 
-def _is_among(word: str, words: list[str]) -> bool:
-    if word.isdecimal():
-        return word in words
-    wanted = _singular(word)
-    # Kocher is in Wasserkocher, but tea is not in steam. Some scripts have no spaces.
-    is_part = len(wanted) >= _SHORTEST_PART or not word.isascii()
-    if is_part and any(wanted in each for each in words):
+def fits_query(offer: Named, query: str) -> bool:
+    """Tell whether every word of the query is in the offer's name, brand or codes."""
+    return share_of_query(offer, query) == 1
+
+
+def share_of_query(offer: Named, query: str) -> float:
+    """Return the share of the query's words that are in the offer's name, brand or codes."""
+    # A GTIN is the same with any number of leading zeros.
+    gtin = (offer.gtin or "").lstrip("0")
+    gtins = [word for word in query.split() if gtin and word.lstrip("0") == gtin]
+    others = filter(None, (offer.brand, offer.mpn, offer.sku, *gtins))
+    return share_in_text(offer.name or "", query, *others)
+
+
+def share_in_text(text: str, query: str, *more_texts: str) -> float:
+    """Return the share of the query's words that are in a title, or in the texts beside it.
+
+    Plurals, translations, other units, compounds (Kaffee in Kaffeebohnen) and other spacing count.
+    """
+    asked = _word_pairs(query)
+    if not asked:
+        return float(fold(query) in fold(text))
+    offered = _OfferedWords(text, more_texts)
+    is_found = [offered.has(word, written) for word, written in asked]
+    for start in range(len(asked) if not all(is_found) else 0):
+        for end in range(start + 2, min(start + MAX_JOINED_WORDS, len(asked)) + 1):
+            if offered.has_joined("".join(written for _, written in asked[start:end])):
+                is_found[start:end] = [True] * (end - start)
+    return sum(is_found) / len(asked)
+
+
+def is_accessory(title: str, query: str) -> bool:
+    """Tell whether a title is an accessory for the thing that the query names."""
+    words, asked = parse_title(title).words, parse_title(query).words
+    if wanted := accessory_kinds(asked):
+        return bool(accessory_kinds(words)) and wanted.isdisjoint(words)
+    if accessory_kinds(words).difference(asked):
         return True
-    # Runs of words too, so that airpods finds Air Pods.
-    runs = (run for start in range(len(words)) for run in accumulate(words[start : start + 3]))
-    alike = (run for run in runs if run[0] == word[0])
-    return any(_singular(run) == wanted or f"{word}s" == run or f"{run}s" == word for run in alike)
+    own, target = split_at_for(words)
+    named = [word for word in asked if word not in (BREAK, "for", "with", "and")]
+    return "for" not in asked and (
+        sum(word in target and word not in own for word in named)
+        > sum(word in own for word in named)
+    )
 
 
-def _words(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", re.sub("['’]", "", text.casefold()))
-    return re.findall(r"\d+|[^\W\d_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+class _OfferedWords:
+    """The words of an offer's texts, in the forms that a query's word is looked up in."""
+
+    def __init__(self, title: str, more_texts: tuple[str, ...]) -> None:
+        self._title = _word_pairs(title)
+        self._pairs = [*self._title, *(pair for text in more_texts for pair in _word_pairs(text))]
+        self._whole = {form for pair in self._pairs for form in pair}
+
+    def has(self, word: str, written: str) -> bool:
+        if word in self._whole or written in self._whole:
+            return True
+        if _NUMBER.fullmatch(word):
+            is_size = "." in word or float(word) >= MIN_SIZE_NUMBER
+            return is_size and word in self._pieces()
+        if word != written and written[0].isdigit():  # a measure, which counts only whole
+            return False
+        return word in self._pieces() or self._spells(written) or self._has_part(word, written)
+
+    def has_joined(self, run: str) -> bool:
+        """Look for several words of the query written as one: iphone15 in iPhone15Pro."""
+        starts = (word[len(run) :] for word in self._whole if word.startswith(run))
+        return any(not rest or (run[-1].isdigit() and rest[0].isalpha()) for rest in starts)
+
+    def _pieces(self) -> set[str]:
+        """Take the title's codes, measures and phrases apart: RTX4070Ti has rtx, 4070 and ti."""
+        joined = (written for _, written in self._title if not written.isalpha())
+        return set(_PIECE_OF_CODE.findall(" ".join(joined).replace(",", ".")))
+
+    def _spells(self, word: str) -> bool:
+        """Look for the word in the singular or the plural, and spaced in any way: Air Pods."""
+        words = [part for _, written in self._pairs for part in written.split()]
+        starts = (place for place, first in enumerate(words) if first[0] == word[0])
+        runs = (run for at in starts for run in accumulate(words[at : at + MAX_JOINED_WORDS]))
+        wanted = _singulars(word)
+        return any(not wanted.isdisjoint(_singulars(run)) for run in runs)
+
+    def _has_part(self, word: str, written: str) -> bool:
+        """Look inside compounds and codes, but never inside a number: K100 is not in K1000."""
+        stem = min(_singulars(written), key=len)
+        part = stem if len(stem) >= MIN_PART_LENGTH else written
+        if len(part) < MIN_PART_LENGTH and part.isascii() and part.isalpha():
+            return False
+        # "Womens" is another choice than "mens", not a compound of it.
+        choices = known_words().choices
+        kind = choices.get(word, "")
+        text = " ".join(form for other, form in self._pairs if choices.get(other) != kind)
+        if part.isalpha():
+            return part in text
+        spaced_freely = " ?".join(map(re.escape, part))
+        start, end = r"(?<!\d)" * part[0].isdigit(), r"(?!\d)" * part[-1].isdigit()
+        return re.search(start + spaced_freely + end, text) is not None
 
 
-def _singular(word: str) -> str:
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    return re.sub(r"(?:(?<=ss|sh|ch)|(?<=x))es$|(?<=\w[^s])s$", "", word)
+@lru_cache(maxsize=1024)
+def _word_pairs(text: str) -> tuple[tuple[str, str], ...]:
+    """Return each word in its standard spelling and as it is written."""
+    title = parse_title(text)
+    return tuple(pair for pair in zip(title.words, title.written, strict=True) if pair[0] != BREAK)
+
+
+@lru_cache(maxsize=4096)
+def _singulars(word: str) -> frozenset[str]:
+    """Return the word and what its singular may be: hoodies is hoodie, batteries is battery."""
+    forms = {word, _PLURAL_ENDING.sub("", word)}
+    if word.endswith("es") and len(word) > MIN_PART_LENGTH:
+        forms |= {word[:-1], re.sub("ies$", "y", word)}
+    return frozenset(forms)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import islice
 from operator import attrgetter, itemgetter
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, exists, func, or_, select
 
 from sitespiders.comparison.trends import Trend
+from sitespiders.extraction.query_fit import fits_query
 from sitespiders.history.database import (
     column_in,
     connect,
@@ -52,15 +53,14 @@ def load_trends(url: str, seen: Iterable[Offer]) -> dict[str, Trend]:
 
 def load_price_histories(url: str, query: str = "", limit: int | None = None) -> list[PriceHistory]:
     """The offers that `query` names or has found, those that it names first."""
-    order = (_named(query).desc(), offers.c.search_text, offers.c.site, offers.c.id)
-    found = _search(url, _matching(query).order_by(*order).limit(limit))
+    found = _search(url, query, limit=limit)
     return [history for offer, spans in found if (history := PriceHistory.of(offer, spans))]
 
 
 def load_changes(url: str, query: str, since: datetime) -> list[PriceChange]:
     """Drops, rises, vanished and new offers: in that order, and the largest moves first."""
     moved = exists().where(prices.c.offer_id == offers.c.id, prices.c.first_seen >= since)
-    found = _search(url, _matching(query).where(moved | (offers.c.vanished_at >= since)))
+    found = _search(url, query, moved | (offers.c.vanished_at >= since))
     changes = (each for offer, spans in found for each in iter_changes(offer, spans))
     return sorted((each for each in changes if each.at >= since), key=PriceChange.importance)
 
@@ -127,20 +127,47 @@ def query_key(query: str | None) -> str:
     return (make_storable(query) or "")[:_QUERY_KEY_LENGTH]
 
 
-def _search(url: str, wanted: Select[Any]) -> Iterator[tuple[StoredOffer, list[Span]]]:
+def _search(
+    url: str, query: str, *conditions: ColumnElement[bool], limit: int | None = None
+) -> Iterator[tuple[StoredOffer, list[Span]]]:
     if is_missing_file(url):
         return
     with connect(url) as connection:
-        for chunk in split_into_chunks(connection.execute(wanted).all()):
-            spans = load_spans(connection, [row.id for row in chunk])
-            yield from ((StoredOffer._make(row[1:]), spans[row.id]) for row in chunk)
+        found = list(islice(_find_offers(connection, query, conditions), limit))
+        for chunk in split_into_chunks(found):
+            spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
+            yield from ((offer, spans[offer_id]) for offer_id, offer in chunk)
 
 
-def _matching(query: str) -> Select[Any]:
-    found_by = func.lower(finds.c.query) == func.lower(query_key(query))
-    return select(*offers.c["id", *StoredOffer._fields]).where(
-        _named(query) | offers.c.id.in_(select(finds.c.offer_id).where(found_by))
+def _find_offers(
+    connection: Connection, query: str, conditions: Sequence[ColumnElement[bool]]
+) -> Iterator[tuple[int, StoredOffer]]:
+    """Yield the offers that fit the query, then the others that shops have returned for it.
+
+    The database narrows the offers down to those whose text holds the query's words.
+    """
+    listed = (
+        select(*offers.c["id", *StoredOffer._fields])
+        .where(*conditions)
+        .order_by(offers.c.search_text, offers.c.site, offers.c.id)
     )
+    fitting = set()
+    with connection.execute(listed.where(_named(query))) as rows:
+        for row in rows:
+            if _fits(offer := StoredOffer._make(row[1:]), query):
+                fitting.add(row.id)
+                yield row.id, offer
+    found_by = select(finds.c.offer_id).where(
+        func.lower(finds.c.query) == func.lower(query_key(query))
+    )
+    for row in connection.execute(listed.where(offers.c.id.in_(found_by))).all():
+        if row.id not in fitting:
+            yield row.id, StoredOffer._make(row[1:])
+
+
+def _fits(offer: StoredOffer, query: str) -> bool:
+    words = [word for word in query.split() if word not in (offer.site, offer.url)]
+    return not words or fits_query(offer, " ".join(words))
 
 
 def _named(query: str) -> ColumnElement[bool]:

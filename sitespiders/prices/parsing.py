@@ -133,7 +133,7 @@ def bare_prices(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
 
 
 def _joins_a_range(text: str) -> bool:
-    return text in ("-", "~") or text in vocabulary.words("price_range")
+    return text in ("-", "~") or text in vocabulary.words("range_joiner")
 
 
 def _may_precede_a_price(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from sitespiders.vocabulary import any_of, lower, regex
+from sitespiders.vocabulary import any_of, lower, phrases_to_regex, regex, table, words
 
 
 class Role(StrEnum):
@@ -22,6 +22,8 @@ class Role(StrEnum):
 
 
 _USUALLY_AFTER = frozenset({Role.BEFORE_TAX, Role.UNIT, Role.INSTALMENT, Role.CURRENT})
+# The keys of the vocabulary's `units` that a unit price can be for.
+_PRICED_UNITS = ("g", "kg", "oz", "lb", "ml", "cl", "dl", "l", "floz", "m", "ft")
 # How far from its amount a label is looked for, in characters.
 LABEL_LENGTH = 48
 
@@ -66,9 +68,15 @@ def _role_of(label: re.Match[str] | None) -> Role | None:
 
 
 @cache
+def _measure() -> str:
+    units = (spelling for key in _PRICED_UNITS for spelling in table("units")[key])
+    return phrases_to_regex(words("measure").union(units))
+
+
+@cache
 def _label_before() -> re.Pattern[str]:
     """Match a label at the end of a text. The one that starts first wins, then the first here."""
-    tax, measure = regex("tax"), regex("measure")
+    tax, measure = regex("tax"), _measure()
     per_unit = rf"(?:{regex('per')} ?(?:1 ?|100 ?)?|{regex('price')} ?/ ?|\b1 ?(?=\w+ ?=)){measure}"
     free_above = rf"{regex('free')}.{{0,25}}{regex('starting_from')}"
     labels = {
@@ -81,7 +89,7 @@ def _label_before() -> re.Pattern[str]:
         Role.MEMBER.name: regex("member_price"),
         Role.SHIPPING.name: regex("shipping"),
         Role.BEFORE_TAX.name: rf"{regex('before_tax')}|{regex('excluding')}\.? ?{tax}",
-        Role.SECOND_HAND.name: regex("condition_used", "condition_refurbished"),
+        Role.SECOND_HAND.name: regex("second_hand_price"),
         Role.CURRENT.name: rf"{regex('current_price')}|{regex('including')}\.? ?{tax}",
     }
     filler = rf"{regex('price', 'starting_from', 'label_filler')}|\b\d+ ?%"
@@ -93,7 +101,7 @@ def _label_after() -> re.Pattern[str]:
     """Match a label at the start of a text, unless it reads better as the next amount's."""
     tax = rf"\.? ?(?:\d+ ?% )?{regex('tax')}"
     with_tax = regex("current_price_after")
-    per_unit = rf"(?:/|{regex('per', 'per_after')}) ?(?:\d+ ?)?{regex('measure')}"
+    per_unit = rf"(?:/|{regex('per', 'per_after')}) ?(?:\d+ ?)?{_measure()}"
     per_period = f"(?:/|{regex('per', 'per_after', 'per_period')}) ?{regex('period')}"
     labels = {
         Role.FORMER.name: rf"{regex('former_price_after')}(?!.{{0,9}}\d)",

@@ -11,9 +11,21 @@ from functools import cache
 from importlib.resources import files
 
 from sitespiders.vocabulary.language_files import Vocabulary
-from sitespiders.vocabulary.notation import lower, phrases_to_regex
+from sitespiders.vocabulary.notation import fold, lower, phrases_to_regex
 
-__all__ = ["any_of", "load", "lower", "mentions", "pattern", "regex", "table", "words"]
+__all__ = [
+    "any_of",
+    "fold",
+    "folded_words",
+    "load",
+    "lower",
+    "mentions",
+    "pattern",
+    "phrases_to_regex",
+    "regex",
+    "table",
+    "words",
+]
 
 
 @cache
@@ -26,6 +38,12 @@ def load() -> Vocabulary:
 def words(*concepts: str) -> frozenset[str]:
     """Return the phrases of these concepts, with their brackets spelt out, for exact lookups."""
     return frozenset(phrase for concept in concepts for phrase in load().phrases(concept))
+
+
+@cache
+def folded_words(*concepts: str) -> frozenset[str]:
+    """Return `words`, for lookups in text that has been through `fold`."""
+    return frozenset(map(fold, words(*concepts)))
 
 
 @cache

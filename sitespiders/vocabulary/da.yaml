@@ -16,6 +16,9 @@ tax: [moms]
 excluding: [ekskl, uden]
 other_amount_after: [pant]
 
+# Product titles
+filler: [og, til]
+
 # Stock and condition
 in_stock: [på lager]
 out_of_stock: [udsolgt, (ikke|ej) (i|på) lager, (ikke|ej) (længere) tilgængelig*]

@@ -14,7 +14,7 @@ price_lead_in: [now, only, from, was, sale, mrp, rrp, cost]
 price_follower: [each, ea, per, only, net, inc, incl, ex, excl, vat]
 
 # Joins the two ends of a range: "10 to 20 €".
-price_range: [to]
+range_joiner: [to]
 
 # Stands before the lowest of several prices.
 starting_from: [from]
@@ -60,10 +60,8 @@ per_after: [a, an]
 # The same, but only before a period: "5 € im Monat".
 per_period: []
 
-# What a unit price is for.
-measure: [kg, kilo*, g, gr, gram(m)(s), lb(s), pound, oz, ounce, fl. oz, l, lt, ltr, lit(er|re),
-  ml, cl, m, m2, m², met(er|re), sq. *, ft, foot, count, ct, wash, sheet, serving, min, minute,
-  dose, load, tablet, capsule]
+# What a unit price may be for, besides the weights, volumes and lengths under units.
+measure: [m2, m², sq. *, count, ct, wash, sheet, serving, min, minute, dose, load, tablet, capsule]
 
 # Labels one payment of several.
 instalment: [<number> (x|×), (payment|instalment|installment)(s), monthly, financ*, emi, per month,
@@ -121,6 +119,377 @@ other_amount: [(used|refurbished|new) from, last sold (for), trade in, rent(al),
 # Follows such an amount.
 other_amount_after: [or more, and (up|over|above), gift-card, voucher, (with|after) (*) trade,
   deposit, down]
+
+# Labels the price of a used item that is offered beside the new one.
+second_hand_price: [used, refurbished, pre-owned, open box]
+
+# Product titles
+
+# Words and two-word phrases of titles, under the word that they are compared as. The concepts from
+# here to filler take plain words and brackets only, and ignore accents.
+synonyms:
+  for: [fits, fit for, suitable for, compatible with, compatible for]
+  compatible: []
+  oc: [overclocked]
+  cellular: [lte]
+  usba: [usb a]
+  microusb: [micro usb]
+  digitaledition: [digital edition]
+  with: [incl, including, includes, included]
+  and: []
+  pro: [professional, prof]
+  standard: [std]
+  deluxe: [dlx]
+  premium: [prem]
+  upgrade: [upg, upgr, upgrd, upsell]
+  academic: [education, educational, edu, student edition, acad]
+  edition: [ed]
+  generation: [gen]
+  mark: [mk]
+  wifi: [wi fi]
+  wd: [western digital]
+  hp: [hewlett packard]
+  tshirt: [t shirt]
+  wireless: [cordless]
+  headphones: [headphone, earbuds, earphones, headset]
+  mouse: []
+  keyboard: []
+  speaker: [speakers, loudspeaker]
+  coffee: []
+  milk: []
+  laptop: [notebook]
+  watch: [smartwatch]
+  smartphone: []
+  motherboard: [mainboard]
+  processor: [cpu]
+  printer: []
+  console: []
+  toothbrush: []
+  toothpaste: []
+  kettle: []
+  tv: [television, hdtv]
+  camera: [cameras]
+  vacuum: []
+  shoes: [shoe, trainers, trainer, sneaker, sneakers]
+  zero: [zero sugar, sugar free, sugarfree, no sugar]
+  decaf: [decaffeinated, caffeine free]
+  organic: []
+  refill: [refills]
+  kids: [kid, junior, jr, childrens, children, youth, toddler]
+  tray: [oem, bulk]
+  twinpack: [twin pack, 2x pack, duopack, multipack]
+  aluminium: [aluminum, aluminium case, aluminum case]
+  titanium: [titanium case]
+  chargingcase: [charging case]
+  jewelcase: [jewel case, jc]
+  teabags: [tea bags]
+  rackmount: [rack mount]
+  hd: [high definition]
+  speed: [high speed]
+  performance: [high performance]
+  quality: [high quality]
+  powerbank: [power bank, portable charger]
+  emount: [e mount]
+  xlcapacity: [xl capacity, large capacity]
+  bottommount: [bottom mount]
+  wideangle: [wide angle]
+  bluray: [blu ray]
+  frontload: [front load, front loading]
+  tower: [tower case]
+  dualsim: [dual sim]
+  ultrahd: [ultra hd, uhd]
+  xl: [x large, extra large]
+  xxl: [2xl, xx large]
+  2: [ii, two]
+  3: [iii, three]
+  4: [iv, four]
+  5: [five]
+  6: [vi, six]
+  7: [vii]
+  8: [viii]
+
+# Two titles with different colours are two products.
+colours:
+  black: [blk]
+  white: [wht]
+  grey: [gray]
+  silver: []
+  gold: [golden]
+  blue: []
+  red: []
+  green: []
+  yellow: []
+  pink: [rose]
+  purple: [violet]
+  brown: []
+  orange: []
+  graphite: []
+  midnight: []
+  starlight: []
+  navy: []
+  beige: []
+  cyan: []
+  magenta: []
+  teal: []
+  turquoise: []
+  khaki: []
+  burgundy: []
+  ivory: []
+  bronze: []
+  copper: []
+  charcoal: []
+  anthracite: []
+  lavender: []
+  lilac: []
+  coral: []
+  obsidian: []
+  porcelain: []
+  hazel: []
+  ultramarine: []
+  bisque: []
+  stainless: [steel, steel case, stainless steel]
+
+# Other words that exclude each other, as kind/word: a mouse is wired or wireless.
+variants:
+  wearer/men: [mens, man]
+  wearer/women: [womens, woman, ladies, wmns]
+  wearer/boys: [boy]
+  wearer/girls: [girl]
+  battery/aa: []
+  battery/aaa: []
+  battery/aaaa: []
+  size/xxs: []
+  size/xs: []
+  size/small: []
+  size/medium: []
+  size/large: []
+  size/xl: []
+  size/xxl: []
+  size/xxxl: [3xl]
+  camera kit/body: []
+  camera kit/lens: [lenses]
+  connection/wired: [corded]
+  connection/wireless: []
+  placing/internal: []
+  placing/external: []
+  bed/single: []
+  bed/double: []
+  bed/twin: []
+  bed/queen: []
+  bed/king: []
+  side/left: []
+  side/right: []
+  end/front: []
+  end/rear: []
+  platform/ps3: [playstation 3]
+  platform/ps4: [playstation 4]
+  platform/ps5: [playstation 5]
+  platform/xbox: []
+  platform/nintendo: []
+  platform/psp: []
+  system/windows: [win]
+  system/mac: [macintosh]
+  grind/beans: [bean]
+  grind/ground: []
+  grind/instant: []
+  fat/whole: []
+  fat/semi: []
+  fat/skimmed: [skim]
+  fizz/still: []
+  fizz/sparkling: []
+  pet/dog: [dogs]
+  pet/cat: [cats]
+  pet/puppy: []
+  pet/kitten: []
+  hair care/shampoo: []
+  hair care/conditioner: []
+  scent/edt: []
+  scent/edp: []
+  scent/edc: []
+  binding/paperback: []
+  binding/hardcover: [hardback]
+  binding/audiobook: []
+  binding/ebook: []
+  flavour/vanilla: []
+  flavour/chocolate: [choc]
+  flavour/strawberry: []
+  flavour/raspberry: []
+  flavour/cherry: []
+  flavour/lemon: []
+  flavour/lime: []
+  flavour/mango: []
+  flavour/banana: []
+  flavour/peach: []
+  flavour/caramel: []
+  flavour/hazelnut: []
+  flavour/almond: []
+  flavour/coconut: []
+  flavour/mint: [peppermint]
+  flavour/chicken: []
+  flavour/beef: []
+  flavour/salmon: []
+  flavour/lamb: []
+  flavour/tuna: []
+
+# Things that are sold for other things.
+accessories:
+  case: [cases, cover, covers, sleeve, pouch, folio, skin, skins, bumper]
+  descaler: [descaling]
+  protector: [protectors, tempered glass]
+  strap: [straps, wristband, watchband]
+  pads: [earpads, ear pads, cushions, eartips, ear tips]
+  charger: [chargers]
+  mount: [mounts, mounting, holder, bracket]
+  sticker: [stickers, decal]
+
+# The same, but the word may also describe the thing itself: filter coffee, a stand mixer.
+parts:
+  cradle: []
+  cable: [cables, cord]
+  adapter: [adaptor]
+  stand: []
+  dock: [docking]
+  filter: [filters]
+  battery: [batteries]
+  bag: [bags]
+  band: [bands, bracelet]
+  remote: [remote control, remote controller]
+  controller: []
+  heads: [brush head]
+  film: []
+  propellers: []
+  blades: []
+  attachment: []
+  lid: []
+  grip: []
+  hood: []
+  headband: []
+  warranty: []
+
+# A title may leave its kind out, but a mouse is not a keyboard. Translate these under synonyms.
+product_kinds: [headphones, mouse, keyboard, speaker, watch, tv, monitor, laptop, tablet,
+  smartphone, camera, printer, console, vacuum, router, drone, kettle, shoes, toothbrush,
+  toothpaste, motherboard, processor]
+
+# Makes another product of the name before it: Pixel 8 Pro.
+editions: [pro, max, plus, ultra, mini, lite, super, ti, xt, xtx, gre, se, fe, air, oled, slim, xl,
+  fold, flip, neo, evo, qvo, elite, premium, deluxe, ultimate, platinum, signature, advanced,
+  extreme, turbo, sport, nano, solar, cellular, classic, ice, anc, oc, lightning, usba, microusb,
+  digitaledition, upgrade, academic, zero, diet, light, decaf, refill, kids, bundle, twinpack,
+  sensitive, unsalted, gluten, lactose, vegan, intense, absolute, wide]
+
+# Marks a copy of the maker's own product.
+imitations: [compatible, replacement, replacements, remanufactured, refilled, generic, alternative,
+  replica, dummy]
+
+# From this word on, a page's title is about the shop.
+sales_talk: [buy, prices, offers, reviews, overview, wholesale]
+
+# One shop writes it and another leaves it out.
+filler: [a, an, the, of, in, on, to, by, at, from, or, and, with, for, only, accessories,
+  accessory, dvd, cd, ai, edition, originals, new, brand, genuine, original, official,
+  authentic, latest, sealed, sale, offer, deal, buy, online, price, prices, cheap, best, free,
+  shipping, delivery, fast, stock, uk, us, eu, version, model, series, generation, mark, type,
+  size, gr, colour, color, finish, flavour, flavor, flavoured, scent, pack, packs, packet, set,
+  box, boxed, retail, bottle, bottles, can, cans, tin, jar, tub, tube, carton, bag, each, value,
+  item, unit, piece, pair, inc, llc, ltd, corp, co, company, used, refurbished, renewed,
+  recertified, reconditioned, preowned, pre, owned, open, grade, excellent, good, condition,
+  unlocked, sim, dualsim, simlock, smartphone, phone, mobile, android, wireless, bluetooth, noise,
+  cancelling, canceling, cancellation, active, over, ear, headphones, earbuds, earphones, headset,
+  true, stereo, portable, smart, digital, electric, electronic, rechargeable, automatic, compact,
+  lightweight, waterproof, performance, quality, speed, internal, external, desktop, computer, pc,
+  laptop, tablet, monitor, display, screen, tv, led, lcd, hd, fhd, full, ultrahd, hdr, ips,
+  processor, cpu, graphics, graphic, card, video, nvidia, geforce, radeon, dlss, ray, tracing,
+  memory, ram, storage, drive, hard, disk, disc, ssd, hdd, solid, state, nvme, pcie, sata, flash,
+  mouse, keyboard, speaker, camera, mirrorless, console, game, games, printer, ink, cartridge,
+  router, vacuum, cleaner, stick, machine, maker, appliance, kitchen, home, watch, smartwatch,
+  running, shoes, unisex, adult, adults, toy, toys, building, kit, gift, alkaline, drink, soft,
+  beverage, food, coffee, moisturising, moisturizing, software, system, technology, usb, gps, wifi]
+
+# Is dropped from a title, since it looks like a number or a colour of the product.
+title_noise: [page <number>, black friday, red eye]
+
+# Stands before a clothing or shoe size.
+size_label: [size, sz]
+
+# Shops write this where they have no maker's part number.
+no_part_number: [none, null, unknown, does not apply, not applicable]
+
+# Quantities
+
+# What follows a number in a title, in plain words and brackets only. A piece is anything counted.
+units:
+  mg: [mg]
+  g: [g, gr(s), gm(s), gram(s)]
+  kg: [kg(s), kilo(s), kilogram(s), kilogramme(s)]
+  oz: [oz, ounce(s)]
+  lb: [lb(s), pound(s)]
+  ml: [ml, millilit(re|er)(s)]
+  cl: [cl]
+  dl: [dl]
+  l: [l, lt, ltr, lit(re|er)(s)]
+  floz: [fl(.)( )oz, fluid ounce(s)]
+  mb: [mb]
+  gb: [gb, gig]
+  tb: [tb]
+  mm: [mm]
+  cm: [cm]
+  m: [m, met(re|er)(s)]
+  in: ['"', "''", ”, ″, in, inch(es)]
+  ft: [ft, feet, foot]
+  cuft: [cuft]
+  w: [w, watt(s)]
+  v: [v, volt(s)]
+  mah: [mah]
+  ah: [ah]
+  hz: [hz]
+  mhz: [mhz]
+  ghz: [ghz]
+  mp: [mp, megapixel(s)]
+  percent: ["%"]
+  piece: [pack(s), pk, pck, pc(s), piece(s), ct, count, can(s), capsules, caps, pods, tablets,
+    tabs, bags, teabags, sachets, rolls, bottles]
+
+# Stands before the number of pieces.
+pack_of: [(pack|packet|set|box|case|lot) of]
+
+# Says that a weight is that of one piece and not of the whole pack.
+each: [each, pack of]
+
+# Stands before an amount that is a basis and not the contents: "per 100 g".
+per_amount: [per]
+
+# Follows a weight that is not the product's: "20 g protein".
+nutrient: [(of) (protein|fat|sugar)]
+
+# The exceptions to that.
+without_nutrient: [(protein|fat|sugar) free]
+
+# Beside these, a weight or a volume is what the thing holds, bears or weighs.
+durable_goods: [up to, max, capacity, load, mixer, kettle, fryer, cooker, oven, microwave, fridge,
+  freezer, refrigerator, washing machine, washer, dryer, blender, vacuum, backpack, rucksack,
+  suitcase, mug, flask, tumbler, scale(s), laptop, notebook, mouse, water bottle, bin, trash,
+  garbage, pan, saucepan, casserole, bucket, tank, dumbbell(s)]
+
+# Beside these, 8G is gigabytes and not grams.
+electronics: [rtx*, gtx*, geforce*, radeon*, graphic(s) card*, ryzen*, ssd*, microsd*, wi-fi*,
+  router*, ram, lte, (g)ddr<number>*]
+
+# Spreadsheets
+
+# Other headings for the columns of a user's price list.
+price_list_headings:
+  name: [product, title, product (name|title), item (name), description]
+  price: [(our|my|your|selling|retail|variant) price]
+  gtin: [ean, upc, barcode, isbn, ean( )13, gtin( )13, variant barcode]
+  mpn: [(manufacturer) part number]
+  sku: [variant sku, (item|article) number]
+  brand: [manufacturer, vendor]
+  currency: []
+  shipping: []
+
+# What a spreadsheet in this language makes of TRUE.
+spreadsheet_true: []
 
 # Stock and condition
 

@@ -3,7 +3,7 @@
 # Prices
 price: [prezzo]
 price_follower: [iva]
-price_range: [a]
+range_joiner: [a]
 label_filler: [da]
 not_a_label: [non soci]
 current_price: [ora, iva incl*]
@@ -12,7 +12,6 @@ former_price: [listino, anziché, invece di, prezzo (pieno|consigliato)]
 saving: [risparmi*, sconto]
 saving_after: [di sconto]
 per: [al]
-measure: [litr(o|i), metro, chilo]
 instalment: [rate (da|di), rata (mensile)]
 instalment_after: [mensil(e|i)]
 period: [mese]
@@ -26,6 +25,64 @@ excluding: [senza]
 before_tax: [iva esclusa]
 before_tax_after: [iva esclusa]
 other_amount: [oltre]
+second_hand_price: [usato]
+
+# Product titles
+synonyms:
+  for: [per]
+  compatible: [compatibile]
+  with: [con]
+  generation: [generazione]
+  headphones: [cuffie]
+  keyboard: [tastiera]
+  coffee: [caffè]
+  shoes: [scarpe]
+  decaf: [decaffeinato]
+colours:
+  black: [nero, nera]
+  white: [bianco, bianca]
+  grey: [grigio]
+  silver: [argento]
+  blue: [blu]
+  red: [rosso]
+  green: [verde]
+  yellow: [giallo]
+  pink: [rosa]
+  purple: [viola]
+  brown: [marrone]
+  orange: [arancione]
+  graphite: [grafite]
+variants:
+  wearer/men: [uomo]
+  wearer/women: [donna]
+  grind/beans: [grani]
+  grind/ground: [macinato]
+  flavour/chicken: [pollo]
+accessories:
+  case: [custodia]
+  protector: [pellicola]
+  strap: [cinturino]
+  charger: [caricatore]
+parts:
+  cable: [cavo]
+  filter: [filtro]
+  battery: [batteria]
+sales_talk: [comprare, offerta]
+filler: [del, la, da, di, e, su, nuovo, serie, ricondizionato]
+size_label: [taglia]
+
+# Quantities
+units:
+  g: [grammi]
+  kg: [chilo]
+  l: [litr(o|i)]
+  m: [metro]
+  in: [pollici]
+  piece: [pz, pezzi]
+pack_of: [(pack|set|box|confezione) da]
+
+# Spreadsheets
+spreadsheet_true: [vero]
 
 # Stock and condition
 in_stock: [disponibile, disponibilità immediata, in magazzino]

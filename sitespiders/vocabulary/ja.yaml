@@ -16,6 +16,23 @@ before_tax: [税抜(き), 税別, 本体]
 before_tax_after: [税抜, 税別, + 税]
 other_amount_after: [以上]
 
+# Product titles
+colours:
+  black: [黒, ブラック]
+  white: [白, ホワイト]
+  silver: [シルバー]
+  blue: [青, ブルー]
+  red: [赤, レッド]
+  green: [グリーン]
+  yellow: [イエロー]
+  pink: [ピンク]
+accessories:
+  case: [ケース]
+
+# Quantities
+units:
+  piece: [個, 本]
+
 # Stock and condition
 in_stock: [在庫(あり|有)]
 out_of_stock: [在庫(切れ|なし|がありません), 売(り)切(れ), 品切(れ), 完売, 入荷待ち]

@@ -3,7 +3,7 @@
 # Prices
 price: [prijs]
 price_lead_in: [vanaf]
-price_range: [tot]
+range_joiner: [tot]
 starting_from: [vanaf]
 current_price: [nu, voor]
 former_price: [adviesprijs, normaal, oude, eerder]
@@ -22,6 +22,45 @@ tax: [btw]
 excluding: [zonder]
 other_amount: [boven]
 other_amount_after: [statiegeld]
+
+# Product titles
+synonyms:
+  for: [voor]
+  with: [met]
+  wireless: [draadloos, draadloze]
+  headphones: [koptelefoon]
+  coffee: [koffie]
+colours:
+  black: [zwart]
+  white: [wit]
+  grey: [grijs]
+  silver: [zilver]
+  gold: [goud]
+  blue: [blauw]
+  red: [rood]
+  green: [groen]
+  yellow: [geel]
+  pink: [roze]
+  purple: [paars]
+  brown: [bruin]
+  orange: [oranje]
+variants:
+  wearer/men: [heren]
+  wearer/women: [dames]
+accessories:
+  case: [hoesje, hoes]
+  charger: [oplader]
+sales_talk: [prijzen, kopen, aanbiedingen]
+filler: [de, en, van, op]
+size_label: [maat]
+
+# Quantities
+units:
+  piece: [stuks]
+pack_of: [(set|box) van]
+
+# Spreadsheets
+spreadsheet_true: [waar]
 
 # Stock and condition
 in_stock: [op voorraad, leverbaar]

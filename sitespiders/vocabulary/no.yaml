@@ -17,6 +17,11 @@ tax: [mva]
 excluding: [ekskl, uten]
 other_amount_after: [pant]
 
+# Product titles
+colours:
+  black: [svart]
+filler: [og, til]
+
 # Stock and condition
 in_stock: [på lager]
 out_of_stock: [utsolgt, ikke (i|på) lager, ikke (lenger) tilgjengelig*]

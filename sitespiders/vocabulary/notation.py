@@ -28,6 +28,8 @@ _TOKEN_REGEXES = {
     ".": r"\.?",
 }
 _NOTHING = "(?!)"
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\ufeff]")
+_PLAIN_FORMS = str.maketrans("×–—‑‐’´øłıđ", "x----''olid", "®™©")
 # The most characters that ... stands for.
 MAX_GAP = 40
 
@@ -35,6 +37,14 @@ MAX_GAP = 40
 def lower(text: str) -> str:
     """Put text in the form that the patterns match, keeping every character in its place."""
     return text.replace("İ", "i").lower().replace("’", "'")
+
+
+def fold(text: str) -> str:
+    """Put text in lower case, without accents, trade marks or unusual spaces, as titles are."""
+    if not text.isascii():
+        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN_FORMS)))
+        text = unicodedata.normalize("NFC", bare).replace("′′", '"')
+    return " ".join(text.casefold().split())
 
 
 def expand_phrase(phrase: str) -> list[str]:

@@ -8,7 +8,6 @@ former_price: [regularna, katalogowa, najniższa cena ..., poprzedni*, stara, pr
 saving: [oszczędzasz, zniżka, rabat]
 unit_price: [cena jednostkowa]
 per: [za]
-measure: [litr*]
 instalment: [rat(y), rata (już)]
 instalment_after: [miesięcznie]
 period: [mies*]
@@ -18,6 +17,25 @@ shipping: [dostawa, wysyłka]
 free: [darmow*]
 excluding: [bez]
 other_amount: [powyżej]
+
+# Product titles
+synonyms:
+  for: [dla]
+colours:
+  black: [czarny]
+  white: [biały]
+  grey: [szary]
+  silver: [srebrny]
+  blue: [niebieski]
+  red: [czerwony]
+  green: [zielony]
+sales_talk: [kup, oferty]
+filler: [do, na]
+
+# Quantities
+units:
+  l: [litr(y|a|ów|)]
+  piece: [szt, sztuk]
 
 # Stock and condition
 in_stock: [dostępny, w magazynie, na stanie]

@@ -11,6 +11,9 @@ tax: [tva]
 before_tax: [fără tva]
 before_tax_after: [fără tva]
 
+# Product titles
+filler: [și]
+
 # Stock and condition
 in_stock: [(în|in) stoc]
 out_of_stock: [(stoc) epuizat*, indisponibil*, nu (este|e) (în|in) stoc, lipsă stoc]

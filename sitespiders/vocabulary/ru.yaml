@@ -9,7 +9,6 @@ former_price: [старая, было, обычная]
 saving: [экономия, скидка, выгода]
 per: [за]
 per_period: [в]
-measure: [кг, л]
 instalment: [в кредит, рассрочк*]
 period: [мес*]
 member_price: [(по|с) (*) карт(е|ой)]
@@ -19,6 +18,49 @@ free: [бесплатн*]
 tax: [ндс]
 including: [с]
 excluding: [без]
+
+# Product titles
+synonyms:
+  for: [для]
+  with: [с]
+  milk: [молоко]
+colours:
+  black: [черный, черная]
+  white: [белый, белая]
+  grey: [серый]
+  silver: [серебристый]
+  gold: [золотой]
+  blue: [синий]
+  red: [красный]
+  green: [зеленый]
+  yellow: [желтый]
+  pink: [розовый]
+  purple: [фиолетовый]
+  brown: [коричневый]
+variants:
+  wearer/men: [мужские]
+  wearer/women: [женские]
+accessories:
+  case: [чехол]
+  strap: [ремешок]
+sales_talk: [купить]
+size_label: [размер]
+
+# Quantities
+units:
+  mg: [мг]
+  g: [г, гр]
+  kg: [кг]
+  ml: [мл]
+  l: [л]
+  mb: [мб]
+  gb: [гб]
+  tb: [тб]
+  mm: [мм]
+  cm: [см]
+  m: [м]
+  w: [вт]
+  piece: [шт]
 
 # Stock and condition
 in_stock: [в наличии]

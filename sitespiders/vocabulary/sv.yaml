@@ -19,6 +19,16 @@ excluding: [exkl, utan]
 other_amount: [över]
 other_amount_after: [pant]
 
+# Product titles
+colours:
+  black: [svart]
+sales_talk: [köp, erbjuder]
+filler: [och]
+
+# Quantities
+units:
+  in: [tum]
+
 # Stock and condition
 in_stock: [(i|på) lager]
 out_of_stock: [slutsåld*, slut (i|på) lager, tillfälligt slut, (ej|inte) (i|på) lager,

@@ -11,6 +11,22 @@ free: [ücretsiz]
 tax: [kdv]
 before_tax: [kdv hariç]
 
+# Product titles
+synonyms:
+  for: [için]
+colours:
+  black: [siyah]
+  white: [beyaz]
+  blue: [mavi]
+  red: [kırmızı]
+  green: [yeşil]
+accessories:
+  case: [kılıf]
+
+# Quantities
+units:
+  piece: [adet]
+
 # Stock and condition
 in_stock: [stokta]
 out_of_stock: [tükendi, (stokta|stoklarımızda) (yok*|bulunm*)]

@@ -119,6 +119,7 @@ def test_search_by_words_query_site_or_url(url):
     assert skus("kettle") == ["K1", "N"]
     assert skus("kettle", limit=1) == ["K1"]
     assert (skus("%"), skus("_")) == (["N"], [])
+    assert (skus("100"), skus("10")) == (["N"], [])
 
 
 def test_only_a_whole_read_of_a_query_that_found_it_makes_an_offer_vanish(url):

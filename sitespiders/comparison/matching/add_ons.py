@@ -2,7 +2,7 @@
 
 from sitespiders.comparison.matching.pairs import Pair, Side
 from sitespiders.comparison.matching.titles import CODE, MEASURE, PLAIN, Title
-from sitespiders.comparison.matching.vocabulary import ACCESSORIES, PARTS, THINGS
+from sitespiders.extraction.title_words import known_words
 
 # More pieces than this make up one puzzle or building set.
 _LARGEST_MULTIPACK = 150
@@ -24,13 +24,15 @@ def _is_named_accessory(side: Side, pair: Pair) -> bool:
         return False
     if _sells_as_its_own(title, pair):
         return False
-    if pair.differs_only_in(*ACCESSORIES, *PARTS):
+    if pair.differs_only_in(*known_words().accessories, *known_words().parts):
         return bool(other.accessories) or not other.is_for_something
     if other.accessories:
         return not pair.code
     # Many things are a cable or a stand, whether or not another long title says so.
-    says_much_else = len(pair.side_of(other).telling) > 2 and THINGS.isdisjoint(other.kinds)
-    if title.accessories <= PARTS and says_much_else:
+    says_much_else = len(
+        pair.side_of(other).telling
+    ) > 2 and known_words().product_kinds.isdisjoint(other.kinds)
+    if title.accessories <= known_words().parts and says_much_else:
         return False
     # "Rugged Armor for Galaxy S24" is an accessory too, though it does not say which.
     return not other.is_for_something or len(other.own_words) > 5
@@ -52,7 +54,9 @@ def _is_for_the_other(side: Side, pair: Pair) -> bool:
 def _sells_as_its_own(title: Title, pair: Pair) -> bool:
     """Is the shared code this title's part number, and not that of the thing it fits?"""
     fits = title.words[len(title.own_words) :]
-    fits_the_other = THINGS.intersection(pair.side_of(title).other.own_words, fits)
+    fits_the_other = known_words().product_kinds.intersection(
+        pair.side_of(title).other.own_words, fits
+    )
     return pair.same_part_number or (pair.shares_part_number_of(title) and not fits_the_other)
 
 

@@ -9,7 +9,7 @@ from sitespiders.comparison.matching.editions import is_other_edition
 from sitespiders.comparison.matching.model_codes import codes_differ, has_suffix
 from sitespiders.comparison.matching.pairs import Pair, among
 from sitespiders.comparison.matching.titles import CHOICE, EDITION, NAME, Title
-from sitespiders.comparison.matching.vocabulary import THINGS
+from sitespiders.extraction.title_words import known_words
 
 _SIZES = frozenset({"gb", "g", "ml", "pack"})
 
@@ -79,7 +79,7 @@ def _leads_differ(pair: Pair) -> bool:
 
 
 def _things_differ(pair: Pair) -> bool:
-    ours, theirs = (THINGS.intersection(title.kinds) for title in pair.titles)
+    ours, theirs = (known_words().product_kinds.intersection(title.kinds) for title in pair.titles)
     return bool(ours and theirs) and ours.isdisjoint(theirs) and not pair.stem
 
 

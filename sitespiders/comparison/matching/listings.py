@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from sitespiders.comparison.matching.overrides import OfferIndex, Overrides
 from sitespiders.comparison.matching.titles import Title
-from sitespiders.comparison.quantities import fold
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.items import Offer, identity
+from sitespiders.vocabulary import fold, folded_words
 
 GTIN = "gtin"
 FORBIDDEN = "different"
-_NO_MPN = re.compile(r".{0,2}|(.)\1*|none|null|unknown|doesnotapply|notapplicable|nichtzutreffend")
+_PLACEHOLDER_MPN = re.compile(r".{0,2}|(.)\1*")
 
 
 @dataclass(slots=True, eq=False)
@@ -55,7 +56,12 @@ def listings_of(offers: Sequence[Offer], overrides: Overrides | None = None) -> 
 
 def _mpn(offer: Offer) -> str:
     mpn = "".join(filter(str.isalnum, fold(offer.mpn or "")))
-    return "" if _NO_MPN.fullmatch(mpn) else mpn
+    return "" if _PLACEHOLDER_MPN.fullmatch(mpn) or mpn in _words_for_no_mpn() else mpn
+
+
+@cache
+def _words_for_no_mpn() -> frozenset[str]:
+    return frozenset(phrase.replace(" ", "") for phrase in folded_words("no_part_number"))
 
 
 def _variant_marks(offers: Sequence[Offer]) -> defaultdict[int, dict[str, str]]:

@@ -9,10 +9,10 @@ from typing import Any, Self
 
 from pydantic import field_validator, model_validator
 
-from sitespiders.comparison.quantities import fold
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.items import Offer
 from sitespiders.urls import clean_url
+from sitespiders.vocabulary import fold
 
 
 class Named(FileModel):

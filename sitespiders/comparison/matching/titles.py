@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from sys import intern
 from typing import Final, Self
 
-from sitespiders.comparison.matching.accessories import accessory_kinds, split_at_for
-from sitespiders.comparison.matching.vocabulary import (
-    CHOICES,
-    EDITIONS,
-    FILLER,
-    IMITATIONS,
-    SALES_TALK,
+from sitespiders import vocabulary
+from sitespiders.extraction.title_words import (
+    BREAK,
+    ParsedTitle,
+    accessory_kinds,
+    known_words,
+    parse_title,
+    split_at_for,
+    title_words,
 )
-from sitespiders.comparison.matching.words import BREAK, Reading, read, title_words
 
 # Kinds of word. A spec (DDR4, 1080p) looks like a code, but many products share it.
 NAME: Final = "name"
@@ -32,11 +33,6 @@ _RUN = re.compile(r"[^\W_]+")
 _SPEC = re.compile(
     r"(?:g|lp)?ddr\d.*|pc\dl?\d{4,}.*|(?:usb|sata|pcie|lga|cl|ipx?|wifi|am|hdmi|hdr|win|class)\d+"
     r"|(?:rtx|gtx?|rx)\d+\D*|80211.*|[2-8][kg]|\d+x\d+.*|[rw]?\d+(?:p|x|[mg]bp?s|rpm|pin|bits?|ports?|cores?|dpi|fps|ms)"
-)
-_SIZE = re.compile(
-    r"\b(size|sz|gr|grosse|taille|talla|taglia|tamanho|maat|размер|uk|us|eu)[.:]? ?"
-    r"(\d{1,2}(?:[.,]5)?\+?|x{0,3}[sl]|m)(?![\w-])"
-    r"|(?:[,(|] ?|[/-] |(?<=[a-z]{3}) )(x{0,3}[sl]|m)\)?$"
 )
 _PROCESSOR = re.compile(r"i[3579]\d{4,5}[a-z]{0,2}\d?|\d{4,5}(?:u|h|hs|hx|hq|f|g\d)|n\d{4}")
 _CAPITALS = re.compile(r"\b[A-Z]{3}\b")
@@ -76,16 +72,16 @@ class Title:
 
     @classmethod
     def of(cls, name: str, brand: str = "", mpn: str = "") -> Self:
-        reading = read(name)
-        if mpn and mpn not in "".join(_RUN.findall(reading.text)):
-            reading = read(f"{name} ({mpn})")
-        words = tuple(intern(word) for word in reading.words if word != BREAK)
-        kinds = {word: MEASURE if word in reading.measures else _kind(word) for word in words}
+        parsed = parse_title(name)
+        if mpn and mpn not in "".join(_RUN.findall(parsed.text)):
+            parsed = parse_title(f"{name} ({mpn})")
+        words = tuple(intern(word) for word in parsed.words if word != BREAK)
+        kinds = {word: MEASURE if word in parsed.measures else _kind(word) for word in words}
         kinds |= dict.fromkeys(_about_the_shop(words, kinds), PLAIN)
-        runs = _RUN.findall(reading.text)
-        part_numbers = _part_numbers(name, reading.text, kinds)
+        runs = _RUN.findall(parsed.text)
+        part_numbers = _part_numbers(name, parsed.text, kinds)
         kinds |= dict.fromkeys(part_numbers, CODE)
-        if any(each.unit == "gb" and each.amount >= 4 for each in reading.measures.values()):
+        if any(each.unit == "gb" and each.amount >= 4 for each in parsed.measures.values()):
             # A computer shares its processor's number with many others.
             kinds |= dict.fromkeys(filter(_PROCESSOR.fullmatch, words), SPEC)
         return cls(
@@ -93,7 +89,7 @@ class Title:
             kinds=kinds,
             essence=tuple(sorted(word for word, kind in kinds.items() if kind != PLAIN)),
             as_written={
-                word: reading.text[each.start : each.end] for word, each in reading.measures.items()
+                word: parsed.text[each.start : each.end] for word, each in parsed.measures.items()
             },
             brand=brand_words(brand),
             mpn=mpn,
@@ -101,16 +97,16 @@ class Title:
             joints=_joints(runs),
             codes=tuple(word for word, kind in kinds.items() if kind == CODE),
             part_numbers=part_numbers,
-            choices=_choices(words, reading.text),
-            amounts=_amounts(reading),
-            accessories=accessory_kinds(reading.words) or _NOTHING,
+            choices=_choices(words, parsed.text),
+            amounts=_amounts(parsed),
+            accessories=accessory_kinds(parsed.words) or _NOTHING,
             own_words=split_at_for(words)[0],
             capitals="" if name.isupper() else " ".join(_CAPITALS.findall(name)).lower(),
             lead=next((word for word in words if kinds[word] != PLAIN), ""),
-            extras=tuple(split_at_for(title_words(reading.text.partition(" + ")[2]))[0][:3])
+            extras=tuple(split_at_for(title_words(parsed.text.partition(" + ")[2]))[0][:3])
             if " + " in name
             else (),
-            imitation=words[:1] == ("for",) or not IMITATIONS.isdisjoint(words),
+            imitation=words[:1] == ("for",) or not known_words().imitations.isdisjoint(words),
         )
 
     @property
@@ -138,12 +134,13 @@ class Title:
 
 @lru_cache(maxsize=4096)
 def brand_words(brand: str) -> tuple[str, ...]:
-    return tuple(word for word in title_words(brand) if word not in FILLER)
+    return tuple(word for word in title_words(brand) if word not in known_words().filler)
 
 
 @lru_cache(maxsize=65536)
 def _kind(word: str) -> str:
-    for kind, words in ((EDITION, EDITIONS), (PLAIN, FILLER), (CHOICE, CHOICES)):
+    known = known_words()
+    for kind, words in ((EDITION, known.editions), (PLAIN, known.filler), (CHOICE, known.choices)):
         if word in words:
             return kind
     if not any(map(str.isdigit, word)):
@@ -154,8 +151,9 @@ def _kind(word: str) -> str:
 
 
 def _about_the_shop(words: Sequence[str], kinds: dict[str, str]) -> Iterator[str]:
+    sales_talk = known_words().sales_talk
     for place, word in enumerate(words):
-        if place > 2 and word in SALES_TALK:
+        if place > 2 and word in sales_talk:
             yield from (w for w in words[place:] if kinds[w] == NAME and w not in words[:place])
             return
 
@@ -180,17 +178,28 @@ def _joints(runs: Sequence[str]) -> int:
 
 
 def _choices(words: Sequence[str], text: str) -> dict[str, frozenset[str]]:
-    chosen = [(CHOICES[word], word) for word in words if word in CHOICES]
+    choices = known_words().choices
+    chosen = [(choices[word], word) for word in words if word in choices]
     if "watch" in words:  # Steel is what it is made of; the colour is the dial's.
         chosen = [(kind, word) for kind, word in chosen if word != "stainless"]
-    for label, size, last in _SIZE.findall(text):
+    for label, size, last in _size_pattern().findall(text):
         system = f"{label} size" if label in ("uk", "us", "eu") else "size"
         chosen.append((system, _SIZE_WORDS.get(size or last, size.replace(",", ".") or last)))
     return {kind: frozenset(word for its, word in chosen if its == kind) for kind, _ in chosen}
 
 
-def _amounts(reading: Reading) -> dict[str, tuple[float, ...]]:
+@cache
+def _size_pattern() -> re.Pattern[str]:
+    labels = "|".join(map(re.escape, sorted(vocabulary.folded_words("size_label"))))
+    return re.compile(
+        rf"\b({labels}|uk|us|eu)[.:]? ?"
+        r"(\d{1,2}(?:[.,]5)?\+?|x{0,3}[sl]|m)(?![\w-])"
+        r"|(?:[,(|] ?|[/-] |(?<=[a-z]{3}) )(x{0,3}[sl]|m)\)?$"
+    )
+
+
+def _amounts(parsed: ParsedTitle) -> dict[str, tuple[float, ...]]:
     amounts: dict[str, tuple[float, ...]] = {}
-    for measure in reading.measures.values():
+    for measure in parsed.measures.values():
         amounts[measure.unit] = (*amounts.get(measure.unit, ()), float(measure.amount))
     return amounts

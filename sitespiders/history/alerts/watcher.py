@@ -7,10 +7,9 @@ from decimal import Decimal
 from functools import partial
 from hashlib import blake2b
 
-from sitespiders.comparison.matching import is_accessory
 from sitespiders.comparison.ranking import is_used
-from sitespiders.comparison.relevance import share_of_query
 from sitespiders.comparison.report.wording import count, day, money
+from sitespiders.extraction.query_fit import fits_query, is_accessory
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
@@ -137,7 +136,7 @@ def _currency_notes(offers: Sequence[Offer], limit: Decimal, currency: str | Non
 
 def _is_the_thing(offer: Offer, query: str) -> bool:
     """Stricter than a report, which shows the nearest results when none has all the words."""
-    return share_of_query(offer, query) == 1 and not is_accessory(offer.name or "", query)
+    return fits_query(offer, query) and not is_accessory(offer.name or "", query)
 
 
 def _alert_text(offer: Offer, news: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import mean
 
 from sitespiders.learning.listing.gathering import alike, gathered
-from sitespiders.learning.listing.hints import Hints, folded
+from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.side_boxes import is_at_the_side, is_side_box
 from sitespiders.page.class_names import is_named
 from sitespiders.page.document import Page
@@ -87,7 +87,7 @@ def _rate(page: Page, cards: list[Element], hints: Hints) -> ProductList:
     line = list(iter_lineage(cards[len(cards) // 2]))
     at_the_side = is_at_the_side(line[0])
     place = 0.15 if at_the_side else 1.3 if any(map(_is_main, line)) else 1.0
-    fit = hints.fit([folded(" ".join(each)) for each in texts], links)
+    fit = hints.fit([" ".join(pieces) for pieces in texts], links)
     score = len(cards) ** 0.6 * completeness * place * fit
     return ProductList(cards, score, completeness, at_the_side)
 

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from math import ceil
+from statistics import fmean
 from urllib.parse import parse_qsl, urlsplit
 
+from sitespiders.extraction.query_fit import share_in_text
 from sitespiders.items import Offer
 
 _QUERY_PARAMETER = re.compile(r"[qks]|.*(query|search|keyword|term|text|word|such).*", re.I)
 _RESULTS = re.compile(r"r[eéi]sult|treffer|ergebnis|wynik|результат|найден|結果|结果|결과", re.I)
+MAX_NAMES_CHECKED = 24
 
 
 def folded(text: str) -> str:
@@ -63,15 +67,17 @@ class Hints:
 
     def share_asked_for(self, names: Sequence[str | None]) -> float:
         """The share of the query's words that an average name has."""
-        words = [folded(word) for word in (self.query or "").split() if len(word) > 1]
-        found = sum(word in folded(name or "") for word in words for name in names)
-        return found / (len(words) * len(names) or 1)
+        if not (self.query and names):
+            return 0
+        # An even sample of a long list tells as much as all of it.
+        sample = names[:: ceil(len(names) / MAX_NAMES_CHECKED)]
+        return fmean(share_in_text(name or "", self.query) for name in sample)
 
     def fit(self, texts: list[str], links: Sequence[set[str | None]]) -> float:
-        """How much likelier a list is for its cards' folded texts and their links; 1 is neutral."""
+        """How much likelier a list is for its cards' texts and their links; 1 is neutral."""
         urls = {offer.url for offer in self.known}
         seen = sum(
             bool(urls & own) or any(name in text for name in self.known_names)
-            for text, own in zip(texts, links, strict=True)
+            for text, own in zip(map(folded, texts), links, strict=True)
         )
         return (1 + 2 * self.share_asked_for(texts)) * (1 + 3 * min(seen, 4) / 4)

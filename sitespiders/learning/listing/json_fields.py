@@ -143,9 +143,9 @@ class Table:
         if self.name is None or not self.prices:
             return 0
         rows = self.name.values.keys() & {row for each in self.prices for row in self.amounts(each)}
-        names = [folded(str(self.name.values[row])) for row in rows]
+        names = [str(self.name.values[row]) for row in rows]
         example = folded(self.hints.example.name or "")
-        if len(set(names)) < 2 or not any(example in name for name in names):
+        if len(set(map(folded, names))) < 2 or not any(example in folded(name) for name in names):
             return 0
         linked = 1 if self._link_column() else 0.6
         fit = self.hints.fit(names, [set()] * len(names))

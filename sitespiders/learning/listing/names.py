@@ -149,12 +149,11 @@ def _text_merit(text: str, witnesses: list[str], hints: Hints) -> float:
     """Witnesses are the row's other statements of its name: alt texts, titles and the link."""
     letters = _letters(text)
     agreement = max((ratio(letters, _letters(each)) / 100 for each in witnesses), default=0)
-    words = (hints.query or "").casefold().split()
     return (
         3 * max(agreement - 0.4, 0) / 0.6
         + 1.5 * min(len(text), 30) / 30
         - 1.0 * (len(text) > 220)
-        + 0.7 * any(word in text.casefold() for word in words)
+        + 0.7 * (hints.share_asked_for([text]) > 0)
         + 8.0 * (folded(text) in hints.known_names)
     )
 

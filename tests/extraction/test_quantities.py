@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from sitespiders.comparison.quantities import Quantity, quantity_of
+from sitespiders.extraction.quantities import Quantity, quantity_of
 
 
 @pytest.mark.parametrize(
