@@ -83,8 +83,8 @@ def get_named_role(element: Element, *, in_any_name: bool = False) -> Role | Non
 
 
 @cache
-def get_hiding_classes() -> frozenset[str]:
-    return frozenset(_load_table()["hiding"])
+def get_whole_classes(kind: str) -> frozenset[str]:
+    return frozenset(_load_table()["whole_classes"][kind])
 
 
 @cache

@@ -5,7 +5,7 @@ from itertools import islice
 
 from scrapy.http import Response
 
-from sitespiders import limits
+from sitespiders import limits, vocabulary
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.class_names import names_say
 from sitespiders.page.document import Page
@@ -27,24 +27,6 @@ MAX_SHELL_TEXT = 100
 MAX_WALL_BYTES = 300_000
 MAX_WALL_TEXT = 2_000
 MAX_WALL_LINKS = 40
-_WALL_HEADING = (
-    r"^(?:just a moment|one more step|attention required|access (?:to this page has been )?denied"
-    r"|pardon our interruption|robot check|robot or human|security check(?:point)?|captcha"
-    r"|(?:human|bot) verification|request (?:rejected|blocked)|(?:403 )?forbidden|ddos-guard"
-    r"|too many requests|zugriff verweigert|accès refusé|acceso denegado|доступ ограничен)"
-    r"(?:\W*$|\W* [|–-] )"
-)
-_WALL_WORDING = (
-    r"(?:verify(?:ing)?|confirm|prove|make sure)(?: that)? you(?: are|'re) (?:a |not a )?(?:human"
-    r"|robot|bot)|are you (?:a )?(?:human|robot)\?|checking (?:your browser|if the site connection)"
-    r"|unusual (?:traffic|activity)|automated (?:access|requests|traffic)|you have been blocked"
-    r"|(?:enter|type) the characters you see|press (?:&|and) hold|think you were a bot"
-    r"|enable javascript and cookies to continue|enable js and disable any ad ?blocker"
-    r"|incapsula incident|complete the (?:security check|captcha)|kein roboter|ein mensch sind"
-    r"|pas un robot|êtes (?:un )?humain|no (?:eres|es) un robot|eres (?:un )?humano|geen robot"
-    r"|non (?:sei|essere) un robot|não é um robô|nie jesteś robotem|вы не робот"
-    r"|ロボットではない|人机验证|安全验证|滑动验证"
-)
 _WALL_SCRIPTS = (
     b"_cf_chl_opt",
     b"captcha-delivery.com",
@@ -57,49 +39,9 @@ _WALL_SCRIPTS = (
     b"/.well-known/sgcaptcha",
     b"anubis_challenge",
 )
-_BUY = r"add to (?:cart|basket|bag)"
 MAX_SUGGESTIONS = 24
-_NO_RESULTS = (
-    r"\bno (?:search |matching |exact )?(?:results?|matches|hits)\b"
-    r"|nothing (?:was )?(?:found|match)"
-    r"|\bno (?:matching )?(?:products?|items?|records?|articles?|offers?|listings?) (?:\w+ ){0,2}"
-    r"(?:found|match)|there (?:are|is) no products?(?! in (?:the|your))|(?<![\d.,])\b0 (?:search )?"
-    r"(?:results?|matches|hits|(?:products?|items?) (?:found|match)|treffer|ergebnisse|résultats?"
-    r"|resultados?|risultati|resultaten)\b|found (?:0|no|nothing)\b"
-    r"|(?:not|n't|unable to) (?:find|match|return|yield) (?:any|a match|results|products)"
-    r"|keine (?:passenden )?(?:such)?(?:treffer|ergebnisse|resultate)|nichts gefunden"
-    r"|keine (?:passenden )?(?:produkte|artikel) (?:\w+ )?gefunden|aucun résultat|pas de résultat"
-    r"|aucun (?:produit|article) (?:ne correspond|trouvé|n'a été trouvé)|sin resultados"
-    r"|no (?:se (?:han? )?|hemos )?encontra\w+ (?:ningún|resultados|productos)|no hay resultados"
-    r"|ningún resultado|nenhum (?:resultado|produto (?:foi )?encontrado)|não encontramos"
-    r"|sem resultados|nessun (?:risultato|prodotto trovato)|non ha prodotto risultati"
-    r"|geen (?:zoek)?resultaten|geen (?:producten|artikelen) gevonden|niets gevonden"
-    r"|inga (?:sök)?(?:resultat|träffar)|inga produkter (?:hittades|matchade)|ingen (?:resultater"
-    r"|treff)|ei (?:haku)?tuloksia|brak wyników|nie znale(?:ziono|źliśmy)|žádné výsledky"
-    r"|nic jsme nenašli|nebyl\w? nalezen|nincs találat|niciun rezultat|(?:sonuç|ürün) bulunamadı"
-    r"|δεν βρέθηκαν|ничего не (?:найдено|нашлось|нашли)|товары не найдены|нічого не знайдено"
-    r"|لا توجد نتائج|không tìm thấy"
-    r"|見つかりませんでした|該当する商品[がは](?:ありません|ございません)"
-    r"|没有找到|未找到|找不到|검색 ?결과가 없"
-)
-_NOT_FOUND = (
-    r"^(?:error |fehler |erreur |oops\W+)?404(?:\W*$|\W+(?:error|page|not|seite|fehler)\b| [|–-] )"
-    r"|\b(?:error|fehler|erreur|erro|errore|ошибка) 404|\bnot found(?:\W*$|\W* [|–-] )"
-    r"|(?:page|product|item) (?:\w+ ){0,5}(?:not|n't|cannot|no longer) (?:be )?(?:found|exists?)"
-    r"|(?:can't|cannot|couldn't|could not|can not) (?:seem to )?find (?:that|the|this|what)"
-    r"|page (?:is )?(?:unavailable|not available|missing)|nothing (?:was )?found"
-    r"|nicht gefunden|existiert nicht|seite gibt es (?:\w+ )?nicht|introuvable|non trouvée?"
-    r"|n'existe (?:pas|plus)"
-    r"|no encontrad[oa]|não encontrad[oa]|non trovat[oa]|niet gevonden|hittades inte"
-    r"|kunde inte hittas|ikke (?:fundet|funnet)|ei löy(?:dy|tynyt)|nie (?:znaleziono|istnieje)"
-    r"|nie została znaleziona|nenalezen\w*|nem található|bulunamadı|не найден\w?|не знайдено"
-    r"|見つかりません|(?:页面|商品)不存在|找不到|찾을 수 없"
-)
-_OUT_OF_ORDER = re.compile(
-    r"maintenance|temporarily unavailable|something went wrong|an error (?:has )?occurred"
-    r"|(?:server|database|fatal) error|try again later|wartung|mantenimiento|manuten[zç]|onderhoud",
-    re.IGNORECASE,
-)
+_TITLE_SEPARATOR = re.compile(r" [|–-] ")
+_SENTENCE_END = re.compile(r"(?<=[.!]) ")
 _JSON_PRICE = re.compile(r'"[^"]*(?:price|amount|cost)[^"]*"\s*:\s*"?[^\d",}{\[]{0,4}[1-9]', re.I)
 
 
@@ -138,7 +80,7 @@ def explain_empty(page: Page) -> PageError:
         )
     if is_soft_404(page):
         return NO_SUCH_PAGE
-    if len(text := page.main_text) < MAX_NOTICE_TEXT and _OUT_OF_ORDER.search(text):
+    if len(text := page.main_text) < MAX_NOTICE_TEXT and vocabulary.mentions(text, "out_of_order"):
         return PageError(Status.FAILED, "the shop says that it is out of order")
     if len(text) < MAX_SHELL_TEXT and page.get_elements("script"):
         if "rendered" in page.response.flags:
@@ -173,14 +115,16 @@ def says_no_results(page: Page, skip: ElementTest | None = None) -> bool:
     )
     text = plain_text(text)
     # Among rows of prices the words are more likely a widget's, unless they head the page.
-    if _count_offers(text) > MAX_SUGGESTIONS:
-        text = " | ".join(_list_headings(page))
-    return bool(re.search(_NO_RESULTS, text.lower()))
+    if count_signed_amounts(text) + _count_cart_buttons(text) > MAX_SUGGESTIONS:
+        text = ". ".join(_list_headings(page))
+    return any(vocabulary.mentions(part, "no_results") for part in _SENTENCE_END.split(text))
 
 
 def is_soft_404(page: Page) -> bool:
     """Tell whether the page's title or main heading says that there is no such page."""
-    return page.is_html and any(re.search(_NOT_FOUND, text) for text in _list_headings(page))
+    headings = _list_headings(page) if page.is_html else []
+    texts = {*headings, *map(_drop_shop_name, headings)}
+    return any(vocabulary.mentions(text, "page_not_found") for text in texts)
 
 
 def _is_bot_wall(page: Page) -> bool:
@@ -188,16 +132,16 @@ def _is_bot_wall(page: Page) -> bool:
     if len(body) > MAX_WALL_BYTES or body.count(b"<a ") > MAX_WALL_LINKS or not page.is_html:
         return False
     text = plain_text(get_spaced_text(page.root, MAX_WALL_TEXT, is_hidden))
-    if len(text) >= MAX_WALL_TEXT or _count_offers(text):
+    if len(text) >= MAX_WALL_TEXT or count_signed_amounts(text) or _count_cart_buttons(text):
         return False
     headings = _list_headings(page)
-    if any(re.search(f"{_WALL_HEADING}|{_WALL_WORDING}", heading) for heading in headings):
+    if any(map(_is_wall_heading, headings)):
         return True
     # Under a heading of its own, a page with more to say only has a captcha in some form.
     if len(text) > 600 and len(headings) > 1:
         return False
     has_form = page.root.xpath("//input[@type='email']|//textarea")
-    if re.search(_WALL_WORDING, text.lower()) and not has_form:
+    if vocabulary.mentions(text, "bot_wall") and not has_form:
         return True
     return len(text) < 300 and any(script in body for script in _WALL_SCRIPTS)
 
@@ -213,19 +157,27 @@ def _explain_empty_json(page: Page) -> PageError:
     return PageError(Status.NO_RESULTS, "")
 
 
-def _count_offers(text: str) -> int:
-    """Count the signs that something is for sale: prices and buy buttons."""
-    return count_signed_amounts(text) + len(re.findall(_BUY, text.lower()))
+def _count_cart_buttons(text: str) -> int:
+    return len(vocabulary.pattern("add_to_cart").findall(vocabulary.lower(text)))
+
+
+def _is_wall_heading(heading: str) -> bool:
+    words = re.sub(r"\W+$", "", vocabulary.lower(_drop_shop_name(heading)))
+    return words in vocabulary.words("bot_wall_title") or vocabulary.mentions(heading, "bot_wall")
+
+
+def _drop_shop_name(title: str) -> str:
+    return _TITLE_SEPARATOR.split(title)[0]
 
 
 def _list_headings(page: Page) -> list[str]:
-    """Return the title and the main headings that are shown, in lower case."""
+    """Return the title and the main headings that are shown."""
     shown = (
         get_spaced_text(heading, 300)
         for heading in islice(page.get_elements("h1"), 3)
         if not any(box.tag in NON_TEXT_TAGS or is_hidden(box) for box in iter_lineage(heading))
     )
-    return [text[:300].lower().replace("’", "'") for text in (page.title, *shown)]
+    return [text[:300] for text in (page.title, *shown)]
 
 
 def _is_beside_results(element: Element) -> bool:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
+from sitespiders import vocabulary
 from sitespiders.page.elements import Element
 from sitespiders.page.shown_text import Piece, is_currency_sign, join_pieces
 from sitespiders.page.visibility import is_outside_product
@@ -18,7 +20,6 @@ _INLINE_TAGS = frozenset(
     | {"link", "mark", "meta", "s", "small", "span", "strike", "strong", "sub", "sup", "u", "wbr"}
 )
 _CENTS_OR_MARK = re.compile(r"[.,]?\d\d|[.,]-?")
-_PICTURED_WORDS = re.compile(r"(?:in|out of) stock|sold out|add to (?:cart|basket|bag)", re.I)
 
 
 @dataclass(slots=True)
@@ -120,9 +121,15 @@ def _get_caption(field: Element) -> str | None:
     """Return the words on a button, or on a picture that stands for a button or a stock notice."""
     if field.tag == "img":
         words = field.get("alt")
-        return words if words and _PICTURED_WORDS.fullmatch(words) else None
+        return words if words and vocabulary.lower(words) in _get_pictured_phrases() else None
     is_button = field.get("type") in ("submit", "button", "image")
     return field.get("value") or field.get("alt") if is_button else None
+
+
+@cache
+def _get_pictured_phrases() -> frozenset[str]:
+    phrases = vocabulary.words("in_stock", "out_of_stock", "add_to_cart")
+    return frozenset(phrase.replace("-", " ") for phrase in phrases)
 
 
 def _join_split_prices(lines: Iterable[list[Piece]]) -> list[list[Piece]]:

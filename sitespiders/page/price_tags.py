@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from sitespiders import vocabulary
 from sitespiders.page.class_names import (
     get_name_words_around,
     get_named_role,
@@ -37,6 +38,7 @@ from sitespiders.prices.parsing import (
     LARGEST_AMOUNT,
     Price,
     bare_prices,
+    joins_a_range,
     machine_amount,
     read_price,
     roles_of,
@@ -62,10 +64,8 @@ MAX_PIECES_IN_BOX = 60
 _SIDE_ROLES = (Role.SAVING, Role.UNIT, Role.INSTALMENT, Role.MEMBER, Role.SHIPPING)
 _DIGIT = re.compile(r"\d")
 _WITH_CENTS = re.compile(r"(?<![.,])\d+[.,]\d\d(?![.,]?\d)")
-_RANGE = re.compile(r" ?([-~〜]|to|bis|à) ?")
 _BARE_NUMBER = re.compile(r"\d[\d .,']*(-|\*)?")
 _FIGURE = re.compile(r"\d[.,]\d\d(?!\d)|\d[ .,']\d{3}(?!\d)|^\d{3,6}$")
-_PER_SOMETHING = re.compile(r"/|per |a month|pro |par ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -406,7 +406,10 @@ def _find_label_above(
 
 def _find_unit_below(lines: Sequence[Line], index: int) -> str:
     below = lines[index + 1].text if index + 1 < len(lines) else ""
-    return below if len(below) < 14 and _PER_SOMETHING.match(below) else ""
+    is_per = below.startswith("/") or below.partition(" ")[0] in vocabulary.words(
+        "per", "per_after"
+    )
+    return below if is_per and len(below) < 14 else ""
 
 
 def _add_wrappers(tags: list[PriceTag]) -> list[PriceTag]:
@@ -481,7 +484,7 @@ def _read_role(match: _Match) -> Role | None:
     span = match.span
     money = [other for other in match.numbers.spans if other.has_sign or other is span]
     index = money.index(span)
-    ends_range = index and _RANGE.fullmatch(match.text, money[index - 1].end, span.start)
-    if ends_range and money[index - 1].value < span.value:
+    lower = money[index - 1] if index and money[index - 1].value < span.value else None
+    if lower and joins_a_range(match.text[lower.end : span.start].strip()):
         return Role.OTHER
     return roles_of(match.text, money)[index]

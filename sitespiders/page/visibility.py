@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from sitespiders.page.class_names import get_hiding_classes, names_say, one_name_says
+from sitespiders.page.class_names import get_whole_classes, names_say, one_name_says
 from sitespiders.page.elements import NON_TEXT_TAGS, Element, get_classes
 
 STRUCK_TAGS = ("del", "s", "strike")
@@ -166,7 +166,7 @@ def is_outside_product(element: Element) -> bool:
 
 @lru_cache(maxsize=8192)
 def _has_hiding_class(classes: str) -> bool:
-    has_one = not get_hiding_classes().isdisjoint(classes.split())
+    has_one = not get_whole_classes("hiding").isdisjoint(classes.split())
     return has_one and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 

@@ -118,7 +118,7 @@ def _share_sign_over_range(text: str, amounts: list[PriceSpan]) -> None:
         return
     low, high = amounts
     sign_follows = high.has_sign and text[high.start].isdecimal()
-    in_range = low.value < high.value and _joins_a_range(text[low.end : high.start].strip())
+    in_range = low.value < high.value and joins_a_range(text[low.end : high.start].strip())
     if sign_follows and in_range and _may_precede_a_price(text[: low.start]):
         low.currency, low.has_sign = high.currency, True
 
@@ -132,8 +132,8 @@ def bare_prices(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
     ]
 
 
-def _joins_a_range(text: str) -> bool:
-    return text in ("-", "~") or text in vocabulary.words("range_joiner")
+def joins_a_range(text: str) -> bool:
+    return text in ("-", "~", "〜") or text in vocabulary.words("range_joiner")
 
 
 def _may_precede_a_price(text: str) -> bool:

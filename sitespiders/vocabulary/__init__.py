@@ -23,9 +23,12 @@ __all__ = [
     "pattern",
     "phrases_to_regex",
     "regex",
+    "starts_with",
     "table",
     "words",
 ]
+
+_FIRST_WORD = re.compile(r"\w")
 
 
 @cache
@@ -74,3 +77,9 @@ def any_of(regexes: Mapping[str, str]) -> str:
 def mentions(text: str, *concepts: str) -> bool:
     """Tell whether a phrase of these concepts is anywhere in `text`, in any letter case."""
     return pattern(*concepts).search(lower(text)) is not None
+
+
+def starts_with(text: str, *concepts: str) -> bool:
+    """Tell whether the first word of `text` starts a phrase of these concepts."""
+    first_word = _FIRST_WORD.search(text)
+    return bool(first_word and pattern(*concepts).match(lower(text), first_word.start()))

@@ -4,8 +4,14 @@
 # and `oldprice`. A `*` at either end stands for any more letters, and a `$` for the name's end.
 
 # Whole class names, not words.
-hiding: [hidden, hide, d-none, is-hidden, u-hidden, ng-hide, aok-hidden, a-hidden, invisible,
-  uk-hidden, tw-hidden, no-display, display-none]
+whole_classes:
+  hiding: [hidden, hide, d-none, is-hidden, u-hidden, ng-hide, aok-hidden, a-hidden, invisible,
+    uk-hidden, tw-hidden, no-display, display-none]
+  # On a box around the product's name.
+  sold_out: [outofstock, out-of-stock, soldout, sold-out, is-outofstock, is-out-of-stock,
+    is-soldout, is-sold-out, product-outofstock, product-out-of-stock, product-soldout,
+    product-sold-out, product--outofstock, product--out-of-stock, product--soldout,
+    product--sold-out]
 
 kinds:
   price: ["*price*", "*preis*", "*prix*", "*precio*", "*preco*", "*prezzo*", "*prijs*",

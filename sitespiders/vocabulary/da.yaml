@@ -19,6 +19,34 @@ other_amount_after: [pant]
 # Product titles
 filler: [og, til]
 
+# Product pages
+add_to_cart: [læg i (kurv*|indkøbskurv*), tilføj til kurv*]
+buy: [køb (nu) <end>]
+notify_me: [giv mig besked]
+price_on_request: [pris på forespørgsel, ring for pris]
+plain_price_label: [kun]
+reduced_from: [fra]
+reduced_to: [til]
+prices_are_in: [priser ... i]
+suggestions_heading: [(relaterede|lignende) (produkter|varer), andre købte]
+listing_control: [sort(é|e)r (efter|på)]
+results_counted: [produkter, resultater]
+sku_label: [vare-(nummer|nr)]
+gtin_label: [stregkode]
+mpn_label: [producentens varenummer]
+brand_label: [mærke]
+size_picker: [(vælg) størrelse]
+stock_of_something_else: [butik*, størrelse*, næsten]
+stock_of_the_product: [udsolgt online]
+apology: [desværre, beklager]
+
+# Pages that hold no offers
+no_results: [ingen resultater, ingen produkter (fundet|matcher)]
+page_not_found: [ikke fundet]
+out_of_order: [vedligeholdelse]
+bot_wall_title: [adgang nægtet]
+bot_wall: [ikke er en robot]
+
 # Stock and condition
 in_stock: [på lager]
 out_of_stock: [udsolgt, (ikke|ej) (i|på) lager, (ikke|ej) (længere) tilgængelig*]

@@ -174,6 +174,38 @@ durable_goods: [bis zu, wasserkocher, waschmaschine, "*trockner", müllbeutel]
 # Spreadsheets
 spreadsheet_true: [wahr]
 
+# Product pages
+add_to_cart: [in den (warenkorb|einkaufswagen), zum warenkorb hinzu*]
+buy: [(jetzt|sofort-|) kaufen <end>, sofortkaufen <end>]
+notify_me: [(mich) benachrichtigen <end>, bei verfügbarkeit,
+  benachrichtig* ... (verfügbar*|lieferbar*)]
+price_on_request: [preis auf anfrage]
+plain_price_label: [nur, stück]
+reduced_from: [von]
+reduced_to: [auf]
+prices_are_in: [preise ... in]
+suggestions_heading: [ähnliche*, kunden kauften, zubehör*, passt dazu, auch (gefallen|interess*),
+  nachfolge*, stattdessen, alternativ*]
+listing_control: [sortier*]
+results_counted: [ergebnisse, produkte, treffer]
+sku_label: [(artikel|art.|bestell|produkt|anzeigen)-(nummer|nr)]
+gtin_label: [strichcode, ean-(nummer|nr)]
+mpn_label: [hersteller-(artikel)(nummer|nr)]
+brand_label: [marke, hersteller]
+size_picker: [größe (wählen)]
+stock_of_something_else: [fast ausver*, abhol*, filiale*, markt, größe]
+stock_of_the_product: [online (ausverkauft|nicht verfügbar)]
+apology: [leider]
+
+# Pages that hold no offers
+no_results: [0 (treffer|ergebnisse), keine (passenden) (such)(treffer|ergebnisse|resultate),
+  nichts gefunden, keine (passenden) (produkte|artikel) (*) gefunden]
+page_not_found: [fehler 404, "<start> 404 (:|-|.) (seite|fehler)", nicht gefunden, existiert nicht,
+  seite gibt es (*) nicht]
+out_of_order: [wartung*]
+bot_wall_title: [zugriff verweigert]
+bot_wall: [kein roboter, ein mensch sind]
+
 # Stock and condition
 in_stock: [(auf|an|am) lager, lagernd, lieferbar(e|er|es|), verfügbar(e|er|es|), vorrätig,
   versandfertig]

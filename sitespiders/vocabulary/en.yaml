@@ -491,6 +491,117 @@ price_list_headings:
 # What a spreadsheet in this language makes of TRUE.
 spreadsheet_true: []
 
+# Product pages
+
+# The start of the text on a button that puts the product in the basket.
+add_to_cart: [add (*) to (*) (cart|basket|bag|trolley|order)]
+
+# The start of the text on any other button that buys the product.
+buy: [buy (it) (now) <end>, pre-order (now) <end>, order now]
+
+# The start of the text that offers a waiting list in place of a buy button.
+notify_me: [(notify|alert|e-mail) me <end>,
+  (notify|alert|e-mail|tell|let) me ... (stock|availab*|back), join (the|our|) wait(ing)-list]
+
+# Stands in place of a price.
+price_on_request: [price (up)on (request|application),
+  (call|contact us|log-in|sign in) (for|to see) (the) pric*, (call|contact|ask) (us) for a quot*,
+  <start> p.o.a <end>]
+
+# Goes with an ordinary price and sets no condition on it, as do price and starting_from.
+plain_price_label: [only, just, buy, new, each]
+
+# The whole label of the old price in "from £40 to £30".
+reduced_from: [from]
+
+# The whole label of the new price there.
+reduced_to: [to]
+
+# Comes before a currency's code in a note such as "All prices are in AUD".
+prices_are_in: [prices ... in]
+
+# Is among the first five words of a heading over other products.
+suggestions_heading: [related, similar, recommend*,
+  also (like*|bought|viewed|need*|love*|be inter*), (may|might) (like|need), bought together,
+  goes well, pair(s) (well) with, instead, alternative*, accessories, recently viewed,
+  complete the look, more from, other products, best-sellers, replacement model, successor]
+
+# The start of a line that only a list of products has: its sorting, or which part is shown.
+listing_control: [sort(ed) by, "sort :", order by, showing (all) <number>, (search) results for,
+  <number> - <number> of (over) <number>]
+
+# Follows the number of products in a list: "24 results".
+results_counted: [results, products, items found]
+
+# Labels the shop's own number for the product.
+sku_label: ["sku (code|number|no|id|#|)", asin,
+  "(product|item|article|art.|stock|web|catalog|catalogue|cat.|ad|style|post|listing)-(code|number|no|nr|num|id|ref|#)",
+  ref(erence), "(item|code) :"]
+
+# Labels the number under the barcode.
+gtin_label: [(gtin|ean|upc|isbn|jan)(-10|-12|-13|-14|-code|), bar-code]
+
+# Labels the maker's part number.
+mpn_label: [mpn, "(manufacturer|manufacturer's|mfr.|mfg.) (part-|)(code|number|no|nr|id|ref|#)",
+  "(part|model|item model)-(code|number|no|nr|num|id|ref|#)"]
+
+# Labels the brand.
+brand_label: [brand (name), manufacturer]
+
+# The whole label of a choice of sizes.
+size_picker: [(select|choose|select a|choose a|select your|choose your|) size]
+
+# Shows that a sentence about stock is about a size, a store, a service or the future.
+stock_of_something_else: [(image|photo|video|size|color|colour|option|store|review|offer|payment)(s),
+  chat, list, if, manufacturer, pick-up, collect*, delivery, shipping, financ*, gift, for this item,
+  to select, (service|server|page|site) (is|temporarily|currently), paypal, klarna,
+  price (drop*|fall*|chang*|goe*), almost, nearly, before,
+  (<start>|also|is|are|not|only|now|currently|item|product) available (in|with)]
+
+# Shows that the sentence is about the product itself all the same.
+stock_of_the_product: ["(this|the) (item|product) is (*) (out of stock|sold out) (<end>|,|!|and|but|online|for|due|with)",
+  <start> (out of stock|sold out|unavailable) (online|for (home) delivery|in all),
+  <start> available in (stock|<number> (- <number>) (*) (day|week)(s))]
+
+# Opens a long sentence that says why the product can't be had.
+apology: [sorry, unfortunately]
+
+# Pages that hold no offers
+
+# Says that a search found nothing. Take care that an empty basket doesn't say the same.
+no_results: [no (search|matching|exact|) (result|results|matches|hits),
+  nothing (was) (found|match*),
+  no (matching) (product|item|record|article|offer|listing)(s) (*) (*) (found|match*),
+  there (are|is) no product(s) (<end>|that|to|for|in this|available|on|with|listed),
+  0 (search) (result|results|matches|hits), 0 (product|item)(s) (found|match*),
+  found (0|no|nothing),
+  (not|cannot|*n't|unable to) (find|match|return|yield) (any*|a match|results|products)]
+
+# In a title or a main heading, says that there is no such page.
+page_not_found: ["<start> (error|oops|oops!|oops,|) 404 <end>",
+  "<start> (oops|oops!|) 404 (:|-|!|,|.) (error|page|not)", error 404, not found <end>,
+  (page|product|item) ... (not|*n't|cannot|no longer) (be) (found|exist|exists),
+  (can't|cannot|couldn't|could not|can not) (seem to) find (that|the|this|what),
+  page (is) (unavailable|not available|missing), nothing (was) found]
+
+# On a page with little else, says that the shop is down for now.
+out_of_order: [maintenance, temporarily unavailable, something went wrong, an error (has) occurred,
+  (server|database|fatal) error, try again later]
+
+# The whole title or main heading of a page that refuses robots, less the shop's name.
+bot_wall_title: [just a moment, one more step, attention required,
+  access (to this page has been) denied, pardon our interruption, robot check, robot or human,
+  security check(point), captcha, (human|bot) verification, request (rejected|blocked),
+  (403) forbidden, ddos-guard, too many requests]
+
+# Anywhere on a short page, asks for proof of being human or says that robots are refused.
+bot_wall: [(verify|verifying|confirm|prove|make sure) (that) (you are|you're) (a|not a|) (human|robot|bot),
+  "are you (a) (human|robot)?", checking (your browser|if the site connection),
+  unusual (traffic|activity), automated (access|requests|traffic), you have been blocked,
+  (enter|type) the characters you see, press (&|and) hold, think you were a bot,
+  enable javascript and cookies to continue, enable js and disable any ad-blocker,
+  incapsula incident, complete the (security check|captcha)]
+
 # Stock and condition
 
 # It can be bought now. Of all the stock phrases in a text, the one that starts first decides, so

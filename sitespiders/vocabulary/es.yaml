@@ -112,6 +112,36 @@ each: [pack de]
 # Spreadsheets
 spreadsheet_true: [verdadero]
 
+# Product pages
+add_to_cart: [(añadir|agregar) (a|al) (*) (carr*|cesta|bolsa)]
+buy: [comprar]
+notify_me: [av(i|í)s(ame|enme) <end>, av(i|í)s(ame|enme) ... (dispon*|stock)]
+price_on_request: [consultar precio, precio a consultar]
+plain_price_label: [s(o|ó)lo]
+reduced_from: [de]
+reduced_to: [a]
+prices_are_in: [precios ... en]
+suggestions_heading: [relacionad*, similares, también, interesar*, alternativ*]
+listing_control: [ordenar]
+results_counted: [resultados, productos]
+sku_label: [referencia, c(o|ó)d(.|igo) (de|del|) (producto|artículo|articulo|),
+  (n.º|n.°|no.|número) de (art(í|i)culo|producto)]
+gtin_label: [código (ean(-13)|upc|isbn|gtin|de barras)]
+mpn_label: [(referencia|código) del fabricante]
+brand_label: [marca]
+size_picker: [talla]
+stock_of_something_else: [casi, recogida, tienda(s), talla(s)]
+stock_of_the_product: [agotad(o|a) (online|en línea)]
+apology: [lo sentimos]
+
+# Pages that hold no offers
+no_results: [0 resultado(s), (sin|no hay) resultados,
+  no (se|se ha|se han|hemos|) encontra* (ningún|resultados|productos), ningún resultado]
+page_not_found: [no encontrad(o|a)]
+out_of_order: [mantenimiento]
+bot_wall_title: [acceso denegado]
+bot_wall: [no (eres|es) un robot, eres (un) humano]
+
 # Stock and condition
 in_stock: [en stock, disponible(s), en existencia(s), hay existencias]
 out_of_stock: [agotad(o|a)(s), sin (stock|existencias|disponibilidad), no (está) disponible(s),

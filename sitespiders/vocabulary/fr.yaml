@@ -127,6 +127,37 @@ each: [pack de]
 # Spreadsheets
 spreadsheet_true: [vrai]
 
+# Product pages
+add_to_cart: [ajouter au panier]
+buy: [j'achète, acheter, achat immédiat]
+notify_me: [(m'alerter|m'avertir|me prévenir|prévenez-moi|alertez-moi|être alerté|être averti|être prévenu) (<end>|... dispon*|... stock)]
+price_on_request: [prix sur demande, <start> (sur devis|nous consulter),
+  prix ... (sur devis|nous consulter)]
+plain_price_label: [seulement]
+reduced_from: [de]
+reduced_to: [à]
+prices_are_in: [(les) prix sont ... en]
+suggestions_heading: [similaires, associés, aimerez, accessoires, plutôt]
+listing_control: [trier par]
+results_counted: [résultats, produits]
+sku_label: [r(é|e)f(érence|erence|) (produit|article|), code (produit|article),
+  (n°|nº|no.|numéro) (d'article|de produit)]
+gtin_label: [code (ean(-13)|upc|isbn|gtin), code-barre(s)]
+mpn_label: [réf(.|érence) fabricant]
+brand_label: [marque]
+size_picker: [taille]
+stock_of_something_else: [presque, bientôt épuis*, retrait, magasin(s), taille(s)]
+stock_of_the_product: [(épuisé*|indisponible) en ligne]
+apology: [désolé*]
+
+# Pages that hold no offers
+no_results: [0 résultat(s), (aucun|pas de) résultat(s),
+  aucun (produit|article) (ne correspond*|trouvé|n'a été trouvé)]
+page_not_found: [erreur 404, introuvable, non trouvé(e), n'existe (pas|plus)]
+out_of_order: [une erreur (est survenue|s'est produite)]
+bot_wall_title: [accès refusé]
+bot_wall: [pas un robot, êtes (un) humain]
+
 # Stock and condition
 in_stock: [en stock, disponible(s)]
 out_of_stock: [rupture, épuisé*, indisponible(s), (non|pas|plus) (disponible*|en stock),

@@ -84,6 +84,34 @@ pack_of: [(pack|set|box|confezione) da]
 # Spreadsheets
 spreadsheet_true: [vero]
 
+# Product pages
+add_to_cart: [aggiungi al carrello]
+buy: [acquista*]
+notify_me: [avvisami (<end>|... dispon*)]
+price_on_request: [prezzo su richiesta]
+plain_price_label: [solo]
+reduced_from: [da]
+reduced_to: [a]
+prices_are_in: [prezzi ... in]
+suggestions_heading: [correlati, simili, piacer*, interessar*]
+listing_control: [ordina per]
+results_counted: [prodotti, risultati]
+sku_label: [cod(.|ice) (prodotto|articolo|)]
+gtin_label: [codice (ean(-13)|upc|isbn|gtin|a barre)]
+mpn_label: [codice produttore]
+brand_label: [marca]
+size_picker: [taglia]
+stock_of_something_else: [quasi, negozio, taglia]
+stock_of_the_product: [esaurit(o|a) online]
+apology: [spiacenti]
+
+# Pages that hold no offers
+no_results: [0 risultati, nessun (risultato|prodotto trovato), non ha prodotto risultati]
+page_not_found: [errore 404, non trovat(o|a)]
+out_of_order: [manutenzione]
+bot_wall_title: [accesso negato]
+bot_wall: [non (sei|essere) un robot]
+
 # Stock and condition
 in_stock: [disponibile, disponibilità immediata, in magazzino]
 out_of_stock: [esaurit(o|a), non (è) (più) disponibile, <start> venduto <end>, terminato,

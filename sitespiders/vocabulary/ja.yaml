@@ -33,6 +33,34 @@ accessories:
 units:
   piece: [個, 本]
 
+# Product pages
+add_to_cart: [カートに(入れる|追加), (買い物)かごに(入れる|追加)]
+buy: [(今すぐ)(購入する|買う)]
+notify_me: [(再)入荷(お知らせ|通知)]
+price_on_request: [価格(は)お問い合わせ]
+plain_price_label: [わずか]
+reduced_from: [旧価格]
+reduced_to: [から]
+prices_are_in: [価格は(すべて|全て)]
+suggestions_heading: [関連商品, おすすめ]
+listing_control: [並び替え]
+results_counted: [件の(商品|結果)]
+sku_label: [商品(番号|コード), 品番]
+gtin_label: [janコード]
+mpn_label: [型番]
+brand_label: [ブランド]
+size_picker: [サイズ]
+stock_of_something_else: [(店舗|サイズ)]
+stock_of_the_product: [オンライン在庫(切れ|なし)]
+apology: [(申し訳|あいにく)]
+
+# Pages that hold no offers
+no_results: [見つかりませんでした, 該当する商品(が|は)(ありません|ございません)]
+page_not_found: [見つかりません]
+out_of_order: [メンテナンス中]
+bot_wall_title: [アクセスが拒否されました]
+bot_wall: [ロボットではない]
+
 # Stock and condition
 in_stock: [在庫(あり|有)]
 out_of_stock: [在庫(切れ|なし|がありません), 売(り)切(れ), 品切(れ), 完売, 入荷待ち]

@@ -20,6 +20,34 @@ accessories:
 units:
   piece: [개, 개입, 입, 병, 캔, 봉, 팩]
 
+# Product pages
+add_to_cart: [장바구니]
+buy: [구매하기, 바로 구매]
+notify_me: [재입고 알림]
+price_on_request: [가격 문의]
+plain_price_label: [단돈]
+reduced_from: [기존]
+reduced_to: [에서]
+prices_are_in: [모든 가격은]
+suggestions_heading: [(관련|추천) 상품]
+listing_control: [정렬]
+results_counted: [개의 상품]
+sku_label: [상품 (번호|코드)]
+gtin_label: [바코드]
+mpn_label: [모델 번호]
+brand_label: [브랜드]
+size_picker: [사이즈]
+stock_of_something_else: [(매장|사이즈)]
+stock_of_the_product: [온라인 품절]
+apology: [죄송]
+
+# Pages that hold no offers
+no_results: [검색 결과가 없]
+page_not_found: [찾을 수 없]
+out_of_order: [점검 중]
+bot_wall_title: [접근이 (거부|차단)되었습니다]
+bot_wall: [로봇이 아(님|닙)]
+
 # Stock and condition
 in_stock: [재고 있음]
 out_of_stock: [품절, 재고 없음, 판매 종료]

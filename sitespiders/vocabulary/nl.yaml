@@ -62,6 +62,35 @@ pack_of: [(set|box) van]
 # Spreadsheets
 spreadsheet_true: [waar]
 
+# Product pages
+add_to_cart: [(toevoegen aan|in) (*) winkel*]
+buy: [bestellen <end>, bestel nu <end>]
+notify_me: [houd mij op de hoogte]
+price_on_request: [prijs op aanvraag]
+plain_price_label: [slechts]
+reduced_from: [van]
+reduced_to: [voor]
+prices_are_in: [prijzen ... in]
+suggestions_heading: [gerelateerde, vergelijkbare, anderen bekeken, alternatie*]
+listing_control: [sorteren, sorteer*]
+results_counted: [producten, resultaten]
+sku_label: [productcode, artikel-(nummer|nr)]
+gtin_label: [streepjescode]
+mpn_label: [fabrikantcode]
+brand_label: [merk]
+size_picker: [maat]
+stock_of_something_else: [bijna, afhalen, winkel(s)]
+stock_of_the_product: [online uitverkocht]
+apology: [helaas]
+
+# Pages that hold no offers
+no_results: [0 resultaten, geen (zoek)resultaten, geen (producten|artikelen) gevonden,
+  niets gevonden]
+page_not_found: [niet gevonden]
+out_of_order: [onderhoud*]
+bot_wall_title: [toegang geweigerd]
+bot_wall: [geen robot]
+
 # Stock and condition
 in_stock: [op voorraad, leverbaar]
 out_of_stock: [uitverkocht, niet (meer|direct|) (op voorraad|leverbaar|beschikbaar|verkrijgbaar),

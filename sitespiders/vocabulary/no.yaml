@@ -22,6 +22,34 @@ colours:
   black: [svart]
 filler: [og, til]
 
+# Product pages
+add_to_cart: [legg i handle*]
+buy: [kjøp (nå) <end>]
+notify_me: [(varsle meg|gi meg beskjed)]
+price_on_request: [pris på forespørsel]
+plain_price_label: [kun]
+reduced_from: [fra]
+reduced_to: [til]
+prices_are_in: [priser ... i]
+suggestions_heading: [(relaterte|lignende) produkter]
+listing_control: [sorter (etter|på)]
+results_counted: [produkter, treff]
+sku_label: [vare-(nummer|nr)]
+gtin_label: [strekkode]
+mpn_label: [produsentens varenummer]
+brand_label: [merke, produsent]
+size_picker: [(velg) størrelse]
+stock_of_something_else: [butikk*, størrelse*, nesten]
+stock_of_the_product: [utsolgt på nett]
+apology: [dessverre, beklager]
+
+# Pages that hold no offers
+no_results: [ingen (resultater|treff)]
+page_not_found: [ikke funnet]
+out_of_order: [vedlikehold]
+bot_wall_title: [ingen tilgang]
+bot_wall: [ikke er en robot]
+
 # Stock and condition
 in_stock: [på lager]
 out_of_stock: [utsolgt, ikke (i|på) lager, ikke (lenger) tilgjengelig*]

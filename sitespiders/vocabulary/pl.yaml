@@ -37,6 +37,34 @@ units:
   l: [litr(y|a|ów|)]
   piece: [szt, sztuk]
 
+# Product pages
+add_to_cart: [(dodaj) do koszyka]
+buy: [kup teraz]
+notify_me: [powiadom* ... dost(e|ę)p*]
+price_on_request: [zapytaj o cenę]
+plain_price_label: [tylko]
+reduced_from: [z]
+reduced_to: [na]
+prices_are_in: [ceny ... w]
+suggestions_heading: [podobne, polecane]
+listing_control: [sortuj]
+results_counted: [produktów, wyników]
+sku_label: [kod produktu, "indeks :"]
+gtin_label: [kod (ean(-13)|upc|isbn|gtin|kreskowy)]
+mpn_label: [kod producenta]
+brand_label: [marka, producent]
+size_picker: [rozmiar]
+stock_of_something_else: [salon*, rozmiar*, prawie]
+stock_of_the_product: [niedostępn* online]
+apology: [niestety, przepraszamy]
+
+# Pages that hold no offers
+no_results: [brak wyników, nie znale(ziono|źliśmy)]
+page_not_found: [nie (znaleziono|istnieje), nie została znaleziona]
+out_of_order: [przerwa techniczna]
+bot_wall_title: [odmowa dostępu]
+bot_wall: [nie jesteś robotem]
+
 # Stock and condition
 in_stock: [dostępny, w magazynie, na stanie]
 out_of_stock: [niedostępn*, brak (w magazynie|na stanie|towaru|produktu|w sprzedaży), wyprzedan*]

@@ -80,6 +80,35 @@ units:
   in: [polegadas]
   piece: [unidades, cápsulas]
 
+# Product pages
+add_to_cart: [adicionar (ao|à)]
+buy: [comprar]
+notify_me: [avise-me (<end>|... dispon*|... chegar|... stock)]
+price_on_request: [sob consulta]
+plain_price_label: [apenas]
+reduced_from: [de]
+reduced_to: [por]
+prices_are_in: [preços ... em]
+suggestions_heading: [relacionad*, similares, também, interessar*]
+listing_control: [ordenar]
+results_counted: [produtos, resultados]
+sku_label: [referência, c(o|ó)d(.|igo) (do|de|) (produto|)]
+gtin_label: [código (ean(-13)|de barras)]
+mpn_label: [(referência|código) do fabricante]
+brand_label: [marca]
+size_picker: [tamanho]
+stock_of_something_else: [quase, loja(s), tamanho(s)]
+stock_of_the_product: [esgotad(o|a) online]
+apology: [desculpe, infelizmente]
+
+# Pages that hold no offers
+no_results: [0 resultado(s), nenhum (resultado|produto (foi) encontrado), não encontramos,
+  sem resultados]
+page_not_found: [erro 404, não encontrad(o|a)]
+out_of_order: [manutenção]
+bot_wall_title: [acesso negado]
+bot_wall: [não é um robô]
+
 # Stock and condition
 in_stock: [em (estoque|stock), disponível]
 out_of_stock: [esgotad(o|a)(s), indispon(í|i)vel, não (está) disponível,

@@ -14,6 +14,34 @@ before_tax_after: [fără tva]
 # Product titles
 filler: [și]
 
+# Product pages
+add_to_cart: [adaug(a|ă) (î|i)n co*]
+buy: [cumpără]
+notify_me: [anunță-mă, alertă stoc]
+price_on_request: [preț la cerere]
+plain_price_label: [doar]
+reduced_from: [de la]
+reduced_to: [la]
+prices_are_in: [prețuri(le) ... în]
+suggestions_heading: [produse (similare|recomandate)]
+listing_control: [(sortează|ordonează)]
+results_counted: [produse, rezultate]
+sku_label: [cod produs]
+gtin_label: [cod (ean|de bare)]
+mpn_label: [cod producător]
+brand_label: [producător]
+size_picker: [mărime]
+stock_of_something_else: [showroom, mărime*, aproape]
+stock_of_the_product: [epuizat online]
+apology: [ne pare rău]
+
+# Pages that hold no offers
+no_results: [niciun rezultat]
+page_not_found: [pagina nu (a fost găsită|există)]
+out_of_order: [mentenanță]
+bot_wall_title: [acces (interzis|refuzat)]
+bot_wall: [nu (ești|sunteți) (un) robot]
+
 # Stock and condition
 in_stock: [(în|in) stoc]
 out_of_stock: [(stoc) epuizat*, indisponibil*, nu (este|e) (în|in) stoc, lipsă stoc]

@@ -62,6 +62,34 @@ units:
   w: [вт]
   piece: [шт]
 
+# Product pages
+add_to_cart: [(добавить) в корзину]
+buy: [купить]
+notify_me: [(сообщить|уведомить|узнать) о (поступлении|наличии)]
+price_on_request: [цена по запросу]
+plain_price_label: [всего]
+reduced_from: [с]
+reduced_to: [до]
+prices_are_in: [цены ... в]
+suggestions_heading: [похожие, рекомендуем*]
+listing_control: [сортир*]
+results_counted: [товар*]
+sku_label: [артикул, арт, код (товара)]
+gtin_label: [штрих-код]
+mpn_label: [(код|артикул) производителя]
+brand_label: [бренд, производитель]
+size_picker: [размер]
+stock_of_something_else: [самовывоз*, размер*, почти]
+stock_of_the_product: [нет в наличии во всех]
+apology: [к сожалению, извините]
+
+# Pages that hold no offers
+no_results: [ничего не (найдено|нашлось|нашли), товары не найдены]
+page_not_found: [ошибка 404, не найден*]
+out_of_order: [технические работы]
+bot_wall_title: [доступ (ограничен|запрещен|запрещён)]
+bot_wall: [вы не робот]
+
 # Stock and condition
 in_stock: [в наличии]
 out_of_stock: [(нет|не) в наличии, нет на складе, распродан*, закончился, отсутствует, недоступ*,

@@ -29,6 +29,34 @@ filler: [och]
 units:
   in: [tum]
 
+# Product pages
+add_to_cart: [lägg (till) i (varu*|kund*)]
+buy: [köp (nu) <end>]
+notify_me: [bevaka <end>]
+price_on_request: [pris på förfrågan]
+plain_price_label: [endast]
+reduced_from: [från]
+reduced_to: [till]
+prices_are_in: [priser ... i]
+suggestions_heading: [liknande, relaterade]
+listing_control: [sortera]
+results_counted: [produkter, träffar]
+sku_label: [(artikel|art.)-(nummer|nr)]
+gtin_label: [streckkod]
+mpn_label: [tillverkarens artikelnummer]
+brand_label: [(varu)märke]
+size_picker: [(välj) storlek]
+stock_of_something_else: [butik*, storlek*, nästan]
+stock_of_the_product: [slut(såld) online]
+apology: [tyvärr]
+
+# Pages that hold no offers
+no_results: [inga (sök)(resultat|träffar), inga produkter (hittades|matchade)]
+page_not_found: [hittades inte, kunde inte hittas]
+out_of_order: [underhåll(sarbete)]
+bot_wall_title: [åtkomst nekad]
+bot_wall: [inte är en robot]
+
 # Stock and condition
 in_stock: [(i|på) lager]
 out_of_stock: [slutsåld*, slut (i|på) lager, tillfälligt slut, (ej|inte) (i|på) lager,

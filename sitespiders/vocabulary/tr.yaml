@@ -27,6 +27,34 @@ accessories:
 units:
   piece: [adet]
 
+# Product pages
+add_to_cart: [sepete ekle]
+buy: [hemen al <end>, satın al <end>]
+notify_me: [gelince haber ver]
+price_on_request: [fiyat sorunuz]
+plain_price_label: [sadece]
+reduced_from: [önce]
+reduced_to: [yerine]
+prices_are_in: [tüm fiyatlar]
+suggestions_heading: [benzer]
+listing_control: [sırala*]
+results_counted: [sonuç, ürün bulundu]
+sku_label: [(stok|mal|ürün) kodu]
+gtin_label: [barkod]
+mpn_label: [üretici kodu]
+brand_label: [marka]
+size_picker: [beden]
+stock_of_something_else: [mağaza*, beden*]
+stock_of_the_product: [internette tükendi]
+apology: [üzgünüz, maalesef]
+
+# Pages that hold no offers
+no_results: [(sonuç|ürün) bulunamadı]
+page_not_found: [bulunamadı]
+out_of_order: [bakım çalışması]
+bot_wall_title: [erişim (engellendi|reddedildi)]
+bot_wall: [robot olmadığınızı]
+
 # Stock and condition
 in_stock: [stokta]
 out_of_stock: [tükendi, (stokta|stoklarımızda) (yok*|bulunm*)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from sitespiders import vocabulary
 from sitespiders.extraction.product.surroundings import Surroundings
-from sitespiders.extraction.product.wording import PRICE_WORD
 from sitespiders.page.class_names import get_names, names_say
 from sitespiders.page.elements import Element
 from sitespiders.page.price_tags import MAX_REDUCTION, PAYABLE_ROLES, PriceTag
@@ -72,8 +72,7 @@ _BACKED_BY_MARKUP = (None, Role.CURRENT, Role.FORMER, Role.SECOND_HAND)
 MAX_LINES_TO_FORMER = 3
 MAX_LINES_APART = 2
 _WORD = re.compile(r"[^\W\d]+")
-_FROM, _TO = re.compile(r"(?:de|van|da|von)\W*"), re.compile(r"\W*(?:por|voor|a|auf)\W*")
-_PERCENTAGE = re.compile(r"(?:- ?|save |(?=\d\d? ?% off))(\d\d?) ?%", re.I)
+_PERCENTAGE = re.compile(r"(- ?)?(?<!\d)(\d\d?) ?%")
 
 
 @dataclass
@@ -232,7 +231,25 @@ def _list_writing_evidence(tag: PriceTag) -> Iterator[str]:
 
 
 def _is_other_label(label: str) -> bool:
-    return sum(map(str.isalpha, label)) > 3 and not PRICE_WORD.search(label.lower())
+    return sum(map(str.isalpha, label)) > 3 and not _names_plain_price(label)
+
+
+def _names_plain_price(label: str) -> bool:
+    label = vocabulary.lower(label)
+    return _holds_price_word(label) or bool(_compile_plain_labels().search(label))
+
+
+def _holds_price_word(text: str) -> bool:
+    """Tell whether "price" is in the text, even inside a compound such as "Sonderpreis"."""
+    return any(word in text for word in vocabulary.words("price") if len(word) > 3)
+
+
+def _compile_plain_labels() -> re.Pattern[str]:
+    return vocabulary.pattern("price", "starting_from", "plain_price_label")
+
+
+def _list_words(text: str) -> list[str]:
+    return _WORD.findall(vocabulary.lower(text))
 
 
 def _find_unlabelled_formers(
@@ -261,8 +278,8 @@ def _is_qualified_beside_plain(tag: PriceTag, rivals: list[PriceTag]) -> bool:
 
 
 def _is_qualified(tag: PriceTag) -> bool:
-    words = _WORD.findall(tag.words.lower())
-    other = "".join(word for word in words if not PRICE_WORD.search(word))
+    words = _list_words(_compile_plain_labels().sub(" ", vocabulary.lower(tag.words)))
+    other = "".join(word for word in words if not _holds_price_word(word))
     return len(other.encode()) > 4
 
 
@@ -281,7 +298,8 @@ def _is_difference(saving: PriceTag, low: PriceTag, high: PriceTag) -> bool:
 
 
 def _says_from_to(high: PriceTag, low: PriceTag) -> bool:
-    return bool(_FROM.fullmatch(high.label.lower()) and _TO.fullmatch(low.label.lower()))
+    first, second = (" ".join(_list_words(tag.label)) for tag in (high, low))
+    return first in vocabulary.words("reduced_from") and second in vocabulary.words("reduced_to")
 
 
 def _are_side_by_side(first: PriceTag, second: PriceTag) -> bool:
@@ -291,10 +309,16 @@ def _are_side_by_side(first: PriceTag, second: PriceTag) -> bool:
 
 def _has_badge(low: PriceTag, high: PriceTag, around: Surroundings) -> bool:
     """Tell whether a percentage beside two bare amounts is their difference."""
-    if {*_WORD.findall(f"{low.words} {high.words}".lower())} - {"off", "save"}:
+    saving_words = vocabulary.words("saving", "saving_after")
+    if not saving_words.issuperset(_list_words(f"{low.words} {high.words}")):
         return False
     first, last = sorted((low.line.place, high.line.place))
     near = (line.text for line in around.lines if first - 1 <= line.place <= last + 1)
-    badges = (int(percent) for text in near for percent in _PERCENTAGE.findall(text))
+    badges = (
+        int(percent)
+        for text in near
+        for minus, percent in _PERCENTAGE.findall(text)
+        if minus or not saving_words.isdisjoint(_list_words(text))
+    )
     cut = 100 - 100 * low.amount / high.amount
     return any(abs(badge - cut) < 1 for badge in badges)

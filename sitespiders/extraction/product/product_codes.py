@@ -1,8 +1,10 @@
 """Finds the SKU, GTIN, part number and brand in labelled rows and in the address."""
 
 import re
+from functools import cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from sitespiders import vocabulary
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.schema_org import clean_markup_text
 from sitespiders.extraction.product.sources import ProductSources, find_state_codes
@@ -11,34 +13,8 @@ from sitespiders.items import Offer
 from sitespiders.page.class_names import get_names
 from sitespiders.page.lines import Line
 
-_NUMBER = r"(?:code|number|no|nr|num|id|ref|#)"
-_LABELS = {
-    "gtin": r"(?:(?:code |código "
-    r"|codice |kod )?(?:gtin|ean|upc|isbn|jan)(?:-?1[0234]|-?code| code)?"
-    r"|bar ?code|código de barras|штрих-?код|janコード)",
-    "mpn": rf"mpn|(?:manufacturer(?:'s)? |mfr\.? |mfg\.? )(?:part ?)?{_NUMBER}|part ?{_NUMBER}"
-    rf"|(?:item )?model ?{_NUMBER}|hersteller-?(?:artikel)?(?:nummer|nr)|réf\w*\.? fabricant"
-    r"|kod producenta|型番",
-    "sku": rf"sku(?: ?{_NUMBER})?|asin|(?:product|item|article|art|stock|web|catalog(?:ue)?|cat|ad"
-    rf"|style|post|listing)\.?[ -]?{_NUMBER}|(?:artikel|art\.?|bestell|produkt|vare|anzeigen)[ -]?"
-    r"(?:nummer|nr)|r[ée]f(?:[ée]rence|erencia|erência)?(?: produit| article)?|code (?:produit"
-    r"|article)|c[óo]d(?:igo|ice)?\.?(?: d[eo]l?)?(?: produc?to| prodotto| art[ií]c[ou]lo)?"
-    r"|n(?:\.?[º°o]|úmero|uméro)\.? ?d(?:e |')(?:art[ií]c\w+|produ\w+)|(?:item|code|indeks)(?= ?:)"
-    r"|produ[ck]t[ao] kod[sa]s?|(?:stok|mal) kodu|termékkód|kode produk|mã (?:sp|sản phẩm)|รหัสสินค้า"
-    r"|productcode|tootekood|pre[cč]es kods|prekės kodas|šifra"
-    r"|tuote(?:numero|koodi)|k[oó]d (?:produktu|zboží|tovaru)|cikkszám|cod produs"
-    r"|ürün kodu|κωδικός(?: προϊόντος)?|артикул|арт|код(?: товар[ау])?"
-    r"|מק\"ט|קוד מוצר|商品(?:番号|コード|编号|編號)"
-    r"|品番|货号|상품 ?(?:번호|코드)",
-    "brand": r"brand(?: name)?|manufacturer|marke|hersteller|marque|marca|merk|märke|varumärke"
-    r"|marka|producent|značka|výrobc[ea]|бренд|производитель|ブランド|品牌|브랜드",
-}
-_ROW = re.compile(
-    r"(?:^|[|•(] ?| (?<=\d ))(?:"
-    + "|".join(f"(?P<{field}>{labels})" for field, labels in _LABELS.items())
-    + r")(?![^\W\d])(?P<gap>[ .:#°]*(?:- )?)",
-    re.I,
-)
+# Of labels that start at the same place, the one listed first wins.
+_FIELDS = ("gtin", "mpn", "sku", "brand")
 MAX_BARE_LABEL_LENGTH = 28
 _DIGIT_OR_COLON = re.compile(r"[\d:]")
 _CODE = re.compile(r"(?=[A-Za-z_./-]*\d)[A-Za-z0-9][\w./-]{1,38}[A-Za-z0-9](?: \d{2,4}\b)*")
@@ -60,8 +36,8 @@ def find_labelled_codes(around: Surroundings) -> dict[str, str]:
             continue
         if "sku" not in codes and _is_named_sku(line) and not around.is_neighbour(line.holder):
             codes["sku"] = line.text
-        for row in _ROW.finditer(line.text):
-            field = next(name for name in _LABELS if row[name])
+        for row in _compile_labels().finditer(vocabulary.lower(line.text)):
+            field = next(name for name in _FIELDS if row[name])
             rest = line.text[row.end() :]
             if field == "brand" and rest and ":" not in row["gap"]:
                 continue
@@ -83,8 +59,19 @@ def _find_number_in_url(url: str) -> str | None:
     return None
 
 
+@cache
+def _compile_labels() -> re.Pattern[str]:
+    """Match a label at the start of a line, or after a separator or another label's number."""
+    labels = "|".join(f"(?P<{field}>{vocabulary.regex(f'{field}_label')})" for field in _FIELDS)
+    return re.compile(rf"(?:^|[|•(] ?| (?<=\d ))(?:{labels})(?![^\W\d])(?P<gap>[ .:#°]*(?:- )?)")
+
+
 def _is_named_sku(line: Line) -> bool:
-    is_code = " " not in line.text and _CODE.fullmatch(line.text) and not _ROW.match(line.text)
+    is_code = (
+        " " not in line.text
+        and _CODE.fullmatch(line.text)
+        and not _compile_labels().match(vocabulary.lower(line.text))
+    )
     return bool(is_code) and any(
         name.endswith("sku") for name in get_names(line.holder).lower().split()
     )

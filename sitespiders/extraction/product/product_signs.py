@@ -1,13 +1,14 @@
 """Decides whether a page without trustworthy markup is about one product, many, or none."""
 
+import re
 from urllib.parse import urlsplit
 
+from sitespiders import vocabulary
 from sitespiders.extraction.product.marked_products import is_tagged_as_product
 from sitespiders.extraction.product.price_choice import get_best_price
 from sitespiders.extraction.product.price_evidence import PriceCandidate
 from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.extraction.product.surroundings import Surroundings
-from sitespiders.extraction.product.wording import LISTING, PRICE_ON_REQUEST
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.document import MAX_MAIN_TEXT
 from sitespiders.page.price_tags import count_signed_amounts
@@ -36,6 +37,7 @@ LISTING_SIGNS = frozenset(
     {"sorting controls or a count of results", "a row of other products comes first"}
 )
 
+_COUNT = re.compile(r"\(?\d[\d,.]* ?")
 _TILES_OF_A_CATEGORY = 3
 
 
@@ -77,7 +79,7 @@ def is_product(signs: list[str]) -> bool:
 
 def is_priced_on_request(around: Surroundings) -> bool:
     near = (line.text for line in around.lines if 0 < line.place <= 12 and len(line.text) < 60)
-    return any(PRICE_ON_REQUEST.search(text.lower()) for text in near)
+    return any(vocabulary.mentions(text, "price_on_request") for text in near)
 
 
 def is_category_page(sources: ProductSources, around: Surroundings | None) -> bool:
@@ -108,7 +110,16 @@ def _stands_out(best: PriceCandidate, around: Surroundings) -> bool:
 def _has_listing_controls(around: Surroundings, best: PriceCandidate | None) -> bool:
     """Look for sorting controls above the price. Those below it belong to the reviews."""
     end = best.tag.line.place if best else 40
-    return any(LISTING.match(line.text.lower()) for line in around.lines if -8 <= line.place <= end)
+    return any(_is_listing_control(line.text) for line in around.lines if -8 <= line.place <= end)
+
+
+def _is_listing_control(text: str) -> bool:
+    """Tell whether the line is like "Sort by", "24 results" or "24 kettles: sort by"."""
+    count = _COUNT.match(text)
+    if count and vocabulary.starts_with(text[count.end() :], "results_counted"):
+        return True
+    after_count = text[count.end() :].partition(" ")[2] if count else ""
+    return any(vocabulary.starts_with(part, "listing_control") for part in (text, after_count))
 
 
 def _opens_with_neighbours(candidates: list[PriceCandidate], best: PriceCandidate | None) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 
+from sitespiders import vocabulary
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.heading import Heading, find_heading, split_title, split_words
 from sitespiders.extraction.product.marked_products import (
@@ -17,9 +18,10 @@ from sitespiders.extraction.product.schema_org import (
     read_json_ld,
     read_microdata,
 )
-from sitespiders.page.document import Page
+from sitespiders.page.document import MAX_MAIN_TEXT, Page
 from sitespiders.page.elements import Element
 from sitespiders.page.price_tags import TagFinder
+from sitespiders.page.shown_text import get_spaced_text
 from sitespiders.prices.currencies import currency_code
 from sitespiders.prices.parsing import machine_amount
 from sitespiders.urls import clean_url, site_of
@@ -27,7 +29,9 @@ from sitespiders.urls import clean_url, site_of
 _LAST_PART = re.compile(r"(.+) [|–—·»:-]+ (.+)")
 # A search is quickest when it starts from a rare letter.
 _ITEM_TYPE = re.compile(rb"ype(?<=item[tT]ype)")
-_ALL_PRICES_IN = re.compile(rb"rices (?:[\w,]+ ){0,6}in (?:\w+ ){0,2}\(?([A-Z]{3})\b")
+_CURRENCY_CODE = re.compile(r"\b[A-Z]{3}\b")
+# Between "prices are in" and the code may stand the currency's name.
+_CURRENCY_NAME = re.compile(r" ?(?:\w+ ){0,2}\(?")
 
 _STATE_KEYS = {
     "sku": r"(?:product_?)?sku",
@@ -59,8 +63,11 @@ class ProductSources:
     @cached_property
     def announced_currency(self) -> str | None:
         """That of a note such as "All prices are in AUD"."""
+        text = get_spaced_text(self.page.root, MAX_MAIN_TEXT)
         codes = {
-            currency_code(code.decode()) for code in _ALL_PRICES_IN.findall(self.page.response.body)
+            currency_code(code[0])
+            for code in _CURRENCY_CODE.finditer(text)
+            if currency_code(code[0]) and _announces_currency(text[: code.start()][-80:])
         }
         return codes.pop() if len(codes) == 1 else None
 
@@ -98,6 +105,11 @@ class ProductSources:
     def canonical(self) -> str | None:
         links = (link for link in self.page.get_elements("link") if link.get("rel") == "canonical")
         return next((self.page.resolve_url(link.get("href")) for link in links), None)
+
+
+def _announces_currency(before: str) -> bool:
+    notes = vocabulary.pattern("prices_are_in").finditer(vocabulary.lower(before))
+    return any(_CURRENCY_NAME.fullmatch(before, note.end()) for note in notes)
 
 
 def find_product_name(sources: ProductSources) -> str | None:

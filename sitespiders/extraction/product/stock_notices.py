@@ -2,43 +2,21 @@
 
 import re
 
+from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability, stock_wording
 from sitespiders.extraction.product.surroundings import Surroundings, find_button
-from sitespiders.extraction.product.wording import NOTIFY
 from sitespiders.items import SOLD_OUT
-from sitespiders.page.class_names import get_names, names_say
+from sitespiders.page.class_names import get_names, get_whole_classes, names_say
 from sitespiders.page.elements import Element, get_classes
 from sitespiders.page.lines import Line
 
 MAX_LINES_BEFORE, MAX_LINES_AFTER = 4, 45
 MAX_NOTICE_LENGTH = 140
 MAX_SENTENCE_LENGTH = 90
-# Wording about something other than whether the product can be ordered.
-_BESIDE_THE_POINT = re.compile(
-    r"\b(?:images?|photos?|videos?|chat|list|if|sizes?|colou?rs?|options?|manufacturer|stores?"
-    r"|pick ?up|collect\w*|delivery|shipping|financ\w+|gift|for this item|to select|reviews?"
-    r"|(?:service|server|page|site) (?:is|temporarily|currently)"
-    r"|offers?|paypal|klarna|payments?|price (?:drop|fall|chang|goe)\w*|almost|nearly|before"
-    r"|fast(?= ausver)|presque|bientôt(?= épuis)|casi|quasi|quase|bijna|abhol\w+|retrait|recogida"
-    r"|afhalen"
-    r"|(?<!un)(?<!longer )available (?:in|with) (?!stock|[\d-]+ (?:\w+ )?(?:day|week))\w+"
-    r"|magasins?|filiale\w*|markt|tiendas?|lojas?|negozio|winkels?|größe|tailles?|tallas?)\b|\?"
-)
-# Names the product as a whole, whatever else the sentence is about.
-_OF_THE_PRODUCT = re.compile(
-    r"(?:\w+\W+){0,3}(?:this|the) (?:item|product) is (?:\w+ )?(?:out of stock|sold out)(?! (?:in"
-    r"|at))"
-    r"|(?:out of stock|sold out|unavailable) (?:online|for (?:home )?delivery|in all )"
-)
-_SOLD_OUT_CLASS = re.compile(r"(?:^|\s)(?:product-+|is-)?(?:out-?of-?stock|sold-?out)(?:\s|$)")
-_TAG_ON_NAME = re.compile(
-    r"^\W*sold[- ]?out\W* [|:-] |[(\[*-] ?(?:sold out|discontinued)\W*$", re.I
-)
-_APOLOGY = re.compile(r"sorry|unfortunately|leider|désolé|lo sentimos|spiacenti|helaas", re.I)
-_PICKER_LABEL = re.compile(
-    r"(?:(?:select|choose) (?:a |your )?)?(?:size|größe|taille|talla|taglia|tamanho|maat|storlek"
-    r"|rozmiar|размер) ?:?",
-    re.I,
+# As in "SOLD OUT | Kettle" and "Kettle (discontinued)".
+_TAGS_ON_NAME = (
+    re.compile(r"^\W*([\w ]+?)\W* [|:-] "),
+    re.compile(r"(?:[(\[*]| -) ?(\w[\w -]*?)\W*$"),
 )
 _OF_ONE_VARIANT = re.compile(r"(?:X*[SML]|(?:EU |UK |US )?\d\d?(?:[.,]5)?) ?[:(-] ?")
 
@@ -76,9 +54,9 @@ def read_availability(around: Surroundings, stated: str | None) -> str | None:
 def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
     """Look for a waiting list, or a "sold out" mark on the product's box or name."""
     boxes = around.heading.iterancestors()
-    if any(_SOLD_OUT_CLASS.search(box.get("class", "")) for box in boxes):
+    if any(not get_whole_classes("sold_out").isdisjoint(get_classes(box)) for box in boxes):
         return True
-    if any(_TAG_ON_NAME.search(line.text) for line in near if not line.place):
+    if any(_has_sold_out_tag(line.text) for line in near if not line.place):
         return True
     # A disabled button may only wait for a size to be chosen, with the list kept for some sizes.
     if not all(map(_offers_to_notify, around.buy_buttons)):
@@ -88,6 +66,11 @@ def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
     return is_offered and not around.has_distant_buy_button
 
 
+def _has_sold_out_tag(name: str) -> bool:
+    tags = (found[1] for pattern in _TAGS_ON_NAME if (found := pattern.search(name)))
+    return any(stock_wording(tag) in [(state, 0, len(tag)) for state in SOLD_OUT] for tag in tags)
+
+
 def _is_in_passing(notice: tuple[str, Line]) -> bool:
     """Tell whether the notice is only a word such as "available" in some sentence."""
     value, line = notice
@@ -95,15 +78,14 @@ def _is_in_passing(notice: tuple[str, Line]) -> bool:
 
 
 def _offers_to_notify(line: Line) -> bool:
-    return len(line.text) < MAX_SENTENCE_LENGTH and bool(NOTIFY.match(line.text.lower()))
+    return len(line.text) < MAX_SENTENCE_LENGTH and vocabulary.starts_with(line.text, "notify_me")
 
 
 def _is_about_something_else(text: str, phrase_end: int) -> bool:
     start, end = text[:phrase_end].lower(), text[phrase_end : phrase_end + 25].lower()
     sentence = start.rpartition(". ")[2] + end.partition(". ")[0]
-    if _OF_THE_PRODUCT.match(sentence):
-        return False
-    return bool(_BESIDE_THE_POINT.search(sentence))
+    seems_so = "?" in sentence or vocabulary.mentions(sentence, "stock_of_something_else")
+    return seems_so and not vocabulary.mentions(sentence, "stock_of_the_product")
 
 
 def _is_one_of_a_list(holder: Element, text: str) -> bool:
@@ -116,9 +98,9 @@ def _read_notice(line: Line, below: str, around: Surroundings) -> tuple[str, Lin
     if not line.place:
         return None
     text = line.text.partition(". ")[0] if len(line.text) > MAX_SENTENCE_LENGTH else line.text
-    if len(text) > MAX_SENTENCE_LENGTH and not _APOLOGY.search(text[:25]):
+    if len(text) > MAX_SENTENCE_LENGTH and not vocabulary.mentions(text[:25], "apology"):
         return None
-    if text.endswith(":") or below.lower() in ("no", "nein", "non"):
+    if text.endswith(":") or below.lower() in vocabulary.words("answer_no"):
         text = f"{text.rstrip(':')}: {below}"
     found = stock_wording(text) if 1 < len(text) <= MAX_NOTICE_LENGTH else None
     if not found or _is_about_something_else(text, found[2]):
@@ -137,7 +119,8 @@ def _read_notice(line: Line, below: str, around: Surroundings) -> tuple[str, Lin
 
 def _has_sizes(around: Surroundings) -> bool:
     end = around.buy_buttons[0].place
-    return any(_PICKER_LABEL.fullmatch(line.text) for line in around.lines if 0 < line.place < end)
+    labels = (vocabulary.lower(line.text) for line in around.lines if 0 < line.place < end)
+    return any(label.rstrip(" :") in vocabulary.words("size_picker") for label in labels)
 
 
 def _is_meant(line: Line, around: Surroundings) -> bool:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import chain, islice, takewhile
 
+from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability
 from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, measure_likeness
-from sitespiders.extraction.product.wording import BUY, SUGGESTIONS
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.class_names import get_names, names_say
 from sitespiders.page.document import Page
@@ -19,6 +19,7 @@ from sitespiders.page.visibility import is_outside_product
 
 MAX_LINES = 90
 MAX_TAGS = 24
+_OPENING_WORDS = re.compile(r"(?:\w+ ){0,4}")
 _DIGIT = re.compile(r"\d")
 
 
@@ -96,7 +97,7 @@ class Surroundings:
         for line in self.lines:
             if not 0 < line.place <= MAX_LINES:
                 continue
-            if 5 < len(line.text) < 70 and SUGGESTIONS.match(line.text.lower()):
+            if 5 < len(line.text) < 70 and _heads_suggestions(line.text):
                 sections.update(self._find_section_under(line))
             elif line.place <= 4 and parse_availability(line.text) in SOLD_OUT:
                 sections.update(filter(self._offers_a_substitute, self._find_section_under(line)))
@@ -130,7 +131,7 @@ class Surroundings:
     def _is_buy_button(self, line: Line) -> bool:
         if len(line.text) > MAX_LABEL_LENGTH:
             return False
-        if not BUY.match(line.text.lower()):
+        if not vocabulary.starts_with(line.text, "add_to_cart", "buy"):
             button = find_button(line)
             names = "" if button is None else f"{get_names(button)} {button.get('name')}"
             if not names_say(names, "buy_button"):
@@ -145,6 +146,11 @@ def find_button(line: Line) -> Element | None:
     return next(holder.iterancestors("button"), None)
 
 
+def _heads_suggestions(text: str) -> bool:
+    found = vocabulary.pattern("suggestions_heading").search(vocabulary.lower(text))
+    return bool(found and _OPENING_WORDS.fullmatch(text, 0, found.start()))
+
+
 def _has_own_name_and_button(box: Element) -> bool:
     has_name = next(box.iter("h2", "h3", "h4"), None) is not None
     return has_name and any(map(_says_buy, islice(box.iter("button"), 4)))
@@ -152,7 +158,7 @@ def _has_own_name_and_button(box: Element) -> bool:
 
 def _says_buy(control: Element) -> bool:
     label = control.text_content().strip() or control.get("value", "")
-    return bool(BUY.match(label[:MAX_LABEL_LENGTH].lower()))
+    return vocabulary.starts_with(label[:MAX_LABEL_LENGTH], "add_to_cart", "buy")
 
 
 def _get_tile_key(box: Element) -> tuple[object, ...]:

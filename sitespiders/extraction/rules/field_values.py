@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability, parse_condition
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.rules import scopes
@@ -29,11 +30,6 @@ from sitespiders.page.visibility import SIDE_PARTS, is_hidden
 from sitespiders.prices.parsing import Price, machine_amount, read_price
 from sitespiders.prices.roles import Role
 
-_FREE = re.compile(
-    r"\b(?:free|gratis|grátis|gratuit\w*|offerte?|kostenlos\w*|darmow\w+|zdarma|ücretsiz"
-    r"|бесплатн\w+|ingyenes|ilmainen|fri)\b|frei\b|無料|包邮|무료",
-    re.IGNORECASE,
-)
 _FIGURE = re.compile(r"([^\d.,]*)(\d+\.\d+)(\D*)")
 _SCRIPT_ESCAPE = re.compile(r"\\/|\\u00(2[fF6]|3[dDfF])")
 _HAS_LINKED_PICTURE = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
@@ -104,7 +100,8 @@ class FieldReader:
     def read_shipping(self, found: Any) -> Decimal | None:
         text = self._get_shown_text(found)
         digits = re.findall(r"\d", text)
-        if _FREE.search(text):  # with an amount it is "free from 50", which settles nothing
+        # With an amount it is "free from 50", which settles nothing.
+        if vocabulary.mentions(text, "free"):
             return None if digits else Decimal(0)
         if digits and not any(map(int, digits)):
             return Decimal(0)
