@@ -12,10 +12,17 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from benchmarks.matching_data import Labelled, read_set, result_pages, searches
 from sitespiders.comparison import matching
-from sitespiders.comparison.matching.evidence import FEATURES
-from sitespiders.comparison.matching.listings import Listing, listings_of
-from sitespiders.comparison.matching.scoring import CONTEXT, Compared, Link, Rivals, compare
-from sitespiders.comparison.matching.trees import Tree, Trees
+from sitespiders.comparison.matching.features import TITLE_FEATURES
+from sitespiders.comparison.matching.records import Record, build_records
+from sitespiders.comparison.matching.scoring import (
+    CONTEXT_FEATURES,
+    ComparedPairs,
+    Link,
+    Rivals,
+    Tree,
+    Trees,
+    compare_pairs,
+)
 
 # The catalogues have far more pairs, but one search is what most runs match.
 SEARCH_WEIGHT = 4
@@ -28,9 +35,9 @@ class Lesson:
     """One set: the pairs that matching would compare, and those with a label."""
 
     name: str
-    listings: list[Listing]
-    candidates: Compared
-    examples: Compared
+    records: list[Record]
+    candidates: ComparedPairs
+    examples: ComparedPairs
     same: list[bool]
     weight: float
 
@@ -49,32 +56,36 @@ def lessons(data: Path) -> list[Lesson]:
 
 def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
     rows = [lesson.examples.rows for lesson in lessons]
-    titles = _boost(lessons, rows, FEATURES, max_iter=250, learning_rate=0.08, max_features=0.3)
-    trees = Trees(titles, [*FEATURES])
+    titles = _boost(
+        lessons, rows, TITLE_FEATURES, max_iter=250, learning_rate=0.08, max_features=0.3
+    )
+    trees = Trees(titles, [*TITLE_FEATURES])
     rows = [_context_rows(lesson, trees) for lesson in lessons]
-    return {"titles": titles, "context": _boost(lessons, rows, CONTEXT, max_iter=80)}
+    return {"titles": titles, "context": _boost(lessons, rows, CONTEXT_FEATURES, max_iter=80)}
 
 
 def _lesson(labelled: Labelled, weight: float) -> Lesson:
-    listings = listings_of(labelled.offers)
-    candidates = compare(listings)
-    listing_at = {place: at for at, listing in enumerate(listings) for place in listing.places}
+    records = build_records(labelled.offers)
+    candidates = compare_pairs(records)
+    record_at = {place: at for at, record in enumerate(records) for place in record.places}
     labels: dict[Link, bool] = {}
     if len(labelled.offers) > 100 and labelled.lists_every_match:
-        across = (link for link in candidates.links if len({listings[at].sites for at in link}) > 1)
+        across = (link for link in candidates.links if len({records[at].sites for at in link}) > 1)
         labels = dict.fromkeys(across, False)
     for places, same in labelled.labels.items():
-        one, other = sorted(listing_at[place] for place in places)
-        if one != other and (same or listings[one].title.essence != listings[other].title.essence):
+        one, other = sorted(record_at[place] for place in places)
+        if one != other and (
+            same or records[one].title.key_words != records[other].title.key_words
+        ):
             labels[one, other] = same
-    examples = compare(listings, labels)
+    examples = compare_pairs(records, labels)
     same_products = [labels[link] for link in examples.links]
-    return Lesson(labelled.name, listings, candidates, examples, same_products, weight)
+    return Lesson(labelled.name, records, candidates, examples, same_products, weight)
 
 
 def _context_rows(lesson: Lesson, trees: Trees) -> np.ndarray:
     candidates, examples = lesson.candidates, lesson.examples
-    rivals = Rivals(lesson.listings, candidates.links, trees.log_odds(candidates.rows))
+    rivals = Rivals(lesson.records, candidates.links, trees.log_odds(candidates.rows))
     return rivals.rows(examples.links, trees.log_odds(examples.rows))
 
 

@@ -36,7 +36,7 @@ def measure_left_out(data: Path) -> dict[str, float]:
     every, figures = lessons(data), dict[str, float]()
 
     def model_without(names: set[str]) -> Model:
-        return Model.of(fit([lesson for lesson in every if lesson.name not in names]))
+        return Model.from_weights(fit([lesson for lesson in every if lesson.name not in names]))
 
     for labelled in _measured_sets(data):
         model = model_without({labelled.name, labelled.name.replace("-test", "-train")})

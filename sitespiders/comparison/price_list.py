@@ -8,8 +8,8 @@ from typing import NamedTuple
 from babel.numbers import is_currency
 
 from sitespiders import vocabulary
-from sitespiders.comparison.model import ListLine
-from sitespiders.comparison.sheets import Sheet, rows_of, sign_in
+from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.spreadsheets import Sheet, rows_of, sign_in
 from sitespiders.errors import InputError
 from sitespiders.extraction.quantities import measures_in
 from sitespiders.formats.tables import Table, normalize_heading, read_table
@@ -18,11 +18,12 @@ _SIGNS = {"€": "EUR", "£": "GBP"}
 
 
 class PriceList(NamedTuple):
-    lines: list[ListLine]
+    lines: list[PriceListLine]
     warnings: list[str]
 
 
 def read_price_list(path: Path) -> PriceList:
+    """Read a CSV price list. Raises InputError for a doubtful amount or a missing column."""
     table = read_table(path, _is_header, "a price column, and name, gtin, mpn or sku")
     fields = _fields(table)
     rows = rows_of(table, fields, path)
@@ -30,12 +31,15 @@ def read_price_list(path: Path) -> PriceList:
         raise InputError("has no lines under its header", path)
     heading = next(table.headings[at] for at, name in fields.items() if name == "price")
     sheet = Sheet(path, rows, default_currency=_currency_in(heading))
-    lines = [ListLine(line=r.line, sign=sign_in(r, "price"), **sheet.values(r)) for r in rows]
+    lines = [PriceListLine(line=r.line, sign=sign_in(r, "price"), **sheet.values(r)) for r in rows]
     return PriceList(lines, sheet.warnings)
 
 
-def queries_for(lines: Iterable[ListLine]) -> list[str]:
-    """Most shops find only titles with every word, and many know no codes, so ask in three ways."""
+def queries_for(lines: Iterable[PriceListLine]) -> list[str]:
+    """Build up to three queries a line: its name, its model and its code.
+
+    Most shops find only titles with every word, and many know no codes, so ask in three ways.
+    """
     queries = []
     for line in lines:
         code = line.gtin or line.mpn or (None if line.name else line.sku)
@@ -44,12 +48,13 @@ def queries_for(lines: Iterable[ListLine]) -> list[str]:
 
 
 def _model_name(name: str) -> str | None:
-    """A name up to its model code, or to its size: the part that shops word alike."""
+    """Cut a name after its model code or before its size, to the part that shops word alike."""
     words = name.split()
     for place, word in enumerate(words):
         if any(map(str.isdigit, word)):
             is_size = any(
-                each.start == 0 for each in measures_in(vocabulary.fold(" ".join(words[place:])))
+                measure.start == 0
+                for measure in measures_in(vocabulary.fold(" ".join(words[place:])))
             )
             kept = words[: place if is_size else place + 1]
             return " ".join(kept).rstrip(",;:-–( ") if len(kept) > 1 else None
@@ -57,7 +62,7 @@ def _model_name(name: str) -> str | None:
 
 
 def _field(key: str) -> str | None:
-    """`Price (EUR)` is the price too."""
+    """Return the field that a heading names. `Price (EUR)` is the price too."""
     stem, _, last = key.rpartition("_")
     fields = _fields_by_heading()
     return fields.get(key) or (fields.get(stem) if is_currency(last.upper()) else None)
@@ -78,7 +83,7 @@ def _is_header(keys: list[str]) -> bool:
 
 
 def _fields(table: Table) -> dict[int, str]:
-    """A column under a field's own name beats one under another word for it."""
+    """Return the fields by column. A field's own name beats another word for it."""
     keys = [normalize_heading(heading) for heading in table.headings]
     if "name" not in keys and {"description"} < {key for key in keys if _field(key) == "name"}:
         keys[keys.index("description")] = ""

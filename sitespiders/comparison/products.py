@@ -1,105 +1,183 @@
-"""From the offers of many shops to a comparison of products."""
+"""What a comparison holds. Its amounts are in `Comparison.currency`; an `Offer` keeps its own."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
 
-from sitespiders.comparison.matching import Group, Overrides, group_offers
-from sitespiders.comparison.model import Comparison, ListLine, Product
-from sitespiders.comparison.ranking import Terms, is_used, rank
-from sitespiders.comparison.rates import Rate, Rates
-from sitespiders.comparison.relevance import by_relevance
-from sitespiders.comparison.rivals import check_lines, with_currency
-from sitespiders.extraction.title_words import title_words
-from sitespiders.items import Offer, identity
+from sitespiders.comparison.exchange_rates import Rate
+from sitespiders.comparison.trends import Trend
+from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import SiteOutcome
 
-_NEVER = datetime.min.replace(tzinfo=UTC)
+
+class Standing(StrEnum):
+    """The class that an offer is ranked in. An earlier class comes first, whatever it costs."""
+
+    RANKED = "ranked"
+    USED = "used"
+    SOLD_OUT = "sold out"
+    NO_RATE = "no rate"
+    NO_PRICE = "no price"
 
 
-def compare(
-    offers: Sequence[Offer],
-    terms: Terms,
-    *,
-    outcomes: Iterable[SiteOutcome] = (),
-    queries: Iterable[str] = (),
-    overrides: Overrides | None = None,
-    price_list: Sequence[ListLine] | None = None,
-) -> Comparison:
-    distinct = latest(offers)
-    terms = replace(terms, currency=terms.currency or _commonest_currency(distinct, terms.rates))
-    price_list = [with_currency(line, terms.currency) for line in price_list or ()]
-    asked = list(dict.fromkeys(filter(None, (*queries, *(offer.query for offer in offers)))))
-    found_by = _queries_by_identity(offers)
-    products = [_product(group, terms) for group in group_offers(distinct, overrides)]
-    products = by_relevance(products, asked, lambda offer: found_by.get(identity(offer), ()))
-    currencies = {offer.currency for offer in distinct if offer.price}
-    currencies |= {line.currency for line in price_list}
-    return Comparison(
-        products=products,
-        sites=list(outcomes),
-        queries=asked,
-        currency=terms.currency,
-        rates=_rates_used(currencies, terms),
-        made_at=datetime.now(UTC),
-        price_list=check_lines(price_list, products, terms, overrides) if price_list else None,
-    )
+class Fit(StrEnum):
+    """How a product answers the query, best first."""
+
+    MATCH = "match"
+    PARTLY = "partly"
+    ACCESSORY = "accessory"
+    OTHER = "other"
 
 
-def latest(offers: Iterable[Offer]) -> list[Offer]:
-    """Each offer once, as it was last seen."""
-    kept: dict[str, Offer] = {}
-    for offer in offers:
-        key = _identity_in_any_feed(offer)
-        if key not in kept or (offer.seen_at or _NEVER) >= (kept[key].seen_at or _NEVER):
-            kept[key] = offer
-    return list(kept.values())
+@dataclass(kw_only=True, slots=True)
+class RankedOffer:
+    offer: Offer
+    standing: Standing
+    # The price alone, and with whatever shipping is known.
+    price: Decimal | None = None
+    total: Decimal | None = None
+    unit_price: Decimal | None = None
+    unit: str | None = None
+    suspicious: bool = False
+    trend: Trend | None = None
+    all_time_low: bool = False
+    unseen_regular_price: bool = False
+
+    @property
+    def shop(self) -> str:
+        return self.offer.shop or self.offer.site
+
+    @property
+    def is_sold_out(self) -> bool:
+        return self.offer.availability in SOLD_OUT
+
+    @property
+    def can_win(self) -> bool:
+        return self.standing in (Standing.RANKED, Standing.USED)
+
+    @property
+    def link(self) -> str | None:
+        """Where to buy. Never a javascript: or file: address, whatever a shop or a feed says."""
+        return web_link(self.offer.affiliate_url) or web_link(self.offer.url)
 
 
-def _identity_in_any_feed(offer: Offer) -> str:
-    """A spreadsheet drops a code's leading zeros, and its old price must not pass for a rival's."""
-    code = offer.sku or offer.gtin or ""
-    return identity(replace(offer, sku=code.lstrip("0")) if code.startswith("0") else offer)
+@dataclass(kw_only=True)
+class Product:
+    id: str
+    name: str
+    # Best first.
+    offers: list[RankedOffer]
+    reasons: list[str]
+    query: str | None = None
+    fit: Fit = Fit.MATCH
+
+    @property
+    def best(self) -> RankedOffer | None:
+        return self.offers[0] if self.offers[0].can_win else None
+
+    @property
+    def totals(self) -> list[Decimal]:
+        """The totals of the offers with the best one's standing, but for suspicious ones."""
+        return [
+            ranked.total
+            for ranked in self.offers
+            if ranked.can_win and ranked.standing is self.offers[0].standing
+            if ranked.total is not None and not ranked.suspicious
+        ]
+
+    @property
+    def spread(self) -> Decimal | None:
+        totals = self.totals
+        return totals[-1] - totals[0] if len(totals) > 1 else None
+
+    @property
+    def spread_percent(self) -> Decimal | None:
+        """The spread as a share of the dearest offer."""
+        return None if self.spread is None else percent(self.spread, self.totals[-1])
 
 
-def _queries_by_identity(offers: Iterable[Offer]) -> dict[str, set[str]]:
-    queries: defaultdict[str, set[str]] = defaultdict(set)
-    for offer in offers:
-        if offer.query:
-            queries[identity(offer)].add(offer.query)
-    return queries
+@dataclass(frozen=True, kw_only=True)
+class PriceListLine:
+    """One line of the user's own price list."""
+
+    line: int
+    name: str | None = None
+    price: Decimal | None = None
+    currency: str | None = None
+    # Beside the price. One such as $ tells a currency only once the comparison's is known.
+    sign: str | None = field(default=None, compare=False)
+    shipping: Decimal | None = None
+    gtin: str | None = None
+    mpn: str | None = None
+    sku: str | None = None
+    brand: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.gtin or self.mpn or self.sku or f"Line {self.line}"
 
 
-def _commonest_currency(offers: Iterable[Offer], rates: Rates) -> str | None:
-    counts = Counter(offer.currency for offer in offers if offer.price and offer.currency)
-    return min(counts, key=lambda code: (-counts[code], not rates.get(code), code), default=None)
+@dataclass(kw_only=True)
+class CheckedLine:
+    """A line of the price list beside the shops' offers for it, best first."""
+
+    own: PriceListLine
+    total: Decimal | None
+    rivals: list[RankedOffer]
+    product_id: str | None
+
+    @property
+    def cheapest(self) -> RankedOffer | None:
+        """The best new offer in stock. A used one is no rival to a retailer's new goods."""
+        return next((ranked for ranked in self.rivals if ranked.standing is Standing.RANKED), None)
+
+    @property
+    def gap(self) -> Decimal | None:
+        """Format the gap to the cheapest rival, as an amount and as a percentage of the rival's."""
+        rival = self.cheapest.total if self.cheapest else None
+        return None if self.total is None or rival is None else self.total - rival
+
+    @property
+    def gap_percent(self) -> Decimal | None:
+        rival = self.cheapest.total if self.cheapest else None
+        return None if self.gap is None or rival is None else percent(self.gap, rival)
+
+    @property
+    def status(self) -> str:
+        if self.cheapest is None:
+            return "no rival" if self.rivals else "no match"
+        if self.gap is None:
+            return "not compared"
+        return "dearer" if self.gap > 0 else "cheaper" if self.gap < 0 else "level"
+
+    def at(self, site: str) -> RankedOffer | None:
+        return next((ranked for ranked in self.rivals if ranked.offer.site == site), None)
 
 
-def _rates_used(currencies: set[str | None], terms: Terms) -> dict[str, Rate]:
-    converted = {code for code in currencies - {terms.currency} if terms.rates.get(code)}
-    if not converted or not terms.rates.get(terms.currency):
-        return {}
-    codes = sorted(filter(None, {*converted, terms.currency} - {"EUR"}))
-    return {code: rate for code in codes if (rate := terms.rates.get(code))}
+@dataclass(kw_only=True)
+class Comparison:
+    products: list[Product]
+    sites: list[SiteOutcome]
+    queries: list[str]
+    # None where no offer states one.
+    currency: str | None
+    # The rates that were used.
+    rates: dict[str, Rate]
+    made_at: datetime
+    # What the reader should know: cells that couldn't be read, a history that was out of reach.
+    warnings: list[str] = field(default_factory=list)
+    price_list: list[CheckedLine] | None = None
+
+    @property
+    def offers(self) -> list[RankedOffer]:
+        return [ranked for product in self.products for ranked in product.offers]
 
 
-def _product(group: Group, terms: Terms) -> Product:
-    offers = rank(group.offers, terms)
-    return Product(id=group.id, name=_name(group.offers), offers=offers, reasons=group.reasons)
+def percent(part: Decimal, whole: Decimal) -> Decimal:
+    return Decimal(f"{100 * part / whole:.1f}") if whole else Decimal(0)
 
 
-def _name(offers: list[Offer]) -> str:
-    """The title with most of what the shops agree on, and least of one shop's sales talk."""
-    named = [offer for offer in offers if offer.name]
-    names = sorted({offer.name or "" for offer in [o for o in named if not is_used(o)] or named})
-    if len(names) < 2:
-        return names[0] if names else next(filter(None, offers[0].extra.values()), offers[0].url)
-    words = {name: set(title_words(name)) for name in names}
-    uses = Counter(word for each in words.values() for word in each)
-
-    def merit(name: str) -> tuple[int, ...]:
-        agreement = sum(2 if uses[word] > 1 else -1 for word in words[name])
-        return not name.isupper(), agreement, -sum(map(str.isupper, name.split()))
-
-    return max(names, key=merit)
+def web_link(url: str | None) -> str | None:
+    is_web = url and url.lower().startswith(("http://", "https://")) and url.isprintable()
+    return url if is_web else None

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from statistics import median_high
 
-from sitespiders.comparison.model import RankedOffer, Standing
-from sitespiders.comparison.rates import Rates, rounded
+from sitespiders.comparison.exchange_rates import Rates, rounded
+from sitespiders.comparison.products import RankedOffer, Standing
 from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.availability import parse_condition
 from sitespiders.extraction.quantities import quantity_of
@@ -21,8 +21,8 @@ _STANDINGS = list(Standing)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
-    """What offers are compared by."""
+class ComparisonOptions:
+    """The currency, rates and history that offers are ranked with."""
 
     currency: str | None = None
     rates: Rates = field(default_factory=Rates)
@@ -31,71 +31,75 @@ class Terms:
     trends: Mapping[str, Trend] = field(default_factory=dict)
 
 
-def rank(offers: Sequence[Offer], terms: Terms) -> list[RankedOffer]:
-    ranked = in_order(_costed(offer, terms) for offer in offers)
-    _add_unit_prices(ranked, terms.currency)
-    _flag_suspicious(ranked)
-    for each in ranked if terms.trends else ():
-        _add_history(each, terms.trends.get(identity(each.offer)))
-    return ranked
+def rank(offers: Sequence[Offer], options: ComparisonOptions) -> list[RankedOffer]:
+    """Order one product's offers, best first, with totals, unit prices and history marks."""
+    ordered = in_order(_with_totals(offer, options) for offer in offers)
+    _add_unit_prices(ordered, options.currency)
+    _flag_suspicious(ordered)
+    for ranked in ordered if options.trends else ():
+        _add_history(ranked, options.trends.get(identity(ranked.offer)))
+    return ordered
 
 
 def in_order(offers: Iterable[RankedOffer]) -> list[RankedOffer]:
-    return sorted(offers, key=_place)
+    return sorted(offers, key=_sort_key)
 
 
 def is_used(offer: Offer) -> bool:
-    """Used, refurbished, damaged: anything that isn't new."""
+    """Tell whether an offer is used, refurbished, damaged or otherwise not new."""
     return bool(offer.condition) and parse_condition(offer.condition) != "new"
 
 
-def _costed(offer: Offer, terms: Terms) -> RankedOffer:
+def _with_totals(offer: Offer, options: ComparisonOptions) -> RankedOffer:
     if not offer.price:
         return RankedOffer(offer=offer, standing=Standing.NO_PRICE)
     price, total = (
-        terms.rates.convert(amount, offer.currency or None, terms.currency)
+        options.rates.convert(amount, offer.currency or None, options.currency)
         for amount in (offer.price, offer.price + (offer.shipping or 0))
     )
     if total is None:
         standing = Standing.NO_RATE
     elif offer.availability in SOLD_OUT:
         standing = Standing.SOLD_OUT
-    elif is_used(offer) and not terms.used_can_win:
+    elif is_used(offer) and not options.used_can_win:
         standing = Standing.USED
     else:
         standing = Standing.RANKED
     return RankedOffer(offer=offer, standing=standing, price=price, total=total)
 
 
-def _place(ranked: RankedOffer) -> tuple[object, ...]:
-    """Of two equal totals, the one that is sure to be all there is to pay comes first."""
+def _sort_key(ranked: RankedOffer) -> tuple[object, ...]:
+    """Order by standing and total. Of equal totals, one with known shipping comes first."""
     offer = ranked.offer
     cost = (offer.currency or "", offer.price or 0) if ranked.total is None else ("", ranked.total)
     doubts = offer.shipping is None, offer.availability != "InStock"
     return _STANDINGS.index(ranked.standing), cost, doubts, offer.site, offer.url
 
 
-def _add_unit_prices(ranked: list[RankedOffer], currency: str | None) -> None:
-    """A title without a quantity takes the one that the product's other titles agree on."""
-    quantities = [quantity_of(each.offer.name or "") for each in ranked]
+def _add_unit_prices(offers: list[RankedOffer], currency: str | None) -> None:
+    """Set each offer's price per kg, litre or piece.
+
+    A title without a quantity takes the one that the product's other titles agree on.
+    """
+    quantities = [quantity_of(ranked.offer.name or "") for ranked in offers]
     stated = set(filter(None, quantities))
     agreed = stated.pop() if len(stated) == 1 else None
-    for each, own in zip(ranked, quantities, strict=True):
+    for ranked, own in zip(offers, quantities, strict=True):
         quantity = own or agreed
-        if quantity and each.price is not None:
-            each.unit_price = rounded(each.price / quantity.amount, currency)
-            each.unit = quantity.unit
+        if quantity and ranked.price is not None:
+            ranked.unit_price = rounded(ranked.price / quantity.amount, currency)
+            ranked.unit = quantity.unit
 
 
-def _flag_suspicious(ranked: list[RankedOffer]) -> None:
-    priced = [(each, each.price) for each in ranked if each.price is not None]
-    new_prices = [price for each, price in priced if not is_used(each.offer)]
+def _flag_suspicious(offers: list[RankedOffer]) -> None:
+    priced = [(ranked, ranked.price) for ranked in offers if ranked.price is not None]
+    new_prices = [price for ranked, price in priced if not is_used(ranked.offer)]
     if not priced:
         return
     usual = median_high(new_prices or [price for _, price in priced])
-    for each, price in priced:
-        plausible = _PLAUSIBLE_USED if is_used(each.offer) else _PLAUSIBLE_NEW
-        each.suspicious = price < usual * plausible
+    for ranked, price in priced:
+        plausible = _PLAUSIBLE_USED if is_used(ranked.offer) else _PLAUSIBLE_NEW
+        ranked.suspicious = price < usual * plausible
 
 
 def _add_history(ranked: RankedOffer, recorded: Trend | None) -> None:

@@ -8,10 +8,9 @@ from decimal import Decimal
 
 from sitespiders.comparison.matching import Overrides, group_offers
 from sitespiders.comparison.matching.conflicts import conflicts, details_differ
-from sitespiders.comparison.matching.pairs import Pair
-from sitespiders.comparison.matching.titles import Title
-from sitespiders.comparison.model import CheckedLine, ListLine, Product, RankedOffer
-from sitespiders.comparison.ranking import Terms, in_order
+from sitespiders.comparison.matching.titles import Pair, Title
+from sitespiders.comparison.products import CheckedLine, PriceListLine, Product, RankedOffer
+from sitespiders.comparison.ranking import ComparisonOptions, in_order
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
 from sitespiders.prices.currencies import currency_of_sign
@@ -21,40 +20,52 @@ OWN_SITE = "price-list"
 
 
 def check_lines(
-    lines: Sequence[ListLine], products: list[Product], terms: Terms, overrides: Overrides | None
+    lines: Sequence[PriceListLine],
+    products: list[Product],
+    options: ComparisonOptions,
+    overrides: Overrides | None,
 ) -> list[CheckedLine]:
-    """The lines are matched in a round of their own, so that they change no product's id."""
-    ranked = {id(each.offer): each for product in products for each in product.offers}
-    homes = {id(each.offer): product for product in products for each in product.offers}
+    """Find each line's rivals among the products.
+
+    The lines are matched in a round of their own, so that they change no product's id.
+    """
+    by_offer = {id(ranked.offer): ranked for product in products for ranked in product.offers}
+    homes = {id(ranked.offer): product for product in products for ranked in product.offers}
     own = [_as_offer(line) for line in lines]
-    groups = group_offers([*(each.offer for each in ranked.values()), *own], overrides)
+    groups = group_offers([*(ranked.offer for ranked in by_offer.values()), *own], overrides)
     mates = {id(offer): group.offers for group in groups for offer in group.offers}
     codes = _by_code(products)
     checked = []
     for line, offer in zip(lines, own, strict=True):
-        matched = [ranked[id(mate)] for mate in mates[id(offer)] if id(mate) in ranked]
+        matched = [by_offer[id(mate)] for mate in mates[id(offer)] if id(mate) in by_offer]
         rivals = in_order(matched or _with_same_code(line, codes))
         product_id = homes[id(rivals[0].offer)].id if rivals else None
-        total = _total(line, terms)
+        total = _total(line, options)
         checked.append(CheckedLine(own=line, total=total, rivals=rivals, product_id=product_id))
     return checked
 
 
-def with_currency(line: ListLine, compared_in: str | None) -> ListLine:
-    """`$20` is in the comparison's currency if that is a dollar, and otherwise in US dollars."""
+def with_currency(line: PriceListLine, compared_in: str | None) -> PriceListLine:
+    """Settle the currency of a line that has only a sign.
+
+    `$20` is in the comparison's currency if that is a dollar, and otherwise in US dollars.
+    """
     if line.currency or not line.sign:
         return line
     return replace(line, currency=currency_of_sign(line.sign, compared_in, None))
 
 
-def _total(line: ListLine, terms: Terms) -> Decimal | None:
-    currency = line.currency if line.sign else line.currency or terms.currency
+def _total(line: PriceListLine, options: ComparisonOptions) -> Decimal | None:
+    currency = line.currency if line.sign else line.currency or options.currency
     cost = line.price and line.price + (line.shipping or 0)
-    return cost and terms.rates.convert(cost, currency, terms.currency)
+    return cost and options.rates.convert(cost, currency, options.currency)
 
 
-def _as_offer(line: ListLine) -> Offer:
-    """Without its price: a line far dearer than its rivals is the one that most needs finding."""
+def _as_offer(line: PriceListLine) -> Offer:
+    """Turn a line into an offer for the matcher.
+
+    Without its price: a line far dearer than its rivals is the one that most needs finding.
+    """
     return Offer(
         site=OWN_SITE,
         url=f"line:{line.line}",
@@ -69,26 +80,29 @@ def _as_offer(line: ListLine) -> Offer:
 def _by_code(products: list[Product]) -> dict[str, list[tuple[Product, Offer]]]:
     found: defaultdict[str, list[tuple[Product, Offer]]] = defaultdict(list)
     for product in products:
-        for offer in (each.offer for each in product.offers):
+        for offer in (ranked.offer for ranked in product.offers):
             for code in _codes(offer):
                 found[code].append((product, offer))
     return found
 
 
 def _with_same_code(
-    line: ListLine, codes: dict[str, list[tuple[Product, Offer]]]
+    line: PriceListLine, codes: dict[str, list[tuple[Product, Offer]]]
 ) -> list[RankedOffer]:
-    """Price lists seldom give the brand that makes a code unique, so the name must vouch for it."""
+    """Find the one product that has the line's MPN or SKU.
+
+    Price lists seldom give the brand that makes a code unique, so the name must vouch for it.
+    """
     products = {
         product.id: product
         for code in _codes(line)
         for product, offer in codes.get(code, ())
-        if _vouches(line, offer, code) and not _gtins_differ(line, product)
+        if _name_confirms(line, offer, code) and not _gtins_differ(line, product)
     }
     return products.popitem()[1].offers if len(products) == 1 else []
 
 
-def _codes(thing: Offer | ListLine) -> set[str]:
+def _codes(thing: Offer | PriceListLine) -> set[str]:
     return {_bare(code) for code in (thing.mpn, thing.sku)} - {""}
 
 
@@ -96,8 +110,8 @@ def _bare(code: str | None) -> str:
     return re.sub(r"[\W_]", "", code or "").casefold()
 
 
-def _vouches(line: ListLine, offer: Offer, code: str) -> bool:
-    ours, theirs = (Title.of(name or "", "", "") for name in (line.name, offer.name))
+def _name_confirms(line: PriceListLine, offer: Offer, code: str) -> bool:
+    ours, theirs = (Title.parse(name or "", "", "") for name in (line.name, offer.name))
     if details_differ(ours, theirs):
         return False
     is_makers = code in (_bare(line.mpn), _bare(offer.mpn))
@@ -110,6 +124,6 @@ def _vouches(line: ListLine, offer: Offer, code: str) -> bool:
     return len(shared) * 2 >= len(own) if own else len(code) >= 6
 
 
-def _gtins_differ(line: ListLine, product: Product) -> bool:
-    gtins = {each.offer.gtin.zfill(14) for each in product.offers if each.offer.gtin}
+def _gtins_differ(line: PriceListLine, product: Product) -> bool:
+    gtins = {ranked.offer.gtin.zfill(14) for ranked in product.offers if ranked.offer.gtin}
     return bool(line.gtin and gtins and line.gtin.zfill(14) not in gtins)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sitespiders.comparison.sheets import Sheet, SheetRow, rows_of
+from sitespiders.comparison.spreadsheets import Sheet, SheetRow, rows_of
 from sitespiders.errors import InputError
 from sitespiders.extraction.availability import parse_availability
 from sitespiders.formats.files import read_text
@@ -27,7 +27,7 @@ class Feed(NamedTuple):
 
 
 def read_feed(path: Path, default_currency: str | None = None) -> Feed:
-    """A JSON, JSON Lines or CSV feed."""
+    """Read a JSON, JSON Lines or CSV feed."""
     rows, decimal_mark = _rows(path)
     # Such as a row of totals that someone added.
     strays = [row.line for row in rows if not _is_offer(row)]
@@ -40,7 +40,7 @@ def read_feed(path: Path, default_currency: str | None = None) -> Feed:
 
 
 def outcomes_of(offers: list[Offer]) -> list[SiteOutcome]:
-    """A feed knows only the shops that gave something."""
+    """Build an outcome for each shop in a feed, which knows only those that gave offers."""
     shops = {offer.site: offer.shop for offer in offers if offer.shop}
     return [
         SiteOutcome(site=site, shop=shops.get(site), status=Status.OK, offers=count)
@@ -63,7 +63,7 @@ def _tell_rows_apart(rows: list[SheetRow], offers: list[Offer]) -> None:
 
 
 def _rows(path: Path) -> tuple[list[SheetRow], str | None]:
-    """The rows, and the decimal mark to assume where none of them shows it."""
+    """Read the rows, and the decimal mark to assume where none of them shows it."""
     text = read_text(path).lstrip()
     if not text:
         return [], None
@@ -89,7 +89,7 @@ def _field(heading: str) -> str | None:
 
 
 def _json_records(path: Path) -> Iterator[tuple[int, Any]]:
-    """Objects in one list, one a line, or in the several lists that repeating `-o` leaves."""
+    """Yield the objects of one list, of one a line, or of the lists that repeated `-o` leaves."""
     text = read_text(path)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
     line, counted, end = 1, 0, 0

@@ -33,7 +33,7 @@ class Trend:
         return max(point.price for point in self.points)
 
     def including(self, price: Decimal, at: datetime) -> "Trend":
-        """The trend with this observation, whether or not the store has recorded it yet."""
+        """Return the trend with this observation, whether or not the store has it yet."""
         before = [point for point in self.points if point.at <= at]
         points = self.points
         if not before or before[-1].price != price:
@@ -42,11 +42,11 @@ class Trend:
         return replace(self, points=points, first_seen=first_seen, last_seen=last_seen)
 
     def is_all_time_low(self, price: Decimal) -> bool:
-        """A price that has never moved is no low."""
+        """Tell whether no recorded price is lower. A price that has never moved is no low."""
         return bool(self.points) and price <= self.low and price < self.high
 
     def never_reached(self, regular_price: Decimal) -> bool:
-        """Were we watching, and yet never saw the "old" price of this sale?"""
+        """Tell whether we watched long enough to see this sale's "old" price, and never did."""
         if not self.points or self.high >= regular_price:
             return False
         watched_long = self.last_seen - self.first_seen >= LONG_WATCH

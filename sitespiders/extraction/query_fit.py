@@ -99,7 +99,7 @@ class _OfferedWords:
         self._whole = {form for pair in self._pairs for form in pair}
 
     def has(self, word: str, written: str) -> bool:
-        if word in self._whole or written in self._whole:
+        if written in self._whole or not self._whole.isdisjoint(_singulars(word)):
             return True
         if _NUMBER.fullmatch(word):
             is_size = "." in word or float(word) >= MIN_SIZE_NUMBER

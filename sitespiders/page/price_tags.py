@@ -35,7 +35,7 @@ from sitespiders.page.visibility import STRUCK_TAGS, StyleSheet, is_hidden, is_s
 from sitespiders.prices.amounts import PriceSpan, find_amounts, gaps_around
 from sitespiders.prices.locales import conventions
 from sitespiders.prices.parsing import (
-    LARGEST_AMOUNT,
+    MAX_AMOUNT,
     Price,
     bare_prices,
     joins_a_range,
@@ -206,7 +206,7 @@ class TagFinder:
             holder = line.get_holder_at(_find_first_digit(line.text, span))
             boxes = get_boxes(holder)[:MAX_BOXES] or [holder]
             tags.append(self._build_tag(span, boxes, line, label, "".join(gaps), role))
-        return [tag for tag in tags if 0 < tag.amount < LARGEST_AMOUNT]
+        return [tag for tag in tags if 0 < tag.amount < MAX_AMOUNT]
 
     def _build_tag(
         self,

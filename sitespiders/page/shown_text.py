@@ -9,7 +9,7 @@ from sitespiders.page.class_names import names_say
 from sitespiders.page.elements import NON_TEXT_TAGS, Element
 from sitespiders.page.visibility import is_struck
 from sitespiders.prices.amounts import plain_text
-from sitespiders.prices.currencies import LONGEST_SIGN, is_money, known_sign
+from sitespiders.prices.currencies import MAX_SIGN_LENGTH, is_money, known_sign
 
 # A run of text, and the element that it stands directly in.
 Piece = tuple[str, Element]
@@ -109,7 +109,7 @@ def get_text(node: Element | str, skip: ElementTest | None = None) -> str:
 
 def is_currency_sign(text: str) -> bool:
     """Tell whether `text` is a currency's sign or code in any country, or is the rand's R."""
-    sign = known_sign(text) if len(text) <= LONGEST_SIGN else None
+    sign = known_sign(text) if len(text) <= MAX_SIGN_LENGTH else None
     return sign is not None and (sign == "R" or is_money(sign, ()))
 
 

@@ -31,9 +31,9 @@ from sitespiders.spiders.base import ShopSpider
 
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import Overrides
-    from sitespiders.comparison.model import Comparison
     from sitespiders.comparison.price_list import PriceList
-    from sitespiders.comparison.ranking import Terms
+    from sitespiders.comparison.products import Comparison
+    from sitespiders.comparison.ranking import ComparisonOptions
     from sitespiders.comparison.trends import Trend
 
 logger = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ class ComparePipeline:
         if isinstance(spider, ShopSpider):
             outcomes, queries = spider.outcomes(), spider.queries
         else:
-            from sitespiders.comparison.products import latest
+            from sitespiders.comparison.comparing import latest
             from sitespiders.comparison.saved_feeds import outcomes_of
 
             offers = latest(offers)
@@ -113,7 +113,7 @@ def check_settings(settings: BaseSettings) -> None:
         refuse_to_overwrite(report, filter(None, [own_list, *feeds]))
     if own_list and _is_among(Path(own_list), feeds):
         raise InputError("is the price list; give the feed another name", own_list)
-    _terms(settings)
+    _comparison_options(settings)
     _overrides(settings)
     _price_list(settings)
 
@@ -139,13 +139,13 @@ def compare_offers(
     queries: Iterable[str] = (),
 ) -> Comparison:
     """Group and rank offers. This blocks: it reads the user's files and the price history."""
-    from sitespiders.comparison.products import compare
+    from sitespiders.comparison.comparing import compare
 
     price_list = _price_list(settings)
     trends, warnings = _trends(offers, settings)
     comparison = compare(
         offers,
-        replace(_terms(settings), trends=trends),
+        replace(_comparison_options(settings), trends=trends),
         outcomes=outcomes,
         queries=queries,
         overrides=_overrides(settings),
@@ -199,11 +199,11 @@ def _report_suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def _terms(settings: BaseSettings) -> Terms:
+def _comparison_options(settings: BaseSettings) -> ComparisonOptions:
     from babel.numbers import is_currency
 
-    from sitespiders.comparison.ranking import Terms
-    from sitespiders.comparison.rates import currency_code, parse_rates
+    from sitespiders.comparison.exchange_rates import currency_code, parse_rates
+    from sitespiders.comparison.ranking import ComparisonOptions
 
     rates = parse_rates(settings["RATES"])
     asked = settings["COMPARE_CURRENCY"]
@@ -211,7 +211,7 @@ def _terms(settings: BaseSettings) -> Terms:
     if currency and not (is_currency(currency) or currency in rates.own):
         raise InputError(f"COMPARE_CURRENCY: {asked!r} is not a currency code such as USD")
     used_can_win = parse_boolean("COMPARE_USED", settings["COMPARE_USED"])
-    return Terms(currency=currency, rates=rates, used_can_win=used_can_win)
+    return ComparisonOptions(currency=currency, rates=rates, used_can_win=used_can_win)
 
 
 def _overrides(settings: BaseSettings) -> Overrides | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sitespiders.prices.currencies import (
     CODES,
-    LONGEST_SIGN,
+    MAX_SIGN_LENGTH,
     NO_DECIMALS,
     THREE_DECIMALS,
     currency_of_sign,
@@ -23,7 +23,7 @@ NUMBER = (
     r"|(?<![\w.,])[.,]\d\d(?!\d)"
 )
 _NUMBER = re.compile(NUMBER)
-_MAX_DIGITS = 20
+MAX_DIGITS = 20
 # Letters of the scripts that put spaces between words, and so around a sign.
 _SPACED_LETTERS = re.compile(r"[A-Za-zÀ-ÖØ-öø-\u06ff\u1e00-\u1fff]+")
 _ONLY_BEFORE = frozenset({"rm", "rp", "s/", "b/", "R", "Q", "K", "L", "N", "P"})
@@ -74,14 +74,14 @@ class PriceSpan:
 
 
 def plain_text(text: str) -> str:
-    """`text` with one kind of space, apostrophe and dash, and no invisible marks."""
+    """Return `text` with one kind of space, apostrophe and dash, and no invisible marks."""
     if not text.isascii():
         text = _FOREIGN_FORMS.sub(lambda found: _PLAIN_FORMS.get(found[0], ""), text)
     return " ".join(text.split())
 
 
 def with_plain_cents(text: str) -> str:
-    """A `plain_text` in which cents follow a whole number and a decimal mark."""
+    """Rewrite a `plain_text` so that cents follow a whole number and a decimal mark."""
     if not _HINT_OF_ODD_CENTS.search(text):
         return text
 
@@ -93,11 +93,11 @@ def with_plain_cents(text: str) -> str:
 
 
 def find_amounts(text: str, local: Conventions, stated: str | None) -> list[PriceSpan]:
-    """Every number in a `plain_text`. `stated` is the currency that the shop says it uses."""
+    """Find every number in a `plain_text`. `stated` is the currency that the shop declares."""
     amounts: list[PriceSpan] = []
     position = 0
     while number := _NUMBER.search(text, position):
-        if len(number[0]) > _MAX_DIGITS:
+        if len(number[0]) > MAX_DIGITS:
             position = number.end()
             continue
         amounts.append(_read_amount(text, number, position, local, stated))
@@ -106,7 +106,7 @@ def find_amounts(text: str, local: Conventions, stated: str | None) -> list[Pric
 
 
 def gaps_around(text: str, amounts: list[PriceSpan]) -> list[str]:
-    """The text before the first amount, between each two, and after the last."""
+    """Return the text before the first amount, between each two, and after the last."""
     ends = [0, *(amount.end for amount in amounts)]
     starts = [*(amount.start for amount in amounts), len(text)]
     return [text[end:start] for end, start in zip(ends, starts, strict=True)]
@@ -119,8 +119,8 @@ def _read_amount(
     if suffix := _NO_CENTS.match(text, end) or _MYRIADS.match(text, end):
         end = suffix.end()
     hints = stated, local.currency
-    before, lead = _sign_before(text[max(floor, start - LONGEST_SIGN - 3) : start], hints)
-    after, trail = _sign_after(text[end : end + LONGEST_SIGN + 3], hints)
+    before, lead = _sign_before(text[max(floor, start - MAX_SIGN_LENGTH - 3) : start], hints)
+    after, trail = _sign_after(text[end : end + MAX_SIGN_LENGTH + 3], hints)
     if after and _belongs_to_next(text, end, end + trail, before, after):
         after, trail = None, 0
     # In "$25 CAD" the code settles what the sign leaves open.
@@ -144,19 +144,19 @@ def _read_amount(
 
 
 def _belongs_to_next(text: str, start: int, end: int, before: str | None, sign: str) -> bool:
-    """Is the sign after this number really the front of the next, as in `2 for 1 $5.99`?"""
+    """Tell whether the sign after this number is the next one's, as in `2 for 1 $5.99`."""
     if before:
         return sign.upper() not in CODES or before.upper() in CODES or text[end:][:1].isdecimal()
     following = _NUMBER.match(text, end + (text[end : end + 1] == " "))
     if not following or text[start] != " ":
         return False
-    if _sign_after(text[following.end() :][: LONGEST_SIGN + 3], ())[0] == sign:
+    if _sign_after(text[following.end() :][: MAX_SIGN_LENGTH + 3], ())[0] == sign:
         return False
     return text[end] != " " and not (sign == "€" and len(following[0]) == 2)
 
 
 def _add_trailing_cents(amount: PriceSpan, text: str) -> None:
-    """34€90 and 49 zł 99 gr"""
+    """Add the cents that follow the sign, as in 34€90 and 49 zł 99 gr."""
     named = _NAMED_CENTS.match(text, amount.end)
     cents = named or (text[amount.end - 1] in "€$£" and _CENTS_AFTER_SIGN.match(text, amount.end))
     if not cents or amount.value.as_tuple().exponent != 0:
@@ -167,7 +167,7 @@ def _add_trailing_cents(amount: PriceSpan, text: str) -> None:
 
 
 def _apply_subunit(amount: PriceSpan, text: str, local: Conventions, stated: str | None) -> None:
-    """79¢ and 85p, but not 1080p or a box of 24 ct."""
+    """Read 79¢ and 85p as money, but not 1080p or a box of 24 ct."""
     subunit = _SUBUNIT.match(text, amount.end)
     if not subunit or (amount.value >= 100 and subunit[1] != "¢"):
         return
@@ -187,9 +187,9 @@ def _apply_subunit(amount: PriceSpan, text: str, local: Conventions, stated: str
 
 @lru_cache(maxsize=4096)
 def _sign_before(text: str, hints: tuple[str | None, ...]) -> tuple[str | None, int]:
-    """The longest sign that `text` ends with, and how many characters it takes."""
+    """Find the longest sign that `text` ends with, and how many characters it takes."""
     core = text.rstrip().removesuffix(".")
-    for start in range(max(len(core) - LONGEST_SIGN, 0), len(core)):
+    for start in range(max(len(core) - MAX_SIGN_LENGTH, 0), len(core)):
         if start and _one_word(core[start - 1], core[start]):
             continue
         sign = known_sign(core[start:])
@@ -200,9 +200,9 @@ def _sign_before(text: str, hints: tuple[str | None, ...]) -> tuple[str | None, 
 
 @lru_cache(maxsize=4096)
 def _sign_after(text: str, hints: tuple[str | None, ...]) -> tuple[str | None, int]:
-    """The longest sign that `text` starts with, and how many characters it takes."""
+    """Find the longest sign that `text` starts with, and how many characters it takes."""
     start = len(text) - len(text.lstrip())
-    for end in range(min(len(text), start + LONGEST_SIGN), start, -1):
+    for end in range(min(len(text), start + MAX_SIGN_LENGTH), start, -1):
         if end < len(text) and _one_word(text[end - 1], text[end]):
             continue
         sign = known_sign(text[start:end])
@@ -216,7 +216,7 @@ def _one_word(left: str, right: str) -> bool:
 
 
 def decimal_of(number: str, local: Conventions, currency: str | None, *, has_sign: bool) -> Decimal:
-    """The value of a match of NUMBER."""
+    """Return the value of a match of NUMBER."""
     if number.isdecimal():
         return Decimal(number)
     cut = max(number.rfind("."), number.rfind(","))
@@ -232,7 +232,7 @@ def decimal_of(number: str, local: Conventions, currency: str | None, *, has_sig
 def _groups_thousands(
     whole: str, mark: str, local: Conventions, currency: str | None, has_sign: bool
 ) -> bool:
-    """Is `whole`, `mark` and three more digits a whole number?"""
+    """Tell whether `whole`, `mark` and three more digits are a whole number."""
     if not whole.isdecimal():
         return mark in whole or currency in NO_DECIMALS
     if len(whole) > 3 or int(whole) == 0:

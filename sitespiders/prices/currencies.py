@@ -181,11 +181,11 @@ _MEANINGS: dict[str, tuple[str | None, frozenset[str]]] = {
     },
     **{sign: (abroad, frozenset(users.split())) for sign, (abroad, users) in _LETTERS.items()},
 }
-LONGEST_SIGN = max(map(len, _MEANINGS))
+MAX_SIGN_LENGTH = max(map(len, _MEANINGS))
 
 
 def known_sign(text: str) -> str | None:
-    """The table's spelling of `text`, if it is a currency sign or code."""
+    """Return the table's spelling of `text`, if it is a currency sign or code."""
     if text in _MEANINGS:
         return text
     lower = text.lower().replace(" $", "$").replace("$ ", "$")
@@ -193,13 +193,13 @@ def known_sign(text: str) -> str | None:
 
 
 def is_money(sign: str, hints: Iterable[str | None]) -> bool:
-    """False for letters that are a currency only in a country that no hint points to."""
+    """Tell whether a sign is a currency here: some letters are one only in a hinted country."""
     abroad, users = _MEANINGS[sign]
     return sign not in _LETTERS or abroad is not None or not users.isdisjoint(hints)
 
 
 def currency_of_sign(sign: str, stated: str | None, local: str | None) -> str | None:
-    """What `sign` means, given the currency that the shop states and that of its country."""
+    """Return the currency that `sign` means, given the shop's stated one and its country's."""
     abroad, users = _MEANINGS[sign]
     if not users:
         return abroad
@@ -212,7 +212,7 @@ def currency_of_sign(sign: str, stated: str | None, local: str | None) -> str | 
 
 
 def currency_code(text: object) -> str | None:
-    """The ISO code for what markup gives as a currency: `eur`, `EUR`, `€`, `RUR`."""
+    """Return the ISO code for what markup gives as a currency: `eur`, `EUR`, `€`, `RUR`."""
     if not isinstance(text, str):
         return None
     code = re.sub(r"^RUR$", "RUB", text.strip().upper())

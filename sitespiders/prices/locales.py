@@ -26,7 +26,7 @@ class Conventions:
 
 
 def split_locale(locale: str | None) -> tuple[str | None, str | None]:
-    """The language and the country of `de-DE`, `de_DE.UTF-8`, `zh-Hant-TW` or `de`."""
+    """Return the language and the country of `de-DE`, `de_DE.UTF-8`, `zh-Hant-TW` or `de`."""
     tag = _TAG.match((locale or "").strip())
     if not tag:
         return None, None
@@ -36,6 +36,7 @@ def split_locale(locale: str | None) -> tuple[str | None, str | None]:
 
 @lru_cache(maxsize=256)
 def conventions(locale: str | None) -> Conventions:
+    """Return the decimal mark and the currency that a locale implies."""
     language, country = split_locale(locale)
     if not language:
         return Conventions()

@@ -20,9 +20,9 @@ from sitespiders.prices.currencies import currency_of_sign, is_money, known_sign
 from sitespiders.prices.locales import conventions
 from sitespiders.prices.roles import Role, roles_between
 
-_LONGEST_TEXT = 2_000
-_SMALLEST = Decimal(10) ** -6
-LARGEST_AMOUNT = Decimal(10) ** 15
+MAX_TEXT_LENGTH = 2_000
+MIN_AMOUNT = Decimal(10) ** -6
+MAX_AMOUNT = Decimal(10) ** 15
 _ONE_NUMBER = re.compile(rf"([^\d.,]{{0,5}})((?=\d)(?:{NUMBER}))(\D{{0,5}})")
 _MACHINE_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,20})?|\.\d{1,20}")
 _PREFERENCE = {Role.CURRENT: 0, None: 1, Role.BEFORE_TAX: 2, Role.FORMER: 3}
@@ -35,7 +35,7 @@ class Price:
 
 
 def parse_price(text: str, locale: str | None = None) -> Price | None:
-    """The price in `text`, or None if it holds none. Zero is no price.
+    """Read the price in `text`, or None if it holds none. Zero is no price.
 
     `locale` (`de-DE`, `de_DE` or `de`) settles whether `1.299` is about one or about a thousand,
     and which currency `$`, `kr` or `¥` is. Of several amounts, the one to pay now is taken.
@@ -44,29 +44,29 @@ def parse_price(text: str, locale: str | None = None) -> Price | None:
 
 
 def read_price(text: str, locale: str | None = None, currency: str | None = None) -> Price | None:
-    """As `parse_price`; `currency` is that of a bare amount or an ambiguous sign."""
+    """Read a price as `parse_price` does; `currency` is that of a bare amount or a shared sign."""
     if not isinstance(text, str):
         amount = machine_amount(text)
         return Price(amount, currency) if amount else None
-    text = with_plain_cents(plain_text(html.unescape(text.strip()[:_LONGEST_TEXT])))
+    text = with_plain_cents(plain_text(html.unescape(text.strip()[:MAX_TEXT_LENGTH])))
     local = conventions(locale)
     simple = _ONE_NUMBER.fullmatch(text)
     if simple and (meaning := _lone_sign(simple[1], simple[4], currency, local.currency)):
         amount = decimal_of(simple[2], local, meaning[0], has_sign=meaning[1])
-        return Price(amount, meaning[0]) if 0 < amount < LARGEST_AMOUNT else None
+        return Price(amount, meaning[0]) if 0 < amount < MAX_AMOUNT else None
     best = _amount_to_pay(text, find_amounts(text, local, currency))
-    return Price(best.value, best.currency) if best and 0 < best.value < LARGEST_AMOUNT else None
+    return Price(best.value, best.currency) if best and 0 < best.value < MAX_AMOUNT else None
 
 
 def machine_amount(value: object) -> Decimal | None:
-    """A JSON number or a markup attribute, whose decimal mark is the dot. Zero is no amount."""
+    """Read a JSON number or a markup attribute, whose decimal mark is the dot. Zero is None."""
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         return None
     if isinstance(value, str) and not _MACHINE_NUMBER.fullmatch(value := value.strip()):
         price = read_price(value)
         return price.amount if price else None
     amount = Decimal(repr(value) if isinstance(value, float) else value)
-    if not amount.is_finite() or not _SMALLEST < amount < LARGEST_AMOUNT:
+    if not amount.is_finite() or not MIN_AMOUNT < amount < MAX_AMOUNT:
         return None
     # 19.989999999999998 and 19.9900 are a float's and a database's way to say 19.99.
     if len(f"{amount:f}".partition(".")[2]) > 3:
@@ -79,7 +79,7 @@ def machine_amount(value: object) -> Decimal | None:
 def _lone_sign(
     before: str, after: str, stated: str | None, local: str | None
 ) -> tuple[str | None, bool] | None:
-    """The currency and whether a sign gave it, if at most one sign surrounds the number."""
+    """Return the currency and whether a sign gave it, if the number has at most one sign."""
     if not before and not after:
         return stated, False
     sign = None if before and after else known_sign((before or after).strip())
@@ -108,12 +108,13 @@ def _amount_to_pay(text: str, amounts: list[PriceSpan]) -> PriceSpan | None:
 
 
 def signed_amounts(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
+    """Keep the amounts that have a currency sign."""
     _share_sign_over_range(text, amounts)
     return [amount for amount in amounts if amount.has_sign]
 
 
 def _share_sign_over_range(text: str, amounts: list[PriceSpan]) -> None:
-    """10 - 20 €"""
+    """Give the first amount of `10 - 20 €` the currency of the second."""
     if len(amounts) != 2 or amounts[0].has_sign:
         return
     low, high = amounts
@@ -124,7 +125,7 @@ def _share_sign_over_range(text: str, amounts: list[PriceSpan]) -> None:
 
 
 def bare_prices(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:
-    """The first number, if no word beside it makes it anything other than a price."""
+    """Return the first number, if no word beside it makes it anything other than a price."""
     return [
         amount
         for amount in amounts[:1]
@@ -153,5 +154,5 @@ def _lead_in() -> re.Pattern[str]:
 
 
 def roles_of(text: str, amounts: list[PriceSpan]) -> list[Role | None]:
-    """What the words between `amounts` make of each."""
+    """Tell the role of each amount from the words around it."""
     return roles_between(gaps_around(text, amounts))

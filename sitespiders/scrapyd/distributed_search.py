@@ -10,7 +10,7 @@ from typing import Any
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from sitespiders import limits
-from sitespiders.comparison.model import Comparison
+from sitespiders.comparison.products import Comparison
 from sitespiders.description.shipped import SUFFIXES
 from sitespiders.errors import InputError
 from sitespiders.formats.lists import distinct_queries, read_queries

@@ -24,7 +24,7 @@ from sitespiders.runner.logs import check_log_settings, start_logging
 from sitespiders.runner.result import CrawlResult, get_result
 
 if TYPE_CHECKING:
-    from sitespiders.comparison.model import Comparison
+    from sitespiders.comparison.products import Comparison
 
 logger = logging.getLogger(__name__)
 

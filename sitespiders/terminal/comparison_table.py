@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from sitespiders.comparison.model import CheckedLine, Comparison, Fit, Product, RankedOffer
+from sitespiders.comparison.products import CheckedLine, Comparison, Fit, Product, RankedOffer
 from sitespiders.comparison.report import wording
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
@@ -154,7 +154,7 @@ class _Table:
         if self.comparison.price_list is None and any(each.best for each in self.products):
             yield "* marks a product's best offer."
         yield from wording.footnotes(self.comparison)
-        if troubled := wording.troubled_sites(self.comparison):
+        if troubled := wording.sites_with_problems(self.comparison):
             shops = ", ".join(f"{each.shop or each.site} ({each.status})" for each in troubled)
             yield f"Offers may be missing from {shops}."
 

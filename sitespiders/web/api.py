@@ -10,7 +10,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from sitespiders import limits
 from sitespiders.comparison.report.data import as_data
-from sitespiders.comparison.report.wording import troubled_sites
+from sitespiders.comparison.report.wording import sites_with_problems
 from sitespiders.errors import unknown_name_message
 from sitespiders.formats.feed_values import offer_to_record, serialize_value
 from sitespiders.history.location import require_history_url
@@ -66,7 +66,7 @@ async def search(
         check_query(q), sites, partial(wait_for_disconnect, request)
     )
     comparison = await running.comparison
-    flags = {"failed": running.result.has_failed, "partial": bool(troubled_sites(comparison))}
+    flags = {"failed": running.result.has_failed, "partial": bool(sites_with_problems(comparison))}
     return JsonResponse(flags | as_data(comparison))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sitespiders.comparison.model import Fit, Standing
+from sitespiders.comparison.products import Fit, Standing
 from sitespiders.outcomes import SiteOutcome, Status
 
 Amount = Annotated[str, Field(pattern=r"^-?\d+(\.\d+)?$", examples=["19.99"])]

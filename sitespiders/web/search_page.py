@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
 from markupsafe import Markup
 
 from sitespiders import limits
-from sitespiders.comparison.model import RankedOffer, Standing
+from sitespiders.comparison.products import RankedOffer, Standing
 from sitespiders.comparison.report.html import render_comparison, shop_colours, templates
 from sitespiders.errors import InputError
 from sitespiders.runner.live import REFRESH_SECONDS

@@ -10,7 +10,7 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings, Settings
 
 from sitespiders import limits
-from sitespiders.comparison.model import Comparison
+from sitespiders.comparison.products import Comparison
 from sitespiders.formats.scalars import parse_number
 from sitespiders.outcomes import PageError, Status
 from sitespiders.pipelines.report import check_settings, compare_offers

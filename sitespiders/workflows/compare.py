@@ -5,8 +5,8 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
-from sitespiders.comparison.model import Comparison
-from sitespiders.comparison.products import latest
+from sitespiders.comparison.comparing import latest
+from sitespiders.comparison.products import Comparison
 from sitespiders.comparison.saved_feeds import outcomes_of, read_feed
 from sitespiders.errors import SearchError
 from sitespiders.items import Offer

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from itertools import count
 
-from sitespiders.comparison.model import ListLine
-from sitespiders.comparison.products import compare
-from sitespiders.comparison.ranking import Terms
+from sitespiders.comparison.comparing import compare
+from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.trends import PricePoint, Trend
 from sitespiders.items import Offer, identity
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
@@ -59,14 +59,18 @@ def market(price_list=None):
         SiteOutcome(site="fir", shop="Fir Mart", status=Status.BLOCKED, cause="403 at /search"),
     ]
     outcomes[3].failed_pages.append(late)
-    return compare(offers, Terms(trends=trends), outcomes=outcomes, price_list=price_list)
+    return compare(
+        offers, ComparisonOptions(trends=trends), outcomes=outcomes, price_list=price_list
+    )
 
 
 def retailer():
     return market(
         [
-            ListLine(line=2, name="XM5 over-ear, black", price=Decimal("309"), gtin=XM5, sku="H-5"),
-            ListLine(line=3, name="XM4 over-ear", price=Decimal("199"), gtin=XM4),
-            ListLine(line=4, name="Walnut record stand", price=Decimal("45")),
+            PriceListLine(
+                line=2, name="XM5 over-ear, black", price=Decimal("309"), gtin=XM5, sku="H-5"
+            ),
+            PriceListLine(line=3, name="XM4 over-ear", price=Decimal("199"), gtin=XM4),
+            PriceListLine(line=4, name="Walnut record stand", price=Decimal("45")),
         ]
     )

@@ -4,11 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from sitespiders.comparison.model import ListLine
+from sitespiders.comparison.comparing import compare
+from sitespiders.comparison.exchange_rates import parse_rates
 from sitespiders.comparison.price_list import queries_for, read_price_list
-from sitespiders.comparison.products import compare
-from sitespiders.comparison.ranking import Terms
-from sitespiders.comparison.rates import parse_rates
+from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.data import as_csv, as_data
 from sitespiders.errors import InputError
 from tests.comparison.market import XM5, market, offer, retailer
@@ -29,15 +29,15 @@ def test_a_shop_systems_export(read):
         f"XM5  black;Nice;{XM5};1.309,00;200\nStand;;;;5\n"
     )
     assert lines == [
-        ListLine(line=4, name="XM5  black", price=Decimal(1309), currency="EUR", gtin=XM5),
-        ListLine(line=5, name="Stand", currency="EUR"),
+        PriceListLine(line=4, name="XM5  black", price=Decimal(1309), currency="EUR", gtin=XM5),
+        PriceListLine(line=5, name="Stand", currency="EUR"),
     ]
     assert queries_for(lines) == ["XM5 black", XM5, "Stand"]
 
 
 def test_shops_are_also_asked_for_the_model_alone_once():
     names = ["Brewick K170, steel", "Brewick K170 1.7L cream", "Ondara Espresso 250 g", "Tea 1kg"]
-    queries = queries_for(ListLine(line=2, name=name) for name in names)
+    queries = queries_for(PriceListLine(line=2, name=name) for name in names)
     assert [query for query in queries if query not in names] == ["Brewick K170", "Ondara Espresso"]
 
 
@@ -85,8 +85,10 @@ def test_a_price_list_changes_no_products_id():
 )
 def test_a_line_is_found_by_name_or_code_but_not_by_a_chance_sku(line, gap):
     drill = offer(name="Bosch GSR 12V-15 Cordless Drill", mpn="06018681AB", sku="1001", gtin=XM5)
-    own = ListLine(line=2, price=Decimal(110), **line)
-    (checked,) = compare([drill], Terms(rates=parse_rates("USD=2")), price_list=[own]).price_list
+    own = PriceListLine(line=2, price=Decimal(110), **line)
+    (checked,) = compare(
+        [drill], ComparisonOptions(rates=parse_rates("USD=2")), price_list=[own]
+    ).price_list
     assert checked.gap == gap
 
 
@@ -99,8 +101,10 @@ def test_a_line_is_found_by_name_or_code_but_not_by_a_chance_sku(line, gap):
     ],
 )
 def test_a_shared_code_does_not_outweigh_titles_that_conflict(ours, theirs, code):
-    own = ListLine(line=2, name=ours, price=Decimal(20), **code)
-    (checked,) = compare([offer(name=theirs, **code)], Terms(), price_list=[own]).price_list
+    own = PriceListLine(line=2, name=ours, price=Decimal(20), **code)
+    (checked,) = compare(
+        [offer(name=theirs, **code)], ComparisonOptions(), price_list=[own]
+    ).price_list
     assert checked.status == "no match"
 
 
@@ -109,7 +113,7 @@ def test_a_shared_code_does_not_outweigh_titles_that_conflict(ours, theirs, code
     [("$20", "EUR", 10), ("$20", "CAD", 20), ("20 kr", "SEK", 20), ("20 kr", "EUR", None)],
 )
 def test_a_shared_sign_is_never_taken_for_a_currency_that_lacks_it(read, price, currency, total):
-    terms = Terms(currency=currency, rates=parse_rates("USD=2"))
+    options = ComparisonOptions(currency=currency, rates=parse_rates("USD=2"))
     lines = read(f"name,price\nAcme K100,{price}\n")
-    (checked,) = compare([offer(name="Acme K100")], terms, price_list=lines).price_list
+    (checked,) = compare([offer(name="Acme K100")], options, price_list=lines).price_list
     assert checked.total == total

@@ -4,18 +4,18 @@ from decimal import Decimal
 import pytest
 from currency_converter import CurrencyConverter
 
-from sitespiders.comparison.model import Fit, Standing
-from sitespiders.comparison.products import compare
-from sitespiders.comparison.ranking import Terms, rank
-from sitespiders.comparison.rates import parse_rates
+from sitespiders.comparison.comparing import compare
+from sitespiders.comparison.exchange_rates import parse_rates
+from sitespiders.comparison.products import Fit, Standing
+from sitespiders.comparison.ranking import ComparisonOptions, rank
 from sitespiders.comparison.report import wording
 from sitespiders.errors import InputError
 from sitespiders.items import identity
 from tests.comparison.market import NOW, XM5, offer, trend
 
 
-def sites(offers, **terms):
-    return [each.offer.site for each in rank(offers, Terms(currency="EUR", **terms))]
+def sites(offers, **options):
+    return [row.offer.site for row in rank(offers, ComparisonOptions(currency="EUR", **options))]
 
 
 def test_shipping_counts_and_a_sure_total_wins_a_tie():
@@ -24,8 +24,8 @@ def test_shipping_counts_and_a_sure_total_wins_a_tie():
         offer("b", price="100"),
         offer("c", price="100", shipping=0),
     ]
-    ranked = rank(offers, Terms(currency="EUR"))
-    assert [(each.offer.site, each.total, wording.breakdown(each, "EUR")) for each in ranked] == [
+    ranked = rank(offers, ComparisonOptions(currency="EUR"))
+    assert [(row.offer.site, row.total, wording.breakdown(row, "EUR")) for row in ranked] == [
         ("c", 100, "free shipping"),
         ("b", 100, "shipping unknown"),
         ("a", Decimal("104.90"), "€95.00 + €9.90 shipping"),
@@ -46,7 +46,7 @@ def test_what_cannot_be_bought_new_comes_later_whatever_it_costs():
 
 def test_a_product_that_is_sold_out_everywhere_has_no_best_offer():
     gone = [offer(price=price, gtin=XM5, availability="Discontinued") for price in ("90", "99")]
-    (product,) = compare(gone, Terms()).products
+    (product,) = compare(gone, ComparisonOptions()).products
     assert (product.best, product.spread) == (None, None)
 
 
@@ -54,13 +54,13 @@ def test_the_commonest_currency_at_the_banks_latest_rate():
     prices = {"GBP": "100", "RUB": "100", None: "1"}
     offers = [offer(price=p, currency=c, gtin=XM5) for c, p in prices.items()]
     offers += [offer(price=price, currency="USD", gtin=XM5) for price in ("900", "950")]
-    comparison = compare(offers, Terms())
+    comparison = compare(offers, ComparisonOptions())
     bank = CurrencyConverter(decimal=True)
     assert comparison.currency == "USD"
     assert comparison.offers[0].total == round(bank.convert(100, "GBP", "USD"), 2)
     assert {rate.day for rate in comparison.rates.values()} == {bank.bounds["USD"].last_date}
     # The bank last quoted the rouble in 2022.
-    apart = [each.offer.currency for each in comparison.offers if each.standing is Standing.NO_RATE]
+    apart = [row.offer.currency for row in comparison.offers if row.standing is Standing.NO_RATE]
     assert apart == [None, "RUB"]
 
 
@@ -69,7 +69,8 @@ def test_the_commonest_currency_at_the_banks_latest_rate():
 )
 def test_own_rates_override_and_add(setting):
     comparison = compare(
-        [offer(price="3500", currency="TWD")], Terms(currency="USD", rates=parse_rates(setting))
+        [offer(price="3500", currency="TWD")],
+        ComparisonOptions(currency="USD", rates=parse_rates(setting)),
     )
     assert str(comparison.offers[0].total) == "125.00"
     assert "Your RATES: 1 EUR = 35 TWD, 1.25 USD." in wording.footnotes(comparison)
@@ -86,15 +87,15 @@ def test_bad_rates_are_refused(setting):
 
 def test_an_absurd_price_spoils_nothing_else():
     absurd = offer(price="9" * 120, currency="USD", gtin=XM5)
-    cheap, dear = compare([absurd, offer(gtin=XM5)], Terms(currency="EUR")).offers
+    cheap, dear = compare([absurd, offer(gtin=XM5)], ComparisonOptions(currency="EUR")).offers
     assert wording.cost(cheap, "EUR") == "€100.00"
     assert wording.cost(dear, "EUR").endswith(",000.00")
 
 
 def test_unit_prices_also_for_the_title_without_a_quantity():
     offers = [offer(name="Espresso beans 250 g", price="6"), offer(name="Espresso", price="7")]
-    ranked = rank(offers, Terms(currency="EUR"))
-    assert [wording.unit_price(each, "EUR") for each in ranked] == ["€24.00/kg", "€28.00/kg"]
+    ranked = rank(offers, ComparisonOptions(currency="EUR"))
+    assert [wording.unit_price(row, "EUR") for row in ranked] == ["€24.00/kg", "€28.00/kg"]
 
 
 @pytest.mark.parametrize(
@@ -107,8 +108,10 @@ def test_unit_prices_also_for_the_title_without_a_quantity():
     ],
 )
 def test_an_offer_far_under_its_group_is_flagged_and_no_saving(prices, flagged, spread):
-    (product,) = compare([offer(price=price, gtin=XM5) for price in prices], Terms()).products
-    assert [place for place, each in enumerate(product.offers) if each.suspicious] == flagged
+    (product,) = compare(
+        [offer(price=price, gtin=XM5) for price in prices], ComparisonOptions()
+    ).products
+    assert [place for place, row in enumerate(product.offers) if row.suspicious] == flagged
     assert product.spread == spread
 
 
@@ -126,7 +129,9 @@ def test_history_marks_with_and_without_this_runs_record(past, off_sale, low, un
     sale = offer(price="100", regular_price="150")
     before = trend(*past, seen_off_sale=off_sale)
     for recorded in (before, before.including(sale.price, NOW)):
-        (ranked,) = rank([sale], Terms(currency="EUR", trends={identity(sale): recorded}))
+        (ranked,) = rank(
+            [sale], ComparisonOptions(currency="EUR", trends={identity(sale): recorded})
+        )
         assert (ranked.all_time_low, ranked.unseen_regular_price) == (low, unseen)
 
 
@@ -134,8 +139,8 @@ def test_an_offer_found_twice_shows_once_as_last_seen():
     url = "https://ash.example/xm5"
     new = offer(price="90", url=url, query="kettle")
     old = offer(price="100", url=url, query="sony", seen_at=NOW - timedelta(days=1))
-    (product,) = compare([new, old], Terms()).products
-    assert ([each.total for each in product.offers], product.query) == ([90], "sony")
+    (product,) = compare([new, old], ComparisonOptions()).products
+    assert ([row.total for row in product.offers], product.query) == ([90], "sony")
 
 
 def test_what_fits_the_query_comes_before_cheaper_accessories_and_noise():
@@ -146,7 +151,7 @@ def test_what_fits_the_query_comes_before_cheaper_accessories_and_noise():
         "Apple iPhone 15 128GB": "800",
     }
     offers = [offer(name=name, price=price, query="iphone 15") for name, price in prices.items()]
-    products = compare(offers, Terms()).products
+    products = compare(offers, ComparisonOptions()).products
     assert [product.name for product in products] == list(prices)[::-1]
     assert [product.fit for product in products] == list(Fit)
 

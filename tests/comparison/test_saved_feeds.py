@@ -6,9 +6,9 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitespiders.comparison.cells import Amounts, CellError, Times, read_gtin
-from sitespiders.comparison.products import latest
+from sitespiders.comparison.comparing import latest
 from sitespiders.comparison.saved_feeds import read_feed
+from sitespiders.comparison.spreadsheets import AmountReader, CellError, TimeReader, read_gtin
 from sitespiders.errors import InputError
 from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.items import Offer
@@ -72,7 +72,7 @@ def test_other_cells_say_what_a_lone_separator_means(read, others, amount):
 def test_mangled_codes_and_dates_are_left_out_with_a_warning(read):
     rows = [f"ash;u{n};5;4,00638E+12;1.23457E+11;01/02/2026" for n in range(3)]
     offers, warnings = read("\n".join(["site;url;price;gtin;mpn;seen_at", *rows]))
-    assert {(each.gtin, each.mpn, each.seen_at) for each in offers} == {(None, None, None)}
+    assert {(offer.gtin, offer.mpn, offer.seen_at) for offer in offers} == {(None, None, None)}
     assert "feed.csv:2: gtin '4,00638E+12' has lost digits" in warnings[0]
     assert "2 more lines" in warnings[0]
     assert "may be day first or month first" in warnings[2]
@@ -80,13 +80,13 @@ def test_mangled_codes_and_dates_are_left_out_with_a_warning(read):
 
 def test_a_row_of_totals_is_no_offer(read):
     offers, warnings = read(f"site,url,price\nash,{URL},5\nTotal,,5\n")
-    assert [each.url for each in offers] == [URL]
+    assert [offer.url for offer in offers] == [URL]
     assert "feed.csv:3: rows with no url or name were left out" in warnings[0]
 
 
 def test_one_date_settles_the_order_for_its_column():
-    assert Times.of(["03/02/2026", "12/31/2025"]).read("03/02/2026 09:30") == NOW
-    assert Times.of(["02/03/2026", "31/12/2025"]).read("02/03/2026 09:30") == NOW
+    assert TimeReader.for_cells(["03/02/2026", "12/31/2025"]).read("03/02/2026 09:30") == NOW
+    assert TimeReader.for_cells(["02/03/2026", "31/12/2025"]).read("02/03/2026 09:30") == NOW
 
 
 @pytest.mark.parametrize(
@@ -115,9 +115,9 @@ def test_a_bad_feed_names_the_place_and_the_cause(read, name, text, message):
 def test_rows_of_one_page_stay_apart_and_copies_do_not(read):
     rows = [offer(price=price, url="https://ash.example/list") for price in ("5", "6")]
     again = [offer(price=price, url=rows[0].url, query="again") for price in ("5", "6")]
-    text = "\n".join(json.dumps(offer_to_record(each)) for each in (*rows, *again, TV, TV))
+    text = "\n".join(json.dumps(offer_to_record(offer)) for offer in (*rows, *again, TV, TV))
     both = read(text, "a.jl").offers + read(text, "b.jl").offers
-    assert [each.price for each in latest(both)] == [5, 6, TV.price]
+    assert [offer.price for offer in latest(both)] == [5, 6, TV.price]
 
 
 @given(
@@ -125,13 +125,13 @@ def test_rows_of_one_page_stay_apart_and_copies_do_not(read):
     st.sampled_from(["en_US", "de_DE", "fr_FR", "de_CH", "en_IN"]),
 )
 def test_amounts_in_any_locale_come_back(amount, locale):
-    cells = [format_decimal(each, locale=locale) for each in (amount, Decimal("0.5"))]
-    assert Amounts.of(cells).read(cells[0]) == amount
+    cells = [format_decimal(number, locale=locale) for number in (amount, Decimal("0.5"))]
+    assert AmountReader.for_cells(cells).read(cells[0]) == amount
 
 
 @given(st.text("0123456789.,-+E/: €'T٣", max_size=24))
 def test_any_cell_is_read_or_refused(text):
-    for reader, kind in [(Amounts(None).read, Decimal), (read_gtin, str)]:
+    for reader, kind in [(AmountReader(None).read, Decimal), (read_gtin, str)]:
         try:
             assert isinstance(reader(text), kind)
         except CellError as error:
@@ -155,7 +155,7 @@ def test_a_feed_typed_by_hand_with_a_default_currency(tmp_path):
     rows = f"url,price,shipping,condition\n{URL}1,9,Free,n/a\n{URL}2,$9,,-\n{URL}3,£9,,used\n"
     (tmp_path / "feed.csv").write_text(rows, encoding="utf-8")
     offers = read_feed(tmp_path / "feed.csv", "CAD").offers
-    assert [(each.currency, each.shipping, each.condition) for each in offers] == [
+    assert [(offer.currency, offer.shipping, offer.condition) for offer in offers] == [
         ("CAD", 0, None),
         ("CAD", None, None),
         ("GBP", None, "used"),
@@ -164,4 +164,4 @@ def test_a_feed_typed_by_hand_with_a_default_currency(tmp_path):
 
 def test_an_sku_that_lost_its_zeros_is_still_the_same_offer(read):
     rows = f"{URL},7,10,2026-01-01\n{URL},007,12,2026-01-02\n"
-    assert [each.price for each in latest(read(f"url,sku,price,seen_at\n{rows}").offers)] == [12]
+    assert [offer.price for offer in latest(read(f"url,sku,price,seen_at\n{rows}").offers)] == [12]

@@ -1,8 +1,8 @@
 import pytest
 from rich.cells import cell_len
 
-from sitespiders.comparison.products import compare
-from sitespiders.comparison.ranking import Terms
+from sitespiders.comparison.comparing import compare
+from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.terminal.comparison_table import print_comparison
 from tests.comparison.market import market, offer, retailer
 
@@ -50,7 +50,7 @@ def test_the_price_list(printed):
 def test_shop_text_stays_text_and_long_links_stay_whole(printed):
     url = "https://ash.example/" + "long/" * 30
     row = offer("店" * 30, "[red]Tea\x1b[2J" + " 緑茶" * 40, None, url=url, extra={"year": "1999"})
-    lines = printed(compare([row], Terms()))
+    lines = printed(compare([row], ComparisonOptions()))
     assert lines[0].startswith("[red]Tea [2J 緑茶")
     assert [line.strip() for line in lines if cell_len(line) > 80] == [url]
     assert "year: 1999" in " ".join(lines)

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from sitespiders.comparison.model import ListLine
-from sitespiders.comparison.products import compare
-from sitespiders.comparison.ranking import Terms
+from sitespiders.comparison.comparing import compare
+from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.html import render_comparison, render_report
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
 from sitespiders.pipelines.report import write_report
@@ -85,8 +85,8 @@ def test_hostile_text_stays_text_and_fits_a_phone(visit, with_list):
     offers.append(offer(text, None, None, url="data:text/html,x", extra={text: text}))
     failed = [FailedPage("file:///etc/passwd", Status.FAILED, text)]
     outcome = SiteOutcome(site=text, status=Status.FAILED, cause=text, failed_pages=failed)
-    lines = [ListLine(line=2, name=text, gtin=XM5)] if with_list else None
-    comparison = compare(offers, Terms(), outcomes=[outcome], price_list=lines)
+    lines = [PriceListLine(line=2, name=text, gtin=XM5)] if with_list else None
+    comparison = compare(offers, ComparisonOptions(), outcomes=[outcome], price_list=lines)
     page = visit(comparison, viewport={"width": 320, "height": 640}, color_scheme="dark")
     assert text in page.inner_text("main")
     assert page.locator("img").count() == 0
@@ -104,6 +104,6 @@ def test_the_comparison_renders_alone_for_another_page():
 
 def test_an_empty_report_says_why():
     robots = SiteOutcome(site="ash", status=Status.ROBOTS, cause="robots.txt forbids /search")
-    html = render_report(compare([], Terms(), outcomes=[robots]))
+    html = render_report(compare([], ComparisonOptions(), outcomes=[robots]))
     assert "No offers were found" in html
     assert "robots.txt forbids /search" in html

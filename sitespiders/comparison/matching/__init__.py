@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sitespiders.comparison.matching.grouping import Group, group_offers
-from sitespiders.comparison.matching.overrides import Overrides, load_overrides
+from sitespiders.comparison.matching.match_file import Overrides, load_overrides
 from sitespiders.items import Offer
 
 __all__ = [
@@ -16,5 +16,5 @@ __all__ = [
 
 
 def match(offers: Iterable[Offer]) -> list[list[Offer]]:
-    """The offers grouped by product. Every offer is in exactly one group."""
+    """Group offers by product. Every offer is in exactly one group."""
     return [group.offers for group in group_offers(offers)]

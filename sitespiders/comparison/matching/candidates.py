@@ -28,6 +28,7 @@ _ATOM = re.compile(r"\d{2,}|\D{2,}")
 
 
 def candidate_pairs(titles: Sequence[Title], sites: Sequence[object]) -> list[tuple[int, int]]:
+    """Return the pairs of titles that share enough to be worth comparing."""
     if len(titles) <= _ALL_PAIRS_UP_TO:
         terms = [set(_terms(title)) for title in titles]
         pairs = combinations(range(len(titles)), 2)
@@ -36,16 +37,16 @@ def candidate_pairs(titles: Sequence[Title], sites: Sequence[object]) -> list[tu
 
 
 def _saying_the_same(titles: Sequence[Title]) -> Iterator[tuple[int, int]]:
-    """A chain through titles that differ only in filler, which may be too many to be neighbours."""
+    """Chain the titles that differ only in filler, which may be too many to be neighbours."""
     last: dict[tuple[str, ...], int] = {}
     for place, title in enumerate(titles):
-        if title.essence in last:
-            yield last[title.essence], place
-        last[title.essence] = place
+        if title.key_words in last:
+            yield last[title.key_words], place
+        last[title.key_words] = place
 
 
 def _terms(title: Title) -> Iterator[str]:
-    """Words, neighbours written together, and pieces of codes, which shops space and cut freely."""
+    """Yield words, neighbours joined, and pieces of codes, which shops space and cut freely."""
     yield from title.brand
     yield from map("".join, pairwise(title.words[:8]))
     yield "".join(title.words[-3:])
@@ -67,7 +68,7 @@ def _nearest(titles: Sequence[Title], sites: Sequence[object]) -> list[tuple[int
     neighbours = _NEIGHBOURS if len(titles) <= _MANY_TITLES else _NEIGHBOURS // 3
     near = sp_matmul_topn(queries, by_term, top_n=neighbours + 1).tocoo()
     site_ids: defaultdict[object, int] = defaultdict(count().__next__)
-    site = np.array([site_ids[each] for each in sites])
+    site = np.array([site_ids[shops] for shops in sites])
     at_home = site[near.row] == site[near.col]
     nearest = np.zeros(len(titles))
     np.maximum.at(nearest, near.row[~at_home], near.data[~at_home])
@@ -79,7 +80,7 @@ def _nearest(titles: Sequence[Title], sites: Sequence[object]) -> list[tuple[int
 
 
 def _vectors(titles: Sequence[Title]) -> "csr_matrix":
-    """TF-IDF rows of length 1, each with its rarest terms first."""
+    """Build TF-IDF rows of length 1, each with its rarest terms first."""
     from scipy.sparse import csr_matrix
 
     ids: defaultdict[str, int] = defaultdict(count().__next__)

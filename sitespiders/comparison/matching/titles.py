@@ -1,11 +1,11 @@
-"""What an offer's title says, in the forms that comparing two titles needs."""
+"""What a title says, and what each of two titles says that the other does not."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from sys import intern
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
 from sitespiders import vocabulary
 from sitespiders.extraction.title_words import (
@@ -20,7 +20,7 @@ from sitespiders.extraction.title_words import (
 
 # Kinds of word. A spec (DDR4, 1080p) looks like a code, but many products share it.
 NAME: Final = "name"
-PLAIN: Final = "filler"
+FILLER: Final = "filler"
 CHOICE: Final = "choice"
 EDITION: Final = "edition"
 MEASURE: Final = "measure"
@@ -40,13 +40,17 @@ _SIZE_WORDS = {"s": "small", "m": "medium", "l": "large"}
 _SET_OFF = re.compile(r"(?: - |[(|,] ?)([a-z\d][a-z\d./-]{3,})(?=\)|$| \|)")
 _NOTHING: frozenset[str] = frozenset()
 
+# Inches, feet and ounces are rounded when shops convert them; 1 TB is also written 1024 GB.
+_TOLERANCE = {"mm": 0.025, "g": 0.015, "ml": 0.015, "gb": 0.025, "mp": 0.06, "cuft": 0.02}
+_FULL_CODE_LENGTH = 8
+
 
 @dataclass(slots=True, eq=False)
 class Title:
     words: tuple[str, ...]
     kinds: dict[str, str]
     # The words that are not filler, sorted.
-    essence: tuple[str, ...]
+    key_words: tuple[str, ...]
     # 0.75 l for the word 750ml.
     as_written: dict[str, str]
     brand: tuple[str, ...]
@@ -71,25 +75,29 @@ class Title:
     extras: tuple[str, ...]
 
     @classmethod
-    def of(cls, name: str, brand: str = "", mpn: str = "") -> Self:
+    def parse(cls, name: str, brand: str = "", mpn: str = "") -> Self:
+        """Analyse an offer's name, with its brand and its folded MPN."""
         parsed = parse_title(name)
         if mpn and mpn not in "".join(_RUN.findall(parsed.text)):
             parsed = parse_title(f"{name} ({mpn})")
         words = tuple(intern(word) for word in parsed.words if word != BREAK)
         kinds = {word: MEASURE if word in parsed.measures else _kind(word) for word in words}
-        kinds |= dict.fromkeys(_about_the_shop(words, kinds), PLAIN)
+        kinds |= dict.fromkeys(_about_the_shop(words, kinds), FILLER)
         runs = _RUN.findall(parsed.text)
         part_numbers = _part_numbers(name, parsed.text, kinds)
         kinds |= dict.fromkeys(part_numbers, CODE)
-        if any(each.unit == "gb" and each.amount >= 4 for each in parsed.measures.values()):
+        if any(
+            measure.unit == "gb" and measure.amount >= 4 for measure in parsed.measures.values()
+        ):
             # A computer shares its processor's number with many others.
             kinds |= dict.fromkeys(filter(_PROCESSOR.fullmatch, words), SPEC)
         return cls(
             words=words,
             kinds=kinds,
-            essence=tuple(sorted(word for word, kind in kinds.items() if kind != PLAIN)),
+            key_words=tuple(sorted(word for word, kind in kinds.items() if kind != FILLER)),
             as_written={
-                word: parsed.text[each.start : each.end] for word, each in parsed.measures.items()
+                word: parsed.text[measure.start : measure.end]
+                for word, measure in parsed.measures.items()
             },
             brand=brand_words(brand),
             mpn=mpn,
@@ -102,7 +110,7 @@ class Title:
             accessories=accessory_kinds(parsed.words) or _NOTHING,
             own_words=split_at_for(words)[0],
             capitals="" if name.isupper() else " ".join(_CAPITALS.findall(name)).lower(),
-            lead=next((word for word in words if kinds[word] != PLAIN), ""),
+            lead=next((word for word in words if kinds[word] != FILLER), ""),
             extras=tuple(split_at_for(title_words(parsed.text.partition(" + ")[2]))[0][:3])
             if " + " in name
             else (),
@@ -114,7 +122,7 @@ class Title:
         return len(self.own_words) < len(self.words)
 
     def endings(self, code: str) -> Iterator[str]:
-        """What follows `code`, up to the next joint, wherever it is written: "" if nothing."""
+        """Yield what follows `code` up to the next joint, wherever it is written: "" if nothing."""
         start = self.joined.find(code)
         while start >= 0:
             if self.joints >> start & 1 or self.joined[start - 1].isdigit() != code[0].isdigit():
@@ -124,7 +132,7 @@ class Title:
             start = self.joined.find(code, start + 1)
 
     def spells(self, word: str) -> bool:
-        """Is the word here, however it is spaced or hyphenated?"""
+        """Tell whether the word is here, however it is spaced or hyphenated."""
         return word in self.kinds or (word in self.joined and "" in self.endings(word))
 
     def before(self, word: str) -> str:
@@ -140,7 +148,7 @@ def brand_words(brand: str) -> tuple[str, ...]:
 @lru_cache(maxsize=65536)
 def _kind(word: str) -> str:
     known = known_words()
-    for kind, words in ((EDITION, known.editions), (PLAIN, known.filler), (CHOICE, known.choices)):
+    for kind, words in ((EDITION, known.editions), (FILLER, known.filler), (CHOICE, known.choices)):
         if word in words:
             return kind
     if not any(map(str.isdigit, word)):
@@ -203,3 +211,104 @@ def _amounts(parsed: ParsedTitle) -> dict[str, tuple[float, ...]]:
     for measure in parsed.measures.values():
         amounts[measure.unit] = (*amounts.get(measure.unit, ()), float(measure.amount))
     return amounts
+
+
+class Side(NamedTuple):
+    """A pair as one of its titles sees it."""
+
+    title: Title
+    other: Title
+    unshared: list[str]
+    # Of those, the words that are more than description, and the ones that may be model numbers.
+    significant: list[str]
+    models: list[str]
+
+
+class Pair:
+    """Two titles side by side.
+
+    `code` is the longest code in both; `stem` may have letters added in one of them.
+    """
+
+    __slots__ = ("code", "sides", "stem", "titles")
+
+    def __init__(self, one: Title, other: Title) -> None:
+        ours, theirs = _spaced_otherwise(one, other), _spaced_otherwise(other, one)
+        self.titles = (one, other)
+        self.sides = (_side(one, other, ours, theirs), _side(other, one, theirs, ours))
+        shared = [code for code in one.codes if code in other.kinds or code in ours]
+        shared += [code for code in other.codes if code in theirs]
+        self.code = max(shared, key=len) if shared else ""
+        shared += [code for code in one.codes if len(code) > 3 and code in other.joined]
+        shared += [code for code in other.codes if len(code) > 3 and code in one.joined]
+        self.stem = max(shared, key=len) if shared else ""
+
+    @property
+    def shares_full_code(self) -> bool:
+        return len(self.code) >= _FULL_CODE_LENGTH
+
+    @property
+    def shares_part_number(self) -> bool:
+        return any(map(self.shares_part_number_of, self.titles))
+
+    @property
+    def same_part_number(self) -> bool:
+        one, other = self.titles
+        return not set(one.part_numbers).isdisjoint(other.part_numbers)
+
+    def shares_part_number_of(self, title: Title) -> bool:
+        return bool(self.stem) and any(self.stem in number for number in title.part_numbers)
+
+    def side_of(self, title: Title) -> Side:
+        return self.sides[title is not self.titles[0]]
+
+    def differs_only_in(self, *words: str) -> bool:
+        ours, theirs = self.sides
+        return set(words).issuperset(ours.significant + theirs.significant)
+
+
+def are_among(amounts: Sequence[float], others: Sequence[float], unit: str) -> bool:
+    tolerance = _TOLERANCE.get(unit, 0)
+    if unit in ("g", "ml") and all(map(float.is_integer, (*amounts, *others))):
+        tolerance = 0  # Nothing was converted.
+    return all(
+        any(abs(amount - other) <= tolerance * amount for other in others) for amount in amounts
+    )
+
+
+def _spaced_otherwise(title: Title, other: Title) -> list[str]:
+    """Find the words that the other title spaces in another way."""
+    kinds, joined = other.kinds, other.joined
+    return [
+        word for word in title.kinds if word not in kinds and word in joined and other.spells(word)
+    ]
+
+
+def _side(title: Title, other: Title, ours: list[str], theirs: list[str]) -> Side:
+    side = Side(title, other, [], [], [])
+    # A590 IS is all there in A590IS.
+    wholes = " ".join(theirs)
+    for word, kind in title.kinds.items():
+        if word in other.kinds or word in ours or word in wholes:
+            continue
+        if (kind == NAME and _has_name(other, word)) or (kind == MEASURE and _has(other, word)):
+            continue
+        side.unshared.append(word)
+        if kind not in (FILLER, SPEC, MEASURE):
+            side.significant.append(word)
+        # The V of a 91V tyre is not volts.
+        if kind in WITH_DIGITS or (kind == MEASURE and word[-1] in "vw"):
+            side.models.append(word)
+    return side
+
+
+def _has_name(title: Title, word: str) -> bool:
+    """Look for a word in the title's brand, in its singular or plural, or inside a compound."""
+    stem = word.removesuffix("s")
+    return word in title.brand or (len(stem) > 3 and stem in title.joined)
+
+
+def _has(title: Title, measure: str) -> bool:
+    unit = measure.lstrip("0123456789.")
+    amounts = title.amounts.get(unit)
+    return amounts is not None and are_among([float(measure.removesuffix(unit))], amounts, unit)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from sitespiders.comparison.model import Product, RankedOffer
-from sitespiders.comparison.rates import rounded
+from sitespiders.comparison.exchange_rates import rounded
+from sitespiders.comparison.products import Product, RankedOffer
 from sitespiders.comparison.trends import PricePoint, Trend
 
 # A price that has never moved is worth a line only once it has been watched this long.
-_SHORTEST_FLAT = timedelta(days=1)
+MIN_FLAT_SPAN = timedelta(days=1)
 MAX_LINES = 8
 
 
@@ -32,8 +32,8 @@ class Chart:
     end: datetime
 
 
-def chart_of(product: Product, currency: str | None) -> Chart | None:
-    """Prices without shipping, all at today's exchange rate."""
+def build_chart(product: Product, currency: str | None) -> Chart | None:
+    """Lay out the recorded prices, without shipping and all at today's exchange rate."""
     series = list(_series(product, currency))[:MAX_LINES]
     if not series:
         return None
@@ -51,17 +51,17 @@ def chart_of(product: Product, currency: str | None) -> Chart | None:
 
 
 def _series(product: Product, currency: str | None) -> Iterator[tuple[RankedOffer, Trend]]:
-    for each in product.offers:
-        if each.trend and _has_story(each.trend) and each.price and each.offer.price:
-            points = each.trend.points
-            if each.offer.currency != currency:
-                rate = each.price / each.offer.price
+    for ranked in product.offers:
+        if ranked.trend and _is_worth_drawing(ranked.trend) and ranked.price and ranked.offer.price:
+            points = ranked.trend.points
+            if ranked.offer.currency != currency:
+                rate = ranked.price / ranked.offer.price
                 points = [PricePoint(p.at, rounded(p.price * rate, currency)) for p in points]
-            yield each, Trend(points, each.trend.first_seen, each.trend.last_seen)
+            yield ranked, Trend(points, ranked.trend.first_seen, ranked.trend.last_seen)
 
 
-def _has_story(trend: Trend) -> bool:
-    return trend.low < trend.high or trend.last_seen - trend.first_seen >= _SHORTEST_FLAT
+def _is_worth_drawing(trend: Trend) -> bool:
+    return trend.low < trend.high or trend.last_seen - trend.first_seen >= MIN_FLAT_SPAN
 
 
 def _line(ranked: RankedOffer, trend: Trend, chart: Chart) -> Line:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sitespiders.comparison.model import CheckedLine, Comparison, Product, RankedOffer, Standing
+from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
 from sitespiders.comparison.report.wording import caveats
 from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS
@@ -29,7 +29,7 @@ _LINE_COLUMNS = (
 
 
 def as_data(comparison: Comparison) -> dict[str, Any]:
-    """The JSON report, ready for `json.dumps`."""
+    """Build the JSON report, ready for `json.dumps`."""
     data = {
         "made_at": serialize_value(comparison.made_at),
         "queries": comparison.queries,
@@ -51,11 +51,11 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
 
 
 def as_csv(comparison: Comparison) -> str:
-    """One row an offer; with a price list, one row a line and one column a shop."""
+    """Write one row an offer; with a price list, one row a line and one column a shop."""
     if comparison.price_list is not None:
         return _price_list_csv(comparison.price_list, comparison)
     own = (*_PRODUCT_COLUMNS, *_OFFER_FIELDS, *FIELDS)
-    extras = {name: None for each in comparison.offers for name in each.offer.extra}
+    extras = {name: None for ranked in comparison.offers for name in ranked.offer.extra}
     columns = [*own, *(name for name in extras if name not in own)]
     records = (
         _offer_row(product, place, comparison.currency)
@@ -74,7 +74,7 @@ def _product_data(product: Product) -> dict[str, Any]:
         "best_total": serialize_value(product.best and product.best.total),
         "spread": serialize_value(product.spread),
         "reasons": product.reasons,
-        "offers": [_offer_data(each) for each in product.offers],
+        "offers": [_offer_data(ranked) for ranked in product.offers],
     }
 
 
@@ -83,10 +83,10 @@ def _offer_data(ranked: RankedOffer) -> dict[str, Any]:
     history = [
         {"at": serialize_value(point.at), "price": serialize_value(point.price)} for point in points
     ]
-    return offer_to_record(ranked.offer) | _judgements(ranked) | {"history": history}
+    return offer_to_record(ranked.offer) | _ranking_fields(ranked) | {"history": history}
 
 
-def _judgements(ranked: RankedOffer) -> dict[str, Any]:
+def _ranking_fields(ranked: RankedOffer) -> dict[str, Any]:
     return {name: serialize_value(getattr(ranked, name)) for name in _OFFER_FIELDS}
 
 
@@ -95,7 +95,7 @@ def _offer_row(product: Product, place: int, currency: str | None) -> dict[str, 
     rank = place + 1 if ranked.can_win else None
     own = product.id, product.name, product.fit, rank, ranked is product.best, currency
     placing = dict(zip(_PRODUCT_COLUMNS, own, strict=True))
-    return offer_to_record(ranked.offer) | _judgements(ranked) | placing
+    return offer_to_record(ranked.offer) | _ranking_fields(ranked) | placing
 
 
 def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
@@ -110,7 +110,7 @@ def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
 
 def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
     values = map(serialize_value, _line_values(line, comparison.currency))
-    offers = [_offer_data(each) for each in line.rivals]
+    offers = [_offer_data(ranked) for ranked in line.rivals]
     return dict(zip(_LINE_COLUMNS, values, strict=True)) | {"offers": offers}
 
 
@@ -124,7 +124,7 @@ def _price_list_csv(lines: list[CheckedLine], comparison: Comparison) -> str:
 
 
 def _shop_cell(line: CheckedLine, outcome: SiteOutcome) -> Any:
-    """A number only where the shop competes, so that a spreadsheet's MIN is right."""
+    """Give a number only where the shop competes, so that a spreadsheet's MIN is right."""
     offer = line.at(outcome.site)
     if offer is None:
         return None if outcome.was_read else outcome.status

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from sitespiders.comparison.model import (
+from sitespiders.comparison.products import (
     Comparison,
     Fit,
     Product,
@@ -19,7 +19,7 @@ from sitespiders.comparison.model import (
     web_link,
 )
 from sitespiders.comparison.report import wording
-from sitespiders.comparison.report.chart import chart_of
+from sitespiders.comparison.report.chart import build_chart
 
 # As many as report.css has.
 _SHOP_COLOURS = 8
@@ -30,13 +30,13 @@ def render_report(comparison: Comparison) -> str:
 
 
 def render_comparison(comparison: Comparison) -> str:
-    """The products and shops alone, for a page that already has report.css and report.js."""
+    """Render the products and shops alone, for a page that has report.css and report.js."""
     return templates().get_template("comparison.html").render(_context(comparison))
 
 
 @cache
 def templates(*packages: str) -> Environment:
-    """The report's templates and those of `packages`, escaping what they are given."""
+    """Load the report's templates and those of `packages`, with escaping on."""
     template_text = partial(_template_text, (__package__, *packages))
     environment = Environment(
         loader=FunctionLoader(template_text),
@@ -48,7 +48,7 @@ def templates(*packages: str) -> Environment:
     environment.globals.update(
         wording=wording,
         Standing=Standing,
-        chart_of=chart_of,
+        build_chart=build_chart,
         percent=percent,
         web_link=web_link,
         search_words=_search_words,
@@ -67,7 +67,7 @@ def _template_text(packages: Iterable[str], name: str) -> str:
 
 
 def _context(comparison: Comparison) -> dict[str, Any]:
-    shops = {each.offer.site: each.shop for each in comparison.offers}
+    shops = {ranked.offer.site: ranked.shop for ranked in comparison.offers}
     main, others = _sections(comparison)
     return {
         "comparison": comparison,
@@ -77,14 +77,14 @@ def _context(comparison: Comparison) -> dict[str, Any]:
         "others": others,
         "shops": dict(sorted(shops.items(), key=lambda pair: pair[1].casefold())),
         "colours": shop_colours({*shops, *(outcome.site for outcome in comparison.sites)}),
-        "best_saving": max(main, key=lambda each: each.spread or Decimal(0), default=None),
+        "best_saving": max(main, key=lambda product: product.spread or Decimal(0), default=None),
     }
 
 
 def _sections(comparison: Comparison) -> tuple[list[Product], list[Product]]:
-    """With a price list, only the products that are on it."""
+    """Split the products into matches and others. A price list keeps only those on it."""
     if comparison.price_list is not None:
-        listed = {id(each) for line in comparison.price_list for each in line.rivals}
+        listed = {id(ranked) for line in comparison.price_list for ranked in line.rivals}
         return [p for p in comparison.products if any(id(o) in listed for o in p.offers)], []
     return (
         [product for product in comparison.products if product.fit is Fit.MATCH],
@@ -101,6 +101,6 @@ def _title(comparison: Comparison) -> str:
 
 def _search_words(offers: list[RankedOffer]) -> str:
     fields = ("name", "brand", "seller", "gtin", "mpn", "sku")
-    texts = [getattr(each.offer, name) for each in offers for name in fields]
-    texts += [each.shop for each in offers]
+    texts = [getattr(ranked.offer, name) for ranked in offers for name in fields]
+    texts += [ranked.shop for ranked in offers]
     return " ".join(dict.fromkeys(word for text in texts if text for word in text.split()))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
-from sitespiders.comparison.model import CheckedLine, Comparison, Product, RankedOffer, Standing
+from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
 from sitespiders.comparison.ranking import is_used
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, Status
@@ -23,13 +23,13 @@ _AVAILABILITY: dict[str | None, tuple[str, Tone]] = {
 }
 
 
-class Mark(NamedTuple):
+class Badge(NamedTuple):
     text: str
     tone: Tone
 
 
 def money(amount: Decimal, currency: str | None, signed: bool = False) -> str:
-    """`€1,299.00`. No digit that counts is rounded away."""
+    """Format an amount as `€1,299.00`, rounding away no digit that counts."""
     symbol, places = _style(currency)
     places = max(places, len(f"{amount:f}".partition(".")[2].rstrip("0")))
     sign = "−" if amount < 0 else "+" if signed and amount else ""
@@ -50,7 +50,7 @@ def count(number: int, noun: str) -> str:
 
 
 def cost(ranked: RankedOffer, currency: str | None) -> str:
-    """The total, or for an offer with no rate its own price."""
+    """Format the total, or for an offer with no rate its own price."""
     if ranked.total is not None:
         return money(ranked.total, currency)
     offer = ranked.offer
@@ -58,7 +58,7 @@ def cost(ranked: RankedOffer, currency: str | None) -> str:
 
 
 def breakdown(ranked: RankedOffer, currency: str | None) -> str:
-    """What the cost is made of, in the shop's own currency."""
+    """Say what the cost is made of, in the shop's own currency."""
     offer = ranked.offer
     if not offer.price:
         return ""
@@ -77,30 +77,30 @@ def unit_price(ranked: RankedOffer, currency: str | None) -> str:
     return f"{money(ranked.unit_price, currency)}/{ranked.unit}"
 
 
-def caveats(ranked: RankedOffer) -> Iterator[Mark]:
-    """Why this price may not be one to act on."""
+def caveats(ranked: RankedOffer) -> Iterator[Badge]:
+    """Yield the reasons why this price may not be one to act on."""
     offer = ranked.offer
     if ranked.suspicious:
-        yield Mark("suspiciously cheap", "bad")
+        yield Badge("suspiciously cheap", "bad")
     if offer.availability in _AVAILABILITY:
-        yield Mark(*_AVAILABILITY[offer.availability])
+        yield Badge(*_AVAILABILITY[offer.availability])
     if is_used(offer):
-        yield Mark((offer.condition or "").lower().removesuffix("condition"), "warn")
+        yield Badge((offer.condition or "").lower().removesuffix("condition"), "warn")
     if ranked.standing is Standing.NO_RATE:
-        yield Mark("no exchange rate" if offer.currency else "currency unknown", "warn")
+        yield Badge("no exchange rate" if offer.currency else "currency unknown", "warn")
     if offer.repaired:
-        yield Mark("read by automatic repair", "warn")
+        yield Badge("read by automatic repair", "warn")
 
 
-def marks(ranked: RankedOffer) -> Iterator[Mark]:
+def marks(ranked: RankedOffer) -> Iterator[Badge]:
     offer = ranked.offer
     yield from caveats(ranked)
     if ranked.all_time_low:
-        yield Mark("all-time low", "good")
+        yield Badge("all-time low", "good")
     if offer.price and offer.regular_price and offer.regular_price > offer.price:
         yield _sale(ranked, money(offer.regular_price, offer.currency))
     if offer.tax_added:
-        yield Mark(f"{offer.tax_added.normalize():f}% tax added", "plain")
+        yield Badge(f"{offer.tax_added.normalize():f}% tax added", "plain")
 
 
 def saving(product: Product, currency: str | None) -> str:
@@ -116,7 +116,7 @@ def own_cost(line: CheckedLine, currency: str | None) -> str:
 
 
 def gap(line: CheckedLine, currency: str | None) -> tuple[str, str]:
-    """As an amount and as a percentage of the rival's."""
+    """Format the gap to the cheapest rival, as an amount and as a percentage of the rival's."""
     if line.gap is None:
         return "", ""
     share = f"{line.gap_percent:+}%".replace("-", "−") if line.gap else ""
@@ -133,17 +133,17 @@ def site_tone(outcome: SiteOutcome) -> Tone:
     return "warn" if outcome.offers else "bad"
 
 
-def troubled_sites(comparison: Comparison) -> list[SiteOutcome]:
-    return [each for each in comparison.sites if site_tone(each) in ("warn", "bad")]
+def sites_with_problems(comparison: Comparison) -> list[SiteOutcome]:
+    return [outcome for outcome in comparison.sites if site_tone(outcome) in ("warn", "bad")]
 
 
 def details(offer: Offer) -> list[tuple[str, str]]:
-    """A description's own fields, which are all that a row without a price has to show."""
+    """List a description's own fields, which are all that a row without a price can show."""
     return [] if offer.price else [(name, str(text)) for name, text in offer.extra.items() if text]
 
 
 def footnotes(comparison: Comparison) -> Iterator[str]:
-    priced = [each for each in comparison.offers if each.offer.price]
+    priced = [ranked for ranked in comparison.offers if ranked.offer.price]
     currency = comparison.currency
     if priced and currency:
         yield f"Totals are in {currency}, with shipping where it is known."
@@ -155,7 +155,7 @@ def footnotes(comparison: Comparison) -> Iterator[str]:
     if any(line.shipping is None for line in own):
         yield "Your prices have no shipping added, unless the list gives it."
     yield from _rate_notes(comparison)
-    unrated = {each.offer.currency for each in priced if each.standing is Standing.NO_RATE}
+    unrated = {ranked.offer.currency for ranked in priced if ranked.standing is Standing.NO_RATE}
     if codes := ", ".join(sorted(filter(None, unrated))):
         yield f"No rate converts {codes} to {currency}, so those offers aren't ranked. Set RATES."
     if None in unrated:
@@ -169,10 +169,10 @@ def _rate_notes(comparison: Comparison) -> Iterator[str]:
         yield f"{f'ECB rates of {day(when)}' if when else 'Your RATES'}: 1 EUR = {figures}."
 
 
-def _sale(ranked: RankedOffer, regular: str) -> Mark:
+def _sale(ranked: RankedOffer, regular: str) -> Badge:
     if ranked.unseen_regular_price and ranked.trend:
-        return Mark(f"“was {regular}” never seen since {day(ranked.trend.first_seen)}", "warn")
-    return Mark(f"was {regular}", "plain")
+        return Badge(f"“was {regular}” never seen since {day(ranked.trend.first_seen)}", "warn")
+    return Badge(f"was {regular}", "plain")
 
 
 @cache

@@ -16,9 +16,9 @@ from sitespiders.demo.base_shop import load_stock
 LINES = Path(__file__).with_name("title_pairs.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [re.split(" ([=!]=) ", line) for line in LINES if not line.startswith("#")]
 SHOPS = [
-    each.name[:-4]
-    for each in files("sitespiders.demo.shops").iterdir()
-    if each.name.endswith(".csv") and each.name != "products.csv"
+    path.name[:-4]
+    for path in files("sitespiders.demo.shops").iterdir()
+    if path.name.endswith(".csv") and path.name != "products.csv"
 ]
 GTIN, OTHER_GTIN = "4006381333931", "0036000291452"
 
@@ -28,11 +28,11 @@ def offer(site, name, **fields):
 
 
 def names(offers):
-    return sorted(sorted(each.name for each in group) for group in match(offers))
+    return sorted(sorted(offer.name for offer in group) for group in match(offers))
 
 
 def ids(offers):
-    return {each.url: group.id for group in group_offers(offers) for each in group.offers}
+    return {offer.url: group.id for group in group_offers(offers) for offer in group.offers}
 
 
 @pytest.mark.parametrize(("one", "verdict", "other"), PAIRS)
@@ -59,7 +59,7 @@ def test_a_search_of_the_demo_shops_mixes_no_products():
         for site in SHOPS
         for listing in load_stock(site)
     ]
-    products = [{each.extra["product"] for each in group} for group in match(offers)]
+    products = [{offer.extra["product"] for offer in group} for group in match(offers)]
     assert all(len(product) == 1 for product in products)
     assert len(products) <= len(set.union(*products)) + 2
 
@@ -87,7 +87,7 @@ def test_an_equal_gtin_settles_it_however_it_is_padded():
 def test_different_gtins_stay_apart_even_through_an_offer_without_one():
     title = "Stabilo Boss Highlighter"
     offers = [offer("a", title, gtin=GTIN), offer("b", title), offer("c", title, gtin=OTHER_GTIN)]
-    assert all(len({each.gtin for each in group} - {None}) <= 1 for group in match(offers))
+    assert all(len({offer.gtin for offer in group} - {None}) <= 1 for group in match(offers))
 
 
 @pytest.mark.parametrize("junk", ["0000000000000", "4006381333932", "n/a"])
@@ -166,9 +166,9 @@ def test_an_id_outlasts_order_prices_and_any_one_shop():
     offers = [*map(offer, "abc", titles), offer("a", "Sony WH-1000XM5 Headphones, Silver")]
     before = ids(offers)
     assert len(set(before.values())) == 2
-    assert ids([replace(each, price=Decimal(9)) for each in reversed(offers)]) == before
+    assert ids([replace(offer, price=Decimal(9)) for offer in reversed(offers)]) == before
     for gone in offers:
-        assert ids([each for each in offers if each is not gone]).items() <= before.items()
+        assert ids([member for member in offers if member is not gone]).items() <= before.items()
 
 
 def test_ids_never_change_between_versions():
@@ -200,5 +200,7 @@ def test_any_offers_are_partitioned_the_same_in_any_order(offers):
         return {group.id: sorted(map(id, group.offers)) for group in groups}
 
     groups = found(offers)
-    assert sorted(each for group in groups.values() for each in group) == sorted(map(id, offers))
+    assert sorted(offer_id for group in groups.values() for offer_id in group) == sorted(
+        map(id, offers)
+    )
     assert found(random.Random(0).sample(offers, len(offers))) == groups

@@ -1,6 +1,6 @@
 import numpy as np
 
-from sitespiders.comparison.matching.trees import Trees
+from sitespiders.comparison.matching.scoring import Trees
 
 
 def test_trees_of_uneven_depth_add_up():

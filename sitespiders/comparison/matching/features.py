@@ -1,25 +1,55 @@
 """A pair of titles as the numbers that the model weighs."""
 
+from collections import Counter
+from collections.abc import Sequence
+from math import log, sqrt
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from sitespiders.comparison.matching.pairs import Pair, Side
-from sitespiders.comparison.matching.rarity import Rarity
 from sitespiders.comparison.matching.titles import (
     CHOICE,
     CODE,
     EDITION,
+    FILLER,
     MEASURE,
     NAME,
     NUMBER,
-    PLAIN,
     SPEC,
+    Pair,
+    Side,
+    Title,
 )
 
+# As if this many unrelated titles were there too, so that in one search
+# the words of the query, which every title has, still count for something.
+_UNSEEN_TITLES = 300
+_FILLER_WEIGHT = 0.5
 
-class Lack(NamedTuple):
-    """What one title says and the other lacks. Words count by their rarity."""
+
+class Rarity:
+    """How rare each word is among the titles at hand, as a weight up to 1.
+
+    `length` is that of a title's vector of weights.
+    """
+
+    def __init__(self, titles: Sequence[Title]) -> None:
+        counts = Counter(word for title in titles for word in title.kinds)
+        plain = Counter(
+            word for title in titles for word, kind in title.kinds.items() if kind == FILLER
+        )
+        total = len(titles) + _UNSEEN_TITLES
+        self.weights = {
+            word: log(total / count, total) * (_FILLER_WEIGHT if plain[word] > count / 2 else 1)
+            for word, count in counts.items()
+        }
+        self.length = {
+            title: sqrt(sum(self.weights[word] ** 2 for word in title.kinds)) for title in titles
+        }
+
+
+class Surplus(NamedTuple):
+    """What one title says and the other surpluses. Words count by their rarity."""
 
     share: float
     early_share: float
@@ -40,7 +70,7 @@ class Lack(NamedTuple):
 
 
 # Each feature, and whether more of it speaks for a match (1), against one (-1) or either way (0).
-FEATURES = {
+TITLE_FEATURES = {
     "cosine": 1,
     "shared_weight": 1,
     "spelling": 1,
@@ -57,20 +87,20 @@ FEATURES = {
     **{
         f"{end}_{name}": 0 if name == "title_length" else -1
         for end in ("least", "most")
-        for name in Lack._fields
+        for name in Surplus._fields
     },
 }
 _EARLY = [1 / (1 + (place / 7) ** 3) for place in range(1000)]
 
 
-def evidence(pair: Pair, rarity: Rarity) -> list[float]:
-    """The values of FEATURES, in order."""
+def title_features(pair: Pair, rarity: Rarity) -> list[float]:
+    """Compute the values of TITLE_FEATURES, in order."""
     ours, theirs = pair.sides
-    one, other, weight = ours.title, theirs.title, rarity.of
+    one, other, weight = ours.title, theirs.title, rarity.weights
     shared = [word for word in one.kinds if word in other.kinds]
     kinds = [one.kinds[word] for word in shared]
     squares = sum([weight[word] ** 2 for word in shared])
-    lacks = _lack(ours, rarity), _lack(theirs, rarity)
+    surpluses = _surplus(ours, rarity), _surplus(theirs, rarity)
     return [
         squares / (rarity.length[one] * rarity.length[other]),
         squares,
@@ -85,19 +115,19 @@ def evidence(pair: Pair, rarity: Rarity) -> list[float]:
         _swapped(ours, theirs, weight),
         sum(
             [
-                lack.names + lack.codes + lack.numbers + lack.choices + lack.editions
-                for lack in lacks
+                surplus.names + surplus.codes + surplus.numbers + surplus.choices + surplus.editions
+                for surplus in surpluses
             ]
         ),
-        *map(min, *lacks),
-        *map(max, *lacks),
+        *map(min, *surpluses),
+        *map(max, *surpluses),
     ]
 
 
-def _lack(side: Side, rarity: Rarity) -> Lack:
-    title, weight = side.title, rarity.of
+def _surplus(side: Side, rarity: Rarity) -> Surplus:
+    title, weight = side.title, rarity.weights
     words, kinds, unshared = title.words, title.kinds, side.unshared
-    by_kind = dict.fromkeys((NAME, CODE, NUMBER, SPEC, MEASURE, CHOICE, EDITION, PLAIN), 0.0)
+    by_kind = dict.fromkeys((NAME, CODE, NUMBER, SPEC, MEASURE, CHOICE, EDITION, FILLER), 0.0)
     squares = early = early_names = rarest = inner = 0.0
     for word in unshared:
         place, rare = words.index(word), weight[word]
@@ -107,31 +137,31 @@ def _lack(side: Side, rarity: Rarity) -> Lack:
         if kinds[word] == NAME:
             early_names += rare * _EARLY[place]
             rarest = max(rarest, rare * _EARLY[place])
-            if place and words[place - 1] not in unshared and kinds[words[place - 1]] != PLAIN:
+            if place and words[place - 1] not in unshared and kinds[words[place - 1]] != FILLER:
                 inner += rare * _EARLY[place]
     brand = title.brand
-    return Lack(
+    return Surplus(
         squares / rarity.length[title] ** 2,
         early / min(len(words), 8),
         by_kind[NAME],
         early_names,
         rarest,
         inner,
-        words[0] in unshared and kinds[words[0]] != PLAIN,
+        words[0] in unshared and kinds[words[0]] != FILLER,
         by_kind[CODE],
         by_kind[NUMBER],
         by_kind[SPEC],
         by_kind[MEASURE],
         by_kind[CHOICE],
         by_kind[EDITION],
-        by_kind[PLAIN],
+        by_kind[FILLER],
         bool(brand) and brand[0] not in side.other.brand and brand[0] not in side.other.joined,
         len(kinds),
     )
 
 
 def _near_codes(ours: Side, theirs: Side) -> tuple[float, float]:
-    """The longest start of a code that the other title has too, and how alike the rest are."""
+    """Measure the longest start of a code that both titles have, and how alike the rest are."""
     stem, likeness = 0, 0.0
     for side in (ours, theirs):
         for code in side.title.codes[:4]:
@@ -144,17 +174,17 @@ def _near_codes(ours: Side, theirs: Side) -> tuple[float, float]:
 
 
 def _swapped(ours: Side, theirs: Side, weight: dict[str, float]) -> float:
-    """Different names after the same word: Eagle in one title where the other has Aero."""
+    """Weigh different names after the same word: Eagle where the other title has Aero."""
     slots = {
         ours.title.before(word): weight[word] * _EARLY[ours.title.words.index(word)]
         for word in ours.unshared
-        if ours.title.kinds[word] != PLAIN
+        if ours.title.kinds[word] != FILLER
     }
     return max(
         (
             min(slots.get(theirs.title.before(word), 0), weight[word])
             for word in theirs.unshared
-            if theirs.title.kinds[word] != PLAIN
+            if theirs.title.kinds[word] != FILLER
         ),
         default=0,
     )

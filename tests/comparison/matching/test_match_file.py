@@ -23,7 +23,7 @@ def load(tmp_path):
 
 def sites(overrides):
     return [
-        "".join(each.site for each in group.offers) for group in group_offers(OFFERS, overrides)
+        "".join(offer.site for offer in group.offers) for group in group_offers(OFFERS, overrides)
     ]
 
 
@@ -33,7 +33,7 @@ def test_same_outweighs_titles_and_gtins(load, encoding):
     overrides = load(text, encoding)
     assert sites(None) == ["abc", "d"]
     (group, *_) = group_offers(OFFERS, overrides)
-    assert {"a", "b", "d"} <= {each.site for each in group.offers}
+    assert {"a", "b", "d"} <= {offer.site for offer in group.offers}
     assert "listed as the same in your match file" in group.reasons
 
 

@@ -15,7 +15,7 @@ from sitespiders.urls import clean_url
 from sitespiders.vocabulary import fold
 
 
-class Named(FileModel):
+class OfferReference(FileModel):
     """The offers that agree with every key given."""
 
     url: str | None = None
@@ -45,8 +45,8 @@ _HOW_TO_NAME = "name an offer by its URL, or by site with sku or name"
 
 
 class MatchFile(FileModel):
-    same: tuple[tuple[Named, ...], ...] = ()
-    different: tuple[tuple[Named, ...], ...] = ()
+    same: tuple[tuple[OfferReference, ...], ...] = ()
+    different: tuple[tuple[OfferReference, ...], ...] = ()
 
     @field_validator("same", "different", mode="before")
     @classmethod
@@ -62,7 +62,7 @@ class MatchFile(FileModel):
             for place, entry in enumerate(entries):
                 if len(set(entry)) < 2:
                     raise KeyPathError("an entry lists two offers or more", key, place)
-        joined: dict[Named, set[Named]] = {}
+        joined: dict[OfferReference, set[OfferReference]] = {}
         for entry in self.same:
             union = set(entry).union(*(joined.get(named, ()) for named in entry))
             joined |= dict.fromkeys(union, union)
@@ -74,11 +74,12 @@ class MatchFile(FileModel):
 
 @dataclass(frozen=True)
 class Overrides:
-    same: Sequence[Sequence[Named]] = ()
-    different: Sequence[Sequence[Named]] = ()
+    same: Sequence[Sequence[OfferReference]] = ()
+    different: Sequence[Sequence[OfferReference]] = ()
 
 
 def load_overrides(path: str | Path) -> Overrides:
+    """Read a match file. Raises InputError with the line of a mistake."""
     file = YamlDocument.read(Path(path)).validate(MatchFile)
     return Overrides(file.same, file.different)
 
@@ -92,14 +93,14 @@ class OfferIndex:
             for key in _keys(offer):
                 self._places[key].add(place)
 
-    def find(self, named: Named) -> set[int]:
+    def find(self, named: OfferReference) -> set[int]:
         found = set.intersection(*(self._places[key] for key in _keys(named)))
         if not found and named.url and "#" in named.url:
             return self.find(named.model_copy(update={"url": named.url.partition("#")[0]}))
         return found
 
 
-def _keys(offer: Offer | Named) -> list[tuple[str, str]]:
+def _keys(offer: Offer | OfferReference) -> list[tuple[str, str]]:
     texts = {"site": offer.site, "sku": offer.sku, "name": offer.name}
     keys = [(key, fold(text)) for key, text in texts.items() if text]
     return [*keys, ("url", clean_url(offer.url.strip()))] if offer.url else keys

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from sitespiders.comparison.matching.overrides import OfferIndex, Overrides
+from sitespiders.comparison.matching.match_file import OfferIndex, Overrides
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.items import Offer, identity
@@ -18,24 +18,26 @@ _PLACEHOLDER_MPN = re.compile(r".{0,2}|(.)\1*")
 
 
 @dataclass(slots=True, eq=False)
-class Listing:
+class Record:
+    """The offers at `places`, which say exactly the same about their product."""
+
     title: Title
-    # Listings with different values under one key are different products.
-    marks: dict[str, str]
-    # The entries of the user's file that join this listing to others.
+    # Records with different values under one key are different products.
+    keys: dict[str, str]
+    # The entries of the user's file that join this record to others.
     forced: tuple[int, ...]
     places: list[int] = field(default_factory=list)
     sites: tuple[str, ...] = ()
 
 
-def listings_of(offers: Sequence[Offer], overrides: Overrides | None = None) -> list[Listing]:
-    """In an order that does not depend on the order of the offers."""
-    marks, forced = _variant_marks(offers), defaultdict[int, tuple[int, ...]](tuple)
+def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -> list[Record]:
+    """Collect identical offers into records, in an order independent of the offers' own."""
+    keys, forced = _variant_keys(offers), defaultdict[int, tuple[int, ...]](tuple)
     if overrides:
-        _apply(overrides, OfferIndex(offers), marks, forced)
+        _apply(overrides, OfferIndex(offers), keys, forced)
     alike = defaultdict(list)
     for place, offer in enumerate(offers):
-        own = marks.get(place, {})
+        own = keys.get(place, {})
         if offer.gtin and (gtin := clean_gtin(offer.gtin)):
             own[GTIN] = gtin.zfill(14)
         name = fold(offer.name or "")
@@ -43,14 +45,14 @@ def listings_of(offers: Sequence[Offer], overrides: Overrides | None = None) -> 
         says = (name, fold(offer.brand or ""), _mpn(offer), nameless)
         alike[*says, tuple(sorted(own.items())), forced.get(place, ())].append(place)
     return [
-        Listing(
-            Title.of(min(offers[place].name or "" for place in places), brand, mpn),
-            dict(own_marks),
+        Record(
+            Title.parse(min(offers[place].name or "" for place in places), brand, mpn),
+            dict(record_keys),
             entries,
             places,
             tuple(sorted({offers[place].site for place in places})),
         )
-        for (_, brand, mpn, _, own_marks, entries), places in sorted(alike.items())
+        for (_, brand, mpn, _, record_keys, entries), places in sorted(alike.items())
     ]
 
 
@@ -64,23 +66,26 @@ def _words_for_no_mpn() -> frozenset[str]:
     return frozenset(phrase.replace(" ", "") for phrase in folded_words("no_part_number"))
 
 
-def _variant_marks(offers: Sequence[Offer]) -> defaultdict[int, dict[str, str]]:
-    """One seller's SKUs on one page are its sizes or colours, even where they share a name."""
+def _variant_keys(offers: Sequence[Offer]) -> defaultdict[int, dict[str, str]]:
+    """Give the variants on one page keys that keep them apart.
+
+    One seller's SKUs on one page are its sizes or colours, even where they share a name.
+    """
     pages = defaultdict(list)
     for place, offer in enumerate(offers):
         if offer.sku:
             pages[offer.url, offer.seller, offer.condition, offer.name].append(place)
-    marks: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    keys: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for page, places in pages.items():
         for place in places if len(places) > 1 else ():
-            marks[place][f"variant {page}"] = offers[place].sku or ""
-    return marks
+            keys[place][f"variant {page}"] = offers[place].sku or ""
+    return keys
 
 
 def _apply(
     overrides: Overrides,
     index: OfferIndex,
-    marks: defaultdict[int, dict[str, str]],
+    keys: defaultdict[int, dict[str, str]],
     forced: defaultdict[int, tuple[int, ...]],
 ) -> None:
     for number, entry in enumerate(overrides.same):
@@ -89,4 +94,4 @@ def _apply(
     for number, entry in enumerate(overrides.different):
         for rank, named in enumerate(entry):
             for place in index.find(named):
-                marks[place][f"{FORBIDDEN} {number}"] = str(rank)
+                keys[place][f"{FORBIDDEN} {number}"] = str(rank)

@@ -1,0 +1,179 @@
+"""Builds a comparison: groups offers into products, and orders them by how they fit the query."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sitespiders.comparison.exchange_rates import Rate, Rates
+from sitespiders.comparison.matching import Group, Overrides, group_offers
+from sitespiders.comparison.products import Comparison, Fit, PriceListLine, Product
+from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank
+from sitespiders.comparison.rivals import check_lines, with_currency
+from sitespiders.extraction.query_fit import is_accessory, share_of_query
+from sitespiders.extraction.title_words import title_words
+from sitespiders.items import Offer, identity
+from sitespiders.outcomes import SiteOutcome
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+_FITS = list(Fit)
+
+
+def compare(
+    offers: Sequence[Offer],
+    options: ComparisonOptions,
+    *,
+    outcomes: Iterable[SiteOutcome] = (),
+    queries: Iterable[str] = (),
+    overrides: Overrides | None = None,
+    price_list: Sequence[PriceListLine] | None = None,
+) -> Comparison:
+    """Group offers into ranked products, and check a price list against them."""
+    distinct = latest(offers)
+    options = replace(
+        options, currency=options.currency or _commonest_currency(distinct, options.rates)
+    )
+    price_list = [with_currency(line, options.currency) for line in price_list or ()]
+    asked = list(dict.fromkeys(filter(None, (*queries, *(offer.query for offer in offers)))))
+    found_by = _queries_by_identity(offers)
+    products = [_product(group, options) for group in group_offers(distinct, overrides)]
+    products = _order_by_fit(products, asked, lambda offer: found_by.get(identity(offer), ()))
+    currencies = {offer.currency for offer in distinct if offer.price}
+    currencies |= {line.currency for line in price_list}
+    return Comparison(
+        products=products,
+        sites=list(outcomes),
+        queries=asked,
+        currency=options.currency,
+        rates=_rates_used(currencies, options),
+        made_at=datetime.now(UTC),
+        price_list=check_lines(price_list, products, options, overrides) if price_list else None,
+    )
+
+
+def latest(offers: Iterable[Offer]) -> list[Offer]:
+    """Keep each offer once, as it was last seen."""
+    kept: dict[str, Offer] = {}
+    for offer in offers:
+        key = _identity_in_any_feed(offer)
+        if key not in kept or (offer.seen_at or _NEVER) >= (kept[key].seen_at or _NEVER):
+            kept[key] = offer
+    return list(kept.values())
+
+
+def _identity_in_any_feed(offer: Offer) -> str:
+    """Return an offer's identity without the leading zeros of its code.
+
+    A spreadsheet drops a code's leading zeros, and its old price must not pass for a rival's.
+    """
+    code = offer.sku or offer.gtin or ""
+    return identity(replace(offer, sku=code.lstrip("0")) if code.startswith("0") else offer)
+
+
+def _queries_by_identity(offers: Iterable[Offer]) -> dict[str, set[str]]:
+    queries: defaultdict[str, set[str]] = defaultdict(set)
+    for offer in offers:
+        if offer.query:
+            queries[identity(offer)].add(offer.query)
+    return queries
+
+
+def _commonest_currency(offers: Iterable[Offer], rates: Rates) -> str | None:
+    counts = Counter(offer.currency for offer in offers if offer.price and offer.currency)
+    return min(counts, key=lambda code: (-counts[code], not rates.get(code), code), default=None)
+
+
+def _rates_used(currencies: set[str | None], options: ComparisonOptions) -> dict[str, Rate]:
+    converted = {code for code in currencies - {options.currency} if options.rates.get(code)}
+    if not converted or not options.rates.get(options.currency):
+        return {}
+    codes = sorted(filter(None, {*converted, options.currency} - {"EUR"}))
+    return {code: rate for code in codes if (rate := options.rates.get(code))}
+
+
+def _product(group: Group, options: ComparisonOptions) -> Product:
+    offers = rank(group.offers, options)
+    return Product(id=group.id, name=_name(group.offers), offers=offers, reasons=group.reasons)
+
+
+def _name(offers: list[Offer]) -> str:
+    """Choose the title with the most words that shops agree on, and the fewest of its own."""
+    named = [offer for offer in offers if offer.name]
+    names = sorted({offer.name or "" for offer in [o for o in named if not is_used(o)] or named})
+    if len(names) < 2:
+        return names[0] if names else next(filter(None, offers[0].extra.values()), offers[0].url)
+    words = {name: set(title_words(name)) for name in names}
+    uses = Counter(word for own in words.values() for word in own)
+
+    def merit(name: str) -> tuple[int, ...]:
+        agreement = sum(2 if uses[word] > 1 else -1 for word in words[name])
+        return not name.isupper(), agreement, -sum(map(str.isupper, name.split()))
+
+    return max(names, key=merit)
+
+
+class _QueryFit(NamedTuple):
+    query: str
+    # Of the query's words.
+    share: float
+    accessory: bool
+
+
+def _order_by_fit(
+    products: list[Product], queries: Sequence[str], found_by: Callable[[Offer], Collection[str]]
+) -> list[Product]:
+    """File each product under the query that it answers best, and order them."""
+    places = {query: place for place, query in enumerate(queries)}
+    answers: list[list[_QueryFit]] = []
+    for product in products:
+        asked = {query for ranked in product.offers for query in found_by(ranked.offer)}
+        answers.append(
+            [_measure_fit(product, query) for query in sorted(asked, key=places.__getitem__)]
+        )
+    best_shares = _best_shares(answers)
+    for product, own in zip(products, answers, strict=True):
+        if own:
+            fits = {answer: _grade(answer, best_shares[answer.query]) for answer in own}
+            best = min(own, key=lambda answer: (_FITS.index(fits[answer]), -answer.share))
+            product.fit, product.query = fits[best], best.query
+    return sorted(
+        products, key=lambda product: (places.get(product.query or "", -1), *_sort_key(product))
+    )
+
+
+def _measure_fit(product: Product, query: str) -> _QueryFit:
+    offers = [ranked.offer for ranked in product.offers]
+    share = max(share_of_query(offer, query) for offer in offers)
+    accessories = sum(is_accessory(offer.name or "", query) for offer in offers)
+    return _QueryFit(query, share, accessories * 2 > len(offers))
+
+
+def _best_shares(answers: list[list[_QueryFit]]) -> dict[str, float]:
+    """Find the largest share of each query's words that any product has.
+
+    Where no title has all of a query's words, those with the most of them fit it.
+    """
+    best: defaultdict[str, float] = defaultdict(float)
+    for answer in (answer for own in answers for answer in own if not answer.accessory):
+        best[answer.query] = max(best[answer.query], answer.share)
+    return best
+
+
+def _grade(answer: _QueryFit, best_share: float) -> Fit:
+    if answer.accessory:
+        return Fit.ACCESSORY
+    if answer.share >= best_share:
+        return Fit.MATCH
+    return Fit.PARTLY if answer.share >= 0.5 else Fit.OTHER
+
+
+def _sort_key(product: Product) -> tuple[object, ...]:
+    """Put what can be bought first, then what most shops carry, then the cheapest."""
+    best = product.best
+    shops = len({ranked.offer.site for ranked in product.offers})
+    priced = any(ranked.offer.price for ranked in product.offers)
+    # Rows without prices keep the order in which the sites gave them.
+    cost = ((best and best.total) or 0, product.name) if priced else (0, "")
+    return _FITS.index(product.fit), best is None, not priced, -shops, cost
