@@ -13,6 +13,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.register_profile("fuzz", max_examples=5_000, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# The programs that some tests need, with their Debian packages.
+PACKAGES = {"Chromium": "chromium", "Perl": "perl", "PostgreSQL": "postgresql"}
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    """After pytest's own last line, say which programs were missing and how to install them."""
+    if (reporter := config.pluginmanager.get_plugin("terminalreporter")) is None:
+        return
+    reasons = [report.longrepr[2] for report in reporter.stats.get("skipped", ())]
+    counts = {
+        name: sum(f"{name} is not installed" in text for text in reasons) for name in PACKAGES
+    }
+    if counts := {name: count for name, count in counts.items() if count}:
+        lacking = ", ".join(f"{name} ({count})" for name, count in counts.items())
+        packages = " ".join(PACKAGES[name] for name in counts)
+        reporter.write_line(f"Tests were skipped for want of {lacking}. On Debian:", yellow=True)
+        reporter.write_line(f"    sudo apt-get install --no-install-recommends {packages}")
+
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):

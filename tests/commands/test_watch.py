@@ -1,10 +1,7 @@
 import json
 
-from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.location import get_history_url
 from sitespiders.history.store import load_price_histories
-from sitespiders.runner.configuration import load_settings
-from sitespiders.workflows.watch import WatchRun
 from tests.loopback import Reply
 
 DESCRIPTION = """\
@@ -71,22 +68,20 @@ def test_three_runs_from_cron(cli, serve, tmp_path):
     assert (done.returncode, sent) == (1, ["Toaster: down 25% from €80.00"])
     assert "nothing could be read" in done.stderr
 
-    current = {each.offer.name: each.current for each in load_price_histories(get_history_url({}))}
+    current = {row.offer.name: row.current for row in load_price_histories(get_history_url({}))}
     assert current == {"Acme Kettle": 45, "Toaster": 60, noise[0][0]: None, "Mug": None}
 
 
-def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_path, capsys):
+def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_path, cli):
     shop = serve({"/search": listing([("Acme Kettle", 45)]), "/11": "<p>Item <i>K-1</i></p>"})
     details = "  /11: {sku: {css: i}}\nNEXT: [[search, /11]]\n"
     (tmp_path / "shop.yaml").write_text(DESCRIPTION.format(shop=shop.url) + details)
-    watch = Watch(query="kettle", sites=[str(tmp_path / "shop.yaml")], under="50")
-    url = get_history_url({})
-    quick = {"HTTPCACHE_ENABLED": False, "RETRY_ENABLED": False, "HISTORY_URL": url}
-    settings = load_settings({"ALLOW_PRIVATE": "127.0.0.1"} | quick)
+    (tmp_path / "watch.yaml").write_text("watches: [{query: kettle, sites: shop.yaml, under: 50}]")
+    command = ("watch", "watch.yaml", "-s", "HTTPCACHE_ENABLED=0", "-s", "RETRY_ENABLED=0")
 
-    WatchRun(url, settings).check(watch)
+    first = cli(*command)
     shop.routes["/11"] = Reply("down", 500)
-    WatchRun(url, settings).check(watch)
+    second = cli(*command)
 
-    assert capsys.readouterr().out.count("under €50.00") == 1
-    assert [each.offer.sku for each in load_price_histories(url)] == ["K-1"]
+    assert ("under €50.00" in first.stdout, second.stdout) == (True, "")
+    assert [row.offer.sku for row in load_price_histories(get_history_url({}))] == ["K-1"]

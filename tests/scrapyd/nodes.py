@@ -25,9 +25,10 @@ def wait_until(condition, seconds=120):
 
 
 class Scrapyd:
-    def __init__(self, folder, env=None, **options):
+    def __init__(self, folder, project="sitespiders", env=None, **options):
         port = free_port()
         self.folder = folder
+        self.project = project
         self.url = f"http://127.0.0.1:{port}/"
         self.http = httpx.Client(base_url=self.url, auth=("ops", PASSWORD), timeout=120)
         options |= {"http_port": port, "poll_interval": 0.2, "max_proc": 4}
@@ -52,15 +53,15 @@ class Scrapyd:
     def running(self):
         return self.http.get("listjobs.json").json()["running"]
 
-    def schedule(self, job, **form):
-        form |= {"project": "sitespiders", "spider": "site", "jobid": job}
+    def schedule(self, job, spider="site", **form):
+        form |= {"project": self.project, "spider": spider, "jobid": job}
         assert self.http.post("schedule.json", data=form).json()["status"] == "ok"
 
     def get(self, job, name):
-        return self.http.get(f"logs/sitespiders/results/{job}/{name}")
+        return self.http.get(f"logs/{self.project}/results/{job}/{name}")
 
     def log(self, job):
-        return self.http.get(f"logs/sitespiders/site/{job}.log").text
+        return self.http.get(f"logs/{self.project}/site/{job}.log").text
 
     def outcome(self, job):
         status = lambda: self.http.get("status.json", params={"job": job}).json()  # noqa: E731
@@ -81,10 +82,10 @@ class Scrapyd:
         self.http.close()
 
 
-def configure(folder, project="sitespiders", **urls):
+def configure(folder, project="sitespiders", module="sitespiders.settings", **urls):
     shared = f"[deploy]\nproject = {project}\nusername = ops\npassword = {PASSWORD}\n"
     targets = "".join(f"[deploy:{name}]\nurl = {url}\n" for name, url in urls.items())
-    settings = "[settings]\ndefault = sitespiders.settings\n"
+    settings = f"[settings]\ndefault = {module}\n"
     (folder / "scrapy.cfg").write_text(settings + shared + targets)
 
 
