@@ -1,5 +1,7 @@
 """The defaults of our own settings, and where ours differ from Scrapy's. See docs/settings.md."""
 
+import sys
+
 from sitespiders import __version__, limits
 
 DESCRIPTIONS_DIR = "descriptions"
@@ -69,6 +71,7 @@ ITEM_PIPELINES = {
     "sitespiders.pipelines.affiliate.AffiliatePipeline": 300,
     "sitespiders.pipelines.history.HistoryPipeline": 800,
     "sitespiders.pipelines.report.ComparePipeline": 900,
+    "sitespiders.pipelines.item_count.ItemCountPipeline": sys.maxsize,  # after any that drops
 }
 EXTENSIONS = {
     "sitespiders.runner.result.ResultCollector": 500,
@@ -89,5 +92,5 @@ FEED_EXPORTERS = {
 LOG_FORMATTER = "sitespiders.runner.logs.QuietLogFormatter"
 
 # Measured to save CPU.
-CONCURRENT_ITEMS = 1
+CONCURRENT_ITEMS = 16
 WARN_ON_GENERATOR_RETURN_VALUE = False

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitespiders.urls import absolute_url, clean_url, site_and_port
+from sitespiders.urls import absolute_url, clean_url, registered_domain, site_and_port
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,18 @@ def test_links_resolve_as_in_the_standard_library(parts):
     base, link = "https://a.example/x/y?z=1", "".join(parts)
     resolved = absolute_url(base, link)
     assert resolved is None or urljoin(base, resolved) == urljoin(base, urljoin(base, link))
+
+
+@pytest.mark.parametrize(
+    ("host", "domain"),
+    [
+        ("search.shop.co.uk", "shop.co.uk"),
+        ("www.m.shop.de:8080", "shop.de"),
+        ("lamps.myshopify.com", "lamps.myshopify.com"),
+        ("search.shop.example", "shop.example"),
+        ("127.0.0.1", "127.0.0.1"),
+        ("localhost", "localhost"),
+    ],
+)
+def test_a_hosts_owner(host, domain):
+    assert registered_domain(f"https://{host}/a") == domain

@@ -16,13 +16,18 @@ from parsel.csstranslator import css2xpath
 from sitespiders import limits
 
 REGEX_NAMESPACE = {"re": "http://exslt.org/regular-expressions"}
+# cssselect's test for one class. As two predicates, libxml2 runs it a third faster.
+_CLASS_TEST = re.compile(
+    r"\[@class and (contains\(@class, '[\w-]+'\)) and "
+    r"(contains\(concat\(' ', normalize-space\(@class\), ' '\), ' [\w-]+ '\))\]"
+)
 _FROM_ROOT = re.compile(r"""("[^"]*"|'[^']*')|((?:^|[(|,])\s*)//""")
 
 
 @lru_cache(maxsize=1024)
 def compile_css(selector: str) -> etree.XPath:
     try:
-        return compile_xpath(css2xpath(selector))
+        return compile_xpath(_CLASS_TEST.sub(r"[\1][\2]", css2xpath(selector)))
     except (SelectorError, ValueError, RecursionError) as error:
         raise ValueError(f"bad CSS selector {selector!r}: {error}") from None
 

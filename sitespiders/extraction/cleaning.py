@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from itertools import cycle
+from operator import attrgetter
 
 from sitespiders.extraction.availability import parse_availability
 from sitespiders.items import Offer
@@ -10,6 +11,8 @@ from sitespiders.prices.parsing import read_price
 from sitespiders.urls import absolute_url, clean_url
 
 _TEXT_FIELDS = ("name", "brand", "shop", "seller", "condition", "sku", "mpn")
+_CHECKED_FIELDS = ("price", "gtin", "availability", "image")
+_checked_values = attrgetter(*_CHECKED_FIELDS)
 _AVAILABILITIES = (None, "InStock", "OutOfStock", "PreOrder", "BackOrder", "Discontinued")
 # Control characters, invisible marks, and halves of characters that no file can hold.
 _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\ufeff\ud800-\udfff]")
@@ -23,13 +26,16 @@ def clean(offer: Offer, locale: str | None, default_currency: str | None) -> lis
     for name, value in offer.extra.items():
         offer.extra[name] = clean_text(value) if isinstance(value, str) else value
     offer.url = clean_url(offer.url)
-    given = {name: getattr(offer, name) for name in ("price", "gtin", "availability", "image")}
+    given = _checked_values(offer)
     _clean_prices(offer, locale, default_currency)
     offer.image = offer.image and absolute_url(offer.url, offer.image)
     offer.gtin = offer.gtin and clean_gtin(offer.gtin)
     if offer.availability not in _AVAILABILITIES:
         offer.availability = parse_availability(str(offer.availability))
-    return [name for name, value in given.items() if value and getattr(offer, name) is None]
+    if (kept := _checked_values(offer)) == given:
+        return []
+    changes = zip(_CHECKED_FIELDS, given, kept, strict=True)
+    return [name for name, before, after in changes if before and after is None]
 
 
 def clean_text(text: object) -> str | None:

@@ -1,12 +1,20 @@
 """Values as feeds, spreadsheets and terminals should hold them."""
 
 import re
+from dataclasses import fields
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, get_args
 
 from sitespiders.items import FIELDS, Offer
 
+# The fields of an offer that JSON has no type for.
+_TYPED_FIELDS = [
+    spec.name for spec in fields(Offer) if {Decimal, datetime}.intersection(get_args(spec.type))
+]
+_field_values = attrgetter(*FIELDS)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -16,8 +24,13 @@ def serialize_value(value: Any) -> Any:
     if isinstance(value, Decimal):
         return format(value, "f")
     if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+        return _format_time(value)
     return value
+
+
+@lru_cache(maxsize=64)  # a page's offers share one time
+def _format_time(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 def make_printable(text: str) -> str:
@@ -27,7 +40,12 @@ def make_printable(text: str) -> str:
 
 def offer_to_record(offer: Offer) -> dict[str, Any]:
     """Return the offer as a JSON feed holds it."""
-    return {name: serialize_value(getattr(offer, name)) for name in FIELDS} | offer.extra
+    record = dict(zip(FIELDS, _field_values(offer), strict=True))
+    for name in _TYPED_FIELDS:
+        if (value := record[name]) is not None:
+            record[name] = serialize_value(value)
+    record.update(offer.extra)
+    return record
 
 
 def escape_cell(value: Any) -> Any:

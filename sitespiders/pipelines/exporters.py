@@ -16,7 +16,6 @@ from scrapy.utils.misc import load_object
 from sitespiders.errors import InputError
 from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS, Offer
-from sitespiders.spiders.base import ShopSpider
 
 _XML_LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u037f-\u1fff\u3001-\ud7ff"
 _NOT_XML_NAME = re.compile(f"^(?![{_XML_LETTERS}])|[^-.0-9{_XML_LETTERS}]")
@@ -87,6 +86,8 @@ class CsvExporter(exporters.CsvItemExporter):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: Any, **options: Any) -> Self:
+        from sitespiders.spiders.base import ShopSpider  # not at every command's start
+
         spider = crawler.spider
         return cls(file, spider.own_fields if isinstance(spider, ShopSpider) else None, **options)
 

@@ -7,11 +7,14 @@ from decimal import Decimal
 from typing import Any
 
 from itemadapter import ItemAdapter, is_item
+from scrapy.http import HtmlResponse
 from scrapy.settings import BaseSettings
 
 from sitespiders.extraction.availability import parse_condition
 from sitespiders.extraction.cleaning import clean, clean_text
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.items import SOLD_OUT, Offer, identity
+from sitespiders.page.document import Page
 from sitespiders.prices.currencies import currency_code
 from sitespiders.prices.parsing import read_price
 from sitespiders.spiders.arguments import default_currency
@@ -90,6 +93,9 @@ def _fill_prices(offer: Offer, fields: ItemAdapter, default_currency: str | None
     regular = read_price(_first(fields, "regular_price"), None, price.currency)
     if regular and regular.currency == price.currency:
         offer.regular_price = regular.amount
+    if shipping := _text(fields, "shipping"):
+        no_page = Page(HtmlResponse(offer.url, encoding="utf-8"), None, None, price.currency)
+        offer.shipping = FieldReader(no_page).read_shipping(shipping)
 
 
 def _availability(fields: ItemAdapter) -> str | None:

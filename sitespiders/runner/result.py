@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import signals as scrapy_signals
 from scrapy.crawler import Crawler
@@ -14,6 +14,9 @@ from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
 from sitespiders.pipelines.exporters import check_feeds
 from sitespiders.spiders import signals
+
+if TYPE_CHECKING:
+    from sitespiders.spiders.base import ShopSpider
 
 logger = logging.getLogger(__name__)
 
@@ -112,14 +115,20 @@ class ResultCollector:
     def snapshot(self) -> CrawlResult:
         result = replace(self._result, problems=list(self._result.problems))
         if not self._is_closed:
-            states = getattr(self.crawler.spider, "crawl_states", {}).values()
+            spider = self._shop_spider()
+            states = spider.crawl_states.values() if spider else ()
             result.outcomes = self._spider_outcomes()
             result.pending = frozenset(state.site for state in states if not state.is_finished)
         return result
 
     def _spider_outcomes(self) -> list[SiteOutcome]:
         """A spider that is not one of ours has none."""
-        return getattr(self.crawler.spider, "outcomes", list)()
+        return spider.outcomes() if (spider := self._shop_spider()) else []
+
+    def _shop_spider(self) -> "ShopSpider | None":
+        from sitespiders.spiders.base import ShopSpider  # not at every command's start
+
+        return self.crawler.spider if isinstance(self.crawler.spider, ShopSpider) else None
 
     def _item_error(self, failure: Failure) -> None:
         message = f"A pipeline lost offers: {type(failure.value).__name__}"

@@ -30,6 +30,8 @@ from sitespiders.urls import is_web_url, site_and_port, without_secrets
 
 logger = logging.getLogger(__name__)
 
+_START_MIDDLEWARE = "scrapy.spidermiddlewares.start.StartSpiderMiddleware"
+
 Output = Iterator[Offer | Request]
 
 
@@ -75,6 +77,9 @@ class ShopSpider(Spider):
         crawler.signals.connect(spider._uncount_offer, signals.item_error)
         if spider.has_foreign_start:
             crawler.signals.connect(spider._adopt_start_request, signals.request_scheduled)
+        else:
+            # `start` yields nothing for it to mark, and every offer would pass through it.
+            crawler.settings["SPIDER_MIDDLEWARES"].set(_START_MIDDLEWARE, None, "cmdline")
         spider.prepare()
         if jobdir := crawler.settings["JOBDIR"]:
             claim_jobdir(Path(jobdir))

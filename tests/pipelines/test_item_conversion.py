@@ -20,7 +20,7 @@ import scrapy
 class Own(scrapy.Spider):
     name = "own"
     # Names that our own spiders use too.
-    state, shops, queries, own_fields = "TX", ["a"], 4, 5
+    state, shops, outcomes, queries, own_fields = "TX", ["a"], 3, 4, 5
 
     async def start(self):
         yield {"title": "Wexley Arc Lamp", "price": "£24.00", "url": "https://own.example/1"}
@@ -71,6 +71,9 @@ def test_the_optional_fields():
     assert (offer.site, offer.currency, offer.regular_price, offer.sku) == ("mine", "EUR", 7, "12")
     assert (offer.availability, offer.image) == ("InStock", "https://www.own.example/a.jpg")
     assert offer.seen_at.hour == 12
+    costs = {"Free delivery": 0, 0: 0, "£3.50": Decimal("3.50"), 4: 4, "Free from £50": None}
+    for text, cost in costs.items():
+        assert convert({"url": URL, "price": "£5", "shipping": text}).shipping == cost
     assert convert({"url": URL, "price": None, "availability": "Sold out"}).price is None
 
 

@@ -20,7 +20,7 @@ from sitespiders.learning.search.methods import QUERY, Search
 from sitespiders.page.diagnosis import find_block
 from sitespiders.page.document import Page
 from sitespiders.runner.fetcher import PageFetcher
-from sitespiders.urls import site_of, without_secrets
+from sitespiders.urls import registered_domain, site_of, without_secrets
 from sitespiders.workflows.learn.paging import with_paging
 from sitespiders.workflows.learn.proposal import Proposal
 
@@ -182,7 +182,7 @@ def _explained(error: Exception, search: Search, home: TextResponse) -> str:
 
 def _same_owner(url: str, other: str) -> bool:
     """A form may lead to search.shop.example, but not to a search engine."""
-    return site_of(url).split(".")[-2:] == site_of(other).split(".")[-2:]
+    return registered_domain(url) == registered_domain(other)
 
 
 def _shop_name(*pages: TextResponse) -> str:
