@@ -2,12 +2,11 @@
 
 import json
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from lxml import etree
-from lxml.html import HtmlElement
+from lxml import etree, html
 from parsel import Selector
 from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
 from w3lib.encoding import html_body_declared_encoding, resolve_encoding
@@ -35,9 +34,10 @@ def parse_response(response: TextResponse) -> Element:
     """Return the response's tree, which is made once and freed as soon as the response is."""
     if response not in _trees:
         root = _parse(response)
-        if isinstance(root, HtmlElement):
+        if isinstance(root, html.HtmlElement):
             if _has_content_after_body(root):
                 root = parse_html(_END_TAGS.sub("", response.text))
+            root.getroottree().parser.set_element_class_lookup(_build_class_lookup())
             _move_content_out_of_head(root)
         _trees[response] = root
     return _trees[response]
@@ -86,6 +86,23 @@ def _parse(response: TextResponse) -> Element:
     # Not response.selector: its cycle would keep the tree until Python's rare full collection.
     kind = "xml" if isinstance(response, XmlResponse) else "html"
     return Selector(text=response.text, type=kind).root
+
+
+@cache
+def _build_class_lookup() -> etree.ElementClassLookup:
+    """Give elements the classes that lxml.html does, without its Python call for each one."""
+    others = etree.ElementDefaultClassLookup(html.HtmlElement, html.HtmlComment)
+    lookup = etree.ElementNamespaceClassLookup(others)
+    lookup.get_namespace(None).update(
+        {
+            "form": html.FormElement,
+            "input": html.InputElement,
+            "label": html.LabelElement,
+            "select": html.SelectElement,
+            "textarea": html.TextareaElement,
+        }
+    )
+    return lookup
 
 
 def _has_content_after_body(root: Element) -> bool:

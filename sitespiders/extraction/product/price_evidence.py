@@ -167,7 +167,9 @@ def _build_candidate(tag: PriceTag, around: Surroundings) -> PriceCandidate:
     evidence = [*_list_place_evidence(tag, around), *_list_writing_evidence(tag)]
     if tag.is_struck:
         evidence.append("struck through")
-    if tag.is_hidden_in(tag.boxes[-1]) and around.get_boxes(tag.element):
+    # Scripts often reveal the only price, so being hidden counts only beside another.
+    has_rival = any(other.amount != tag.amount for other in around.tags)
+    if has_rival and around.get_boxes(tag.element) and tag.is_hidden_in(tag.boxes[-1]):
         evidence.append("hidden by a style rule")
     if any(map(_is_checkbox_label, tag.boxes[:3])):
         evidence.append("beside a box to tick")
