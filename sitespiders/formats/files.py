@@ -4,7 +4,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from uuid import uuid4
 
-from bs4.dammit import UnicodeDammit
+from w3lib.encoding import read_bom
 
 from sitespiders.errors import InputError
 
@@ -23,7 +23,11 @@ def read_bytes(path: Traversable, max_bytes: int | None = None) -> bytes:
 def read_text(path: Traversable, max_bytes: int | None = None) -> str:
     """Read a file in UTF-8, UTF-16 with a byte order mark, or Windows-1252."""
     data = read_bytes(path, max_bytes)
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    encoding, mark = read_bom(data)
+    try:
+        return data.removeprefix(mark or b"").decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def write_file(path: Path, content: str | bytes) -> None:

@@ -6,13 +6,20 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from sitespiders.page.class_names import get_whole_classes, names_say, one_name_says
+from sitespiders.page.class_names import (
+    compile_kinds,
+    get_whole_classes,
+    names_say,
+    one_name_says,
+    split_name,
+)
 from sitespiders.page.elements import NON_TEXT_TAGS, Element, get_classes
 
 STRUCK_TAGS = ("del", "s", "strike")
 # The kinds of name for parts of a page that are neither its results nor its product.
 SIDE_PARTS = ("suggestions", "carousel", "navigation", "overlay", "basket")
 
+_OTHER_PARTS = (*SIDE_PARTS, "extras", "filter")
 _NOT_THE_PRODUCT_TAGS = NON_TEXT_TAGS | {
     *("nav", "footer", "select", "dialog", "textarea", "picture", "video")
 }
@@ -108,8 +115,9 @@ class StyleSheet:
         """Yield each selector of the rules with `declaration`, and where that stands."""
         css = self._css
         for found in declaration.finditer(css):
-            before = css[max(found.start() - MAX_RULE_LENGTH, 0) : found.start()]
-            head = before.rpartition("}")[2].rpartition("{")[0].rpartition("{")[2]
+            earliest = max(found.start() - MAX_RULE_LENGTH, 0)
+            rule = css[max(css.rfind("}", earliest, found.start()) + 1, earliest) : found.start()]
+            head = rule.rpartition("{")[0].rpartition("{")[2]
             for selector in head.rpartition("*/")[2].split(","):
                 yield selector.strip(), found.start()
 
@@ -174,14 +182,13 @@ def _has_hiding_class(classes: str) -> bool:
 def _names_other_part(names: str) -> bool:
     if _has_hiding_class(names):
         return True
-    is_part = any(map(_is_name_of_other_part, names.split()))
-    return is_part and not names_say(names, "price", "amount")
-
-
-@lru_cache(maxsize=8192)
-def _is_name_of_other_part(name: str) -> bool:
-    is_part = names_say(name, *SIDE_PARTS, "extras", "filter")
-    return is_part and not names_say(name, "describes_box", "buy_button")
+    # Nearly all fail this first test, which is a fraction of the cost of the second.
+    if not compile_kinds(*_OTHER_PARTS).search(split_name(names)):
+        return False
+    return not names_say(names, "price", "amount") and any(
+        names_say(name, *_OTHER_PARTS) and not names_say(name, "describes_box", "buy_button")
+        for name in names.split()
+    )
 
 
 def _parse_selector(selector: str) -> list[_Step] | None:

@@ -70,10 +70,12 @@ def _find_quoting_elements(root: Element, names: Sequence[str]) -> list[Element]
     if " " not in start or not start.isprintable():
         return []
     body = root.find("body")
-    if body is None or start not in body.text_content():  # far quicker than the search
-        return []
-    texts = body.xpath("descendant::text()[contains(., $start)]", start=start)
-    return [text.getparent() for text in texts if text.is_text and len(text) <= MAX_NAME_LENGTH]
+    elements = () if body is None else body.iter("*")
+    return [
+        element
+        for element in elements
+        if (text := element.text) and len(text) <= MAX_NAME_LENGTH and start in text
+    ]
 
 
 def _rate_agreement(text: str, name: str) -> float:
