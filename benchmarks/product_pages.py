@@ -37,7 +37,10 @@ class Tally:
 
 
 def measure(data: Path) -> dict[str, float]:
-    return _real_pages(data / "product-pages") | _reported_faults(data / "reported-faults")
+    # The first pass includes reading and compiling the vocabulary, which a process does once.
+    first, again = (_real_pages(data / "product-pages") for _ in range(2))
+    start_up = {"CPU ratio with start-up": first["CPU ratio to extruct"]}
+    return again | start_up | _reported_faults(data / "reported-faults")
 
 
 def _real_pages(folder: Path) -> dict[str, float]:

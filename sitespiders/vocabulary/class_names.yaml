@@ -46,6 +46,12 @@ kinds:
   buy_button: ["*add to cart*", "*add to basket*", "*add to bag*", "*buy button*", "*buy btn*",
     "*buy now*"]
   results: [main, result, results]
+  pager: ["*pagin*", "*paging*", "*pager*", "*pagn*", pages, "*page numbers*", "*page nav*",
+    "*page link*"]
+  current_page: [current, active, selected]
+  # A picture that is not the product's.
+  ornament: ["*icon*", "*badge*", "*logo*", "*rating*", "*star*", "*flag*", "*swatch*", "*sprite*",
+    "*label*", "*emblem*"]
 
   # Parts of a page beside its main content.
   suggestions: [related, "recommend*", reco, recs, up sell, up sells, cross sell, cross sells,

@@ -47,3 +47,8 @@ def test_a_single_page_has_no_next():
         "NEXT"
         not in learn(results(after='<a href="/brands/next">Next</a> <a href="/2">x</a>')).written
     )
+
+
+def test_a_pager_may_be_named_only_for_screen_readers():
+    pager = '<nav aria-label="Pagination"><a href="/search?q=kettle&amp;from=b">Next</a></nav>'
+    assert "NEXT" in learn(results(after=pager)).written

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sitespiders.learning.listing.induction import Spot
-from sitespiders.page.class_names import get_name_words
+from sitespiders.page.class_names import get_name_words, is_named
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, contains, iter_lineage
 
 _ACTION = re.compile(r"cart|basket|wish|compare|login|review|quick.?view", re.IGNORECASE)
 _LINK_ATTRIBUTE = re.compile(r"data-.*(href|url|link)")
 _IMAGE_ATTRIBUTE = re.compile(r"src|data-(?!.*set$).*(src|original|lazy|image|img).*")
-_ORNAMENT = re.compile(r"icon|badge|logo|rating|star|flag|swatch|sprite|label|emblem")
 _PLACEHOLDER = re.compile(r"^data:|placeholder|blank\.|spacer|loading|pixel\.|\.svg", re.I)
 
 
@@ -82,7 +81,5 @@ def _image_spots(row: Element) -> list[Spot]:
 
 
 def _is_ornament(image: Element, row: Element) -> bool:
-    named = any(
-        _ORNAMENT.search(get_name_words(each)) for each in list(iter_lineage(image, row))[:-1][:2]
-    )
+    named = any(is_named(each, "ornament") for each in list(iter_lineage(image, row))[:-1][:2])
     return named or bool(_PLACEHOLDER.search(image.get("data-src") or image.get("src", "")))

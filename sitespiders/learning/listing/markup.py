@@ -91,11 +91,11 @@ def _untaxed(columns: Columns) -> list[Doubt]:
 
 def _shaky_rules(columns: Columns) -> list[Doubt]:
     rules = [ModelRule.model_validate(rule) for rule in columns.rules("price")]
+    reader = FieldReader(columns.page)
+    view = reader.get_view("price")
     astray = 0
     for row, prices in zip(columns.rows, columns.prices, strict=True):
-        found = (
-            FieldReader(columns.page).read_amount(each) for rule in rules for each in run(rule, row)
-        )
+        found = (reader.read_amount(match) for rule in rules for match in run(rule, row, view=view))
         given = next(filter(None, found), None)
         astray += given is not None and all(given != each.tag.amount for each in prices.current)
     if astray:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from sitespiders.learning.listing.induction import Rule
 from sitespiders.learning.listing.selectors import index_page
 from sitespiders.learning.listing.steps import POSITION, steps_of
-from sitespiders.page.class_names import get_name_words, get_name_words_around
+from sitespiders.page.class_names import get_name_words, get_name_words_around, names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, iter_lineage
 from sitespiders.page.shown_text import get_short_text
@@ -23,8 +23,6 @@ _NEXT_WORD = re.compile(
 )
 _ARROW = re.compile(r"[>›→»❯▶]{1,2}")
 _NOT_NEXT = re.compile(r"\b(last|prev\w*|first|slide\w*|carousel|swiper|day|delivery)\b", re.I)
-_PAGER_LABEL = re.compile(r"pagin|paging|pager|pagn|\bpages\b|page (numbers|nav|links?)")
-_CURRENT_LABEL = re.compile(r"\b(current|active|selected)\b")
 _PAGE_PARAMETER = re.compile(
     r"p|pg|(?!.*(size|per|limit)).*(page|pagina|seite|offset|start).*", re.IGNORECASE
 )
@@ -92,10 +90,7 @@ def _captions(anchor: Element) -> Iterator[tuple[Element, str]]:
 
 def _is_in_pager(anchor: Element) -> bool:
     line = list(iter_lineage(anchor))[:5]
-    return any(
-        _PAGER_LABEL.search(f"{get_name_words(e)} {e.get('aria-get_name_words', '').lower()}")
-        for e in line
-    )
+    return any(names_say(f"{get_name_words(e)} {e.get('aria-label', '')}", "pager") for e in line)
 
 
 def _rule_for(page: Page, anchor: Element) -> Rule | None:
@@ -165,10 +160,10 @@ def _after_current(page: Page, anchor: Element) -> Iterator[Rule]:
     for item in list(iter_lineage(anchor))[:2]:
         current = next(item.itersiblings("*", preceding=True), None)
         marks = [] if current is None else list(steps_of(current))
-        for mark in (each for each in marks if _CURRENT_LABEL.search(each.replace("_", " "))):
+        for mark in (each for each in marks if names_say(each, "current_page")):
             css = f"{mark} + a" if item is anchor else f"{mark} + {item.tag} a"
             outer = (step for up in list(item.iterancestors())[:2] for step in steps_of(up))
-            for scoped in (*(f"{step} {css}" for step in outer if _PAGER_LABEL.search(step)), css):
+            for scoped in (*(f"{step} {css}" for step in outer if names_say(step, "pager")), css):
                 if {page.get_link(each) for each in page.root.cssselect(scoped)} == {
                     page.get_link(anchor)
                 }:

@@ -35,8 +35,11 @@ class Sheet(ABC):
 
     def values(self, field: str, rules: Sequence[Spelt]) -> Values:
         """What the alternatives give in each row, defaults aside."""
+        view = FieldReader(self.page).get_view(field)
         return [
-            self._first(field, (found for each in rules for found in run(each.rule, row)))
+            self._first(
+                field, (found for each in rules for found in run(each.rule, row, view=view))
+            )
             for row in self.rows
         ]
 
