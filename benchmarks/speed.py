@@ -113,7 +113,7 @@ def listing_rows(bench: Bench) -> Iterator[Row]:
             lambda: cached(cache, is_cold=True),
             lambda: cached(cache, is_cold=False),
         )
-    yield _by_cpu(f"{PAGES} pages, beside a hand-written spider", plain, theirs, 1)
+    yield _by_cpu(f"{PAGES} pages, beside a hand-written spider", plain, theirs, 0.67)
     yield _by_cpu("with SQLite history, beside without", history, plain, 1.2)
     yield _by_cpu("with a warm cache, beside a cold one", warm, cold, 1 / 1.5)
     with running_shop(10 * PAGES) as shop:

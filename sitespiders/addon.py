@@ -21,7 +21,10 @@ _REPLACED_SPIDER_MIDDLEWARES = (
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
     "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
 )
-_REMOTE_CONTROL = "scrapy.extensions.remote_control.RemoteControl"
+_CONSOLES = {
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+}
 
 
 class Addon:
@@ -48,9 +51,10 @@ def add_all_defaults(settings: BaseSettings) -> None:
     _add_defaults(settings, _DEFAULTS)
     # Cookie handling would otherwise download a list of public suffixes.
     os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
-    if not settings.getbool("REMOTE_CONTROL_ENABLED"):
-        # Scrapy imports even a disabled extension, and this one takes a tenth of a short crawl.
-        settings["EXTENSIONS_BASE"].pop(_REMOTE_CONTROL, None)
+    for switch, extension in _CONSOLES.items():
+        if not settings.getbool(switch):
+            # Scrapy imports even a disabled extension, and these take a tenth of a short crawl.
+            settings["EXTENSIONS_BASE"].pop(extension, None)
 
 
 def configure_shop_spider(settings: BaseSettings) -> None:

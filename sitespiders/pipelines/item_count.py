@@ -1,5 +1,6 @@
 """Count `item_scraped_count` in the last pipeline, which is far cheaper than Scrapy's way."""
 
+import asyncio
 from typing import Any, Self
 
 from scrapy import signals
@@ -17,7 +18,8 @@ class ItemCountPipeline:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self.inc_value = crawler.stats.inc_value
+        self.stats = crawler.stats
+        self.unreported = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -28,5 +30,11 @@ class ItemCountPipeline:
         return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
-        self.inc_value("item_scraped_count")
+        if not self.unreported:  # once for all the items of this turn of the loop
+            asyncio.get_running_loop().call_soon(self._report)
+        self.unreported += 1
         return item
+
+    def _report(self) -> None:
+        self.stats.inc_value("item_scraped_count", self.unreported)
+        self.unreported = 0
