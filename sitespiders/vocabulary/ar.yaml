@@ -5,6 +5,7 @@ price: [(ال)سعر]
 former_price: [بدل(ا|اً) من, السعر السابق]
 saving: [توفير]
 shipping: [رسوم (الشحن|التوصيل)]
+free: [مجان*]
 
 # Product pages
 add_to_cart: [(أضف|اضف|إضافة) (إلى|الى) (السلة|العربة|سلة|عربة), أضف (للسلة|للعربة)]
@@ -37,3 +38,5 @@ bot_wall: [لست (روبوت*|برنامج روبوت)]
 # Stock and condition
 in_stock: [متوفر*]
 out_of_stock: [غير متوفر*, نفد(ت)]
+condition_new: [جديد*]
+condition_used: [مستعمل*]

@@ -53,4 +53,4 @@ out_of_stock: [udsolgt, (ikke|ej) (i|på) lager, (ikke|ej) (længere) tilgængel
 pre_order: [forudbestil*]
 back_order: [restordre]
 condition_new: [ny]
-condition_used: [brugt*]
+condition_used: [brugt*, som ny]

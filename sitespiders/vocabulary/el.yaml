@@ -6,6 +6,7 @@ current_price: [τελική τιμή]
 former_price: [αρχική τιμή]
 saving: [κερδίζετε, όφελος, έκπτωση]
 shipping: [μεταφορικά]
+free: [δωρεάν]
 tax: [φπα]
 before_tax: [χωρίς φπα]
 
@@ -40,3 +41,5 @@ bot_wall: [δεν (είστε|είμαι) ρομπότ]
 # Stock and condition
 in_stock: [διαθέσιμο]
 out_of_stock: [εξαντλ*, μη διαθέσιμο]
+condition_new: [καινούρ(γ)ι(ο|α)]
+condition_used: [μεταχειρισμέν*, σαν καινούρ(γ)ι(ο|α)]

@@ -635,13 +635,13 @@ stock_label: [availability, stock]
 answer_no: [no]
 
 # The item is new. In a text with several conditions, the others win over this one.
-condition_new: [new, unused]
+condition_new: [new(condition), unused]
 
 # The item has had an owner, or its box has been opened.
-condition_used: [used, pre-(owned|loved), second-hand, open box, (like|as) new]
+condition_used: [used(condition), pre-(owned|loved), second-hand, open box, (like|as) new]
 
 # The item was used, and has been restored.
 condition_refurbished: [refurb*, renewed, recondition*, remanufactured]
 
 # The item is broken.
-condition_damaged: [damaged, for parts, defect*]
+condition_damaged: [damaged(condition), for parts, defect*]

@@ -5,6 +5,7 @@ price: [hind]
 former_price: [tavahind]
 saving: [säästad]
 shipping: [saatekulu]
+free: [tasuta]
 before_tax: [km-ta]
 
 # Product pages
@@ -38,3 +39,5 @@ bot_wall: [ei ole robot]
 # Stock and condition
 in_stock: [laos olemas, on laos, saadaval]
 out_of_stock: [(pole|ei ole) (*) (saadaval|laos), läbi müüdud, laost otsas]
+condition_new: [uus]
+condition_used: [kasutatud, nagu uus]

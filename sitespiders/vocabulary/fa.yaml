@@ -5,6 +5,7 @@ price: [قیمت]
 former_price: [قیمت قبلی]
 saving: [سود شما]
 shipping: [هزینه ارسال]
+free: [رایگان]
 
 # Product pages
 add_to_cart: [افزودن به سبد]
@@ -37,3 +38,5 @@ bot_wall: [ربات نیست*]
 # Stock and condition
 in_stock: [موجود (است|در انبار)]
 out_of_stock: [ناموجود]
+condition_new: [نو]
+condition_used: [دست دوم, کارکرده, در حد نو]

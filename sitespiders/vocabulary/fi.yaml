@@ -45,3 +45,5 @@ bot_wall: [(et|en) ole robotti]
 # Stock and condition
 in_stock: [varastossa]
 out_of_stock: [loppuunmyyty, (varasto) loppu, ei (varastossa|saatavilla)]
+condition_new: [uusi]
+condition_used: [käytetty, kuin uusi]

@@ -5,6 +5,7 @@ price: [מחיר]
 former_price: [במקום, מחיר קודם]
 saving: [חיסכון]
 shipping: [משלוח]
+free: [חינם]
 
 # Product pages
 add_to_cart: [הוס* (לסל|לעגלה)]
@@ -37,3 +38,5 @@ bot_wall: [(אינך|לא) רובוט]
 # Stock and condition
 in_stock: [במלאי]
 out_of_stock: [אזל*, (אינו|לא|חסר) במלאי]
+condition_new: [חדש(ה)]
+condition_used: [משומש(ת), יד שנייה, כמו חדש(ה)]

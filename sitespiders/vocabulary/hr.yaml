@@ -5,6 +5,7 @@ price: [cijena]
 former_price: [stara, redovna]
 saving: [ušteda]
 shipping: [dostava]
+free: [besplatn*]
 tax: [pdv]
 excluding: [bez]
 
@@ -39,3 +40,5 @@ bot_wall: [niste robot]
 # Stock and condition
 in_stock: [na (stanju|zalihi)]
 out_of_stock: [nema na (stanju|zalihi), rasprodano, nije dostupn*]
+condition_new: [nov(o|a|i)]
+condition_used: [rabljen*, kao nov(o|a|i)]

@@ -43,3 +43,5 @@ bot_wall: [nem (vagy|vagyok) robot]
 # Stock and condition
 in_stock: [raktáron, készleten]
 out_of_stock: [elfogyott, nincs (raktáron|készleten), nem (elérhető|rendelhető|kapható)]
+condition_new: [új]
+condition_used: [használt, mint az új]

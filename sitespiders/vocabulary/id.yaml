@@ -5,6 +5,7 @@ price: [harga]
 former_price: [harga (awal|normal|asli)]
 saving: [hemat]
 shipping: [ongkir, ongkos kirim]
+free: [gratis]
 
 # Product pages
 add_to_cart: [(tambah|masukkan|tambahkan) (ke) keranjang]
@@ -37,3 +38,5 @@ bot_wall: [bukan robot]
 # Stock and condition
 in_stock: [tersedia]
 out_of_stock: [stok habis, tidak tersedia]
+condition_new: [baru]
+condition_used: [bekas, seperti baru]

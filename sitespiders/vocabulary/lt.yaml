@@ -6,6 +6,7 @@ current_price: [su pvm]
 former_price: [sena kaina]
 saving: [sutaup*]
 shipping: [pristatymas]
+free: [nemokam*]
 tax: [pvm]
 excluding: [be]
 
@@ -40,3 +41,5 @@ bot_wall: [nesate robotas]
 # Stock and condition
 in_stock: [(yra|turime) sandėlyje]
 out_of_stock: [išparduota, nėra sandėlyje, neturime]
+condition_new: [nauja(s)]
+condition_used: [naudota(s), kaip nauja(s)]

@@ -5,6 +5,7 @@ price: [cena]
 former_price: [iepriekš]
 saving: [ietaupi*]
 shipping: [piegāde]
+free: [bezmaksas, bez maksas]
 tax: [pvn]
 excluding: [bez]
 
@@ -39,3 +40,5 @@ bot_wall: [neesat robots]
 # Stock and condition
 in_stock: [noliktavā, ir pieejams]
 out_of_stock: [nav (pieejam*|noliktavā), izpārdots]
+condition_new: [jaun(s|a)]
+condition_used: [lietot(s|a), kā jaun(s|a)]

@@ -5,6 +5,7 @@ price: [cena]
 former_price: [stara, redna cena]
 saving: [prihranek]
 shipping: [dostava]
+free: [brezplačn*]
 tax: [ddv]
 excluding: [brez]
 
@@ -39,3 +40,5 @@ bot_wall: [niste robot]
 # Stock and condition
 in_stock: [na zalogi]
 out_of_stock: [ni na zalogi, razprodano]
+condition_new: [nov(o|a)]
+condition_used: [rabljen*, kot nov(o|a)]

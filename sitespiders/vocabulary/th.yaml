@@ -5,6 +5,7 @@ price: [ราคา]
 former_price: [ราคาปกติ]
 saving: [ประหยัด]
 shipping: [ค่า(จัด)ส่ง]
+free: [ฟรี]
 
 # Product pages
 add_to_cart: [(เพิ่ม|หยิบ)(ใส่|ลง|ลงใน)(ตะกร้า|รถเข็น)]
@@ -37,3 +38,5 @@ bot_wall: [ไม่ใช่(หุ่นยนต์|โปรแกรมอ�
 # Stock and condition
 in_stock: [มีสินค้า]
 out_of_stock: [สินค้าหมด, ไม่มีสินค้า]
+condition_new: [ใหม่]
+condition_used: [มือสอง, เหมือนใหม่]

@@ -6,6 +6,7 @@ former_price: [giá gốc]
 saving: [tiết kiệm]
 instalment: [trả góp]
 shipping: [phí vận chuyển]
+free: [miễn phí]
 
 # Product pages
 add_to_cart: [thêm vào giỏ]
@@ -38,3 +39,5 @@ bot_wall: [không phải (là) (người máy|robot)]
 # Stock and condition
 in_stock: [còn hàng]
 out_of_stock: [hết hàng]
+condition_new: [mới]
+condition_used: [đã qua sử dụng, như mới]

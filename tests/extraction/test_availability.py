@@ -4,7 +4,7 @@ from sitespiders.extraction.availability import parse_availability, parse_condit
 
 STOCK = {
     "InStock": "https://schema.org/InStock|LimitedAvailability|in_stock|true|12|Only 3 left"
-    "|10 in stock|Sofort lieferbar|En stock|Skladem|В наличии|在庫あり"
+    "|10 in stock|In stockShips today|Sofort lieferbar|En stock|Skladem|В наличии|在庫あり"
     "|In stock (can be backordered)",
     "OutOfStock": "http://schema.org/SoldOut|false|0|Not in stock|Currently unavailable.|0 in stock"
     "|Nicht auf Lager|Rupture de stock|No disponible|Non disponibile|Niet op voorraad|Нет в наличии"
@@ -12,10 +12,10 @@ STOCK = {
     "PreOrder": "schema:PreSale|Available for pre-order|Jetzt vorbestellen",
     "BackOrder": "BackOrder|Available on backorder|Out of stock, on back order|Sur commande",
     "Discontinued": "https://schema.org/Discontinued|Descatalogado",
-    None: "|Add to basket|Stockholm|Availability",
+    None: "|Add to basket|Stockholm|Verfügbarkeit prüfen|Laos|Availability",
 }
 CONDITIONS = {
-    "new": "https://schema.org/NewCondition|Brand new|Neu|Neuf",
+    "new": "https://schema.org/NewCondition|newcondition|Uusi|Brand new|Neu|Neuf",
     "used": "UsedCondition|Used - Like New|Pre-owned|Gebraucht|Comme neuf",
     "refurbished": "http://schema.org/RefurbishedCondition|Renewed|Reconditionné",
     "damaged": "DamagedCondition|For parts",
