@@ -1,7 +1,8 @@
 """The docs' examples run, and their links lead somewhere.
 
-A page's `console` and `python` blocks run in order in one folder, beside the running demo shops'
-descriptions and the files that the page shows with a `title`.
+A page's `console` and `python` blocks run in order, as printed, in a folder that has only our
+scrapy.cfg and the files that the page shows with a `title`. The demo shops run at free ports, so
+those are changed, in the text and in the demo's descriptions.
 """
 
 import os
@@ -18,7 +19,6 @@ from sitespiders.demo import running_shops
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-SETTINGS = 'from sitespiders.settings import *\nALLOW_PRIVATE = "127.0.0.1"\nDOWNLOAD_DELAY = 0\n'
 
 
 def has_examples(page):
@@ -33,6 +33,17 @@ def with_real_ports(text, shops):
     return text
 
 
+def install_with_real_ports(folder, shops):
+    """Lay out the package as a wheel would, with the running shops' descriptions as the demo's."""
+    descriptions = folder / "sitespiders" / "descriptions"
+    shutil.copytree(ROOT / "descriptions" / "demo", descriptions / "demo")
+    shutil.copytree(shops.descriptions_dir, descriptions / "demo", dirs_exist_ok=True)
+    for name in ("__init__.py", "description.schema.json", "platforms"):
+        (descriptions / name).symlink_to(ROOT / "descriptions" / name)
+    for path in (ROOT / "sitespiders").iterdir():
+        (folder / "sitespiders" / path.name).symlink_to(path)
+
+
 def commands_in(language, code):
     if language == "python":
         return [[sys.executable, "-c", code]]
@@ -41,18 +52,17 @@ def commands_in(language, code):
 
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
-def test_examples(page, tmp_path, request):
+def test_examples(page, tmp_path, tmp_path_factory, request):
     text = page.read_text(encoding="utf-8")
     needs_browser = page.name == "javascript-shops.md" and request.getfixturevalue("chromium")
-    (tmp_path / "docs_settings.py").write_text(SETTINGS)
+    shutil.copy(ROOT / "scrapy.cfg", tmp_path)
+    installed = tmp_path_factory.mktemp("installed")
     environment = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "PYTHONPATH": str(tmp_path),
-        "SCRAPY_SETTINGS_MODULE": "docs_settings",
+        "PYTHONPATH": str(installed),
     }
     with running_shops(free_ports=True, javascript=bool(needs_browser)) as shops:
-        if page.name != "tutorial.md":  # which starts with no descriptions
-            shutil.copytree(shops.descriptions_dir, tmp_path / "descriptions")
+        install_with_real_ports(installed, shops)
         for language, title, code in BLOCK.findall(with_real_ports(text, shops)):
             if title:
                 (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
@@ -63,6 +73,8 @@ def test_examples(page, tmp_path, request):
                 )
                 assert done.returncode == 0, f"{command[-1]}\n{done.stderr.decode()}"
                 assert b"Traceback" not in done.stderr
+        tells_to_start_them = "--shops-only" in text or "demo.md#trying-the-examples" in text
+        assert tells_to_start_them or not shops.hits
 
 
 def anchors(page):
