@@ -14,7 +14,6 @@ from sitespiders.extraction.quantities import MAX_TITLE_LENGTH, Measure, measure
 BREAK = ","
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30fa\u30fc-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _PART = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+"
-_CHUNK = re.compile(rf"{_PART}(?:(?:[-./]|(?<=\d),(?=\d\b)){_PART})*|[{_UNSPACED}]+|[,|(\[:;+]| - ")
 _JOINT = re.compile("[-./,]")
 _PLUS = re.compile(r"(?<=[^\W_])\+(?![^\W_])")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=\w)")
@@ -125,7 +124,7 @@ def split_at_for(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
 
 def _split_words(text: str) -> list[str]:
     words: list[str] = []
-    for chunk in _CHUNK.findall(text):
+    for chunk in _chunk().findall(text):
         if chunk.isalpha():
             words += ("mark", chunk[2:]) if chunk in ("mkii", "mkiii", "mkiv") else (chunk,)
         elif chunk in ",|([:;+" or chunk == " - ":
@@ -152,6 +151,13 @@ def _add_respelt(title: ParsedTitle, words: list[str]) -> None:
             title.words.append(spellings.get(word, word))
             title.written.append(word)
             previous = word
+
+
+@cache
+def _chunk() -> re.Pattern[str]:
+    """Match a word, a code or a break. Compiled late, since its wide ranges take 6 ms."""
+    word = rf"{_PART}(?:(?:[-./]|(?<=\d),(?=\d\b)){_PART})*"
+    return re.compile(rf"{word}|[{_UNSPACED}]+|[,|(\[:;+]| - ")
 
 
 @cache

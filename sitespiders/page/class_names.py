@@ -10,8 +10,6 @@ from importlib.resources import files
 from itertools import islice
 from typing import Any
 
-import yaml
-
 from sitespiders.page.elements import Element, iter_lineage
 from sitespiders.prices.roles import Role
 
@@ -141,5 +139,7 @@ def _compile_phrases(phrases: Iterable[str]) -> re.Pattern[str]:
 
 @cache
 def _load_table() -> Any:
+    import yaml
+
     table = files("sitespiders.vocabulary") / "class_names.yaml"
     return yaml.load(table.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
