@@ -61,16 +61,13 @@ class Command(BaseCommand):
         from sitespiders.workflows.learn.saved_page import learn_saved
         from sitespiders.workflows.learn.shop import ShopLearner
 
-        query, examples = (
-            " ".join((opts.query or "").split()) or None,
-            _parse_examples(opts.example),
-        )
+        query = " ".join((opts.query or "").split()) or None
+        examples = _parse_examples(opts.example)
         folder = catalog_from(self.settings).folder
         if url := as_url(source):
             path = resolve_description_path(folder, opts.name or _make_site_id(url, ""), opts.force)
-            proposal = ShopLearner(PageFetcher(self.settings), query, examples, opts.render).learn(
-                url
-            )
+            learner = ShopLearner(PageFetcher(self.settings), query, examples, opts.render)
+            proposal = learner.learn(url)
         else:
             saved = open_page(source, self.settings, opts.render)
             site = opts.name or _make_site_id(saved_from(saved), source)

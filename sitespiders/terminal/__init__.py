@@ -1,1 +1,1 @@
-"""Text for a terminal or a pipe: tables, progress and the closing summary."""
+"""What the commands share: their base classes, tables and the progress display."""

@@ -7,7 +7,7 @@ from sitespiders.formats.feed_values import make_printable
 
 
 def cell(text: str, style: str | Style = "") -> Text:
-    """Text from a shop, which is neither markup nor a control sequence."""
+    """Make a cell of text from a shop, which must be neither markup nor a control sequence."""
     return Text.assemble((make_printable(text), style))
 
 

@@ -13,13 +13,13 @@ from sitespiders.comparison.report import wording
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
 MAX_PRODUCTS = 500
-_WIDEST = 120
-_WIDEST_SHOP = 18
+_MAX_WIDTH = 120
+_MAX_SHOP_WIDTH = 18
 _STYLES = {"good": "green", "plain": "", "warn": "yellow", "bad": "red"}
 
 
 def print_comparison(comparison: Comparison) -> None:
-    """The table goes to standard output, its warnings to standard error."""
+    """Print the table to standard output, and its warnings to standard error."""
     console = Console(highlight=False)
     table = _Table(comparison, console)
     lines = Text("\n").join(table.lines())
@@ -36,14 +36,14 @@ class _Table:
         self.comparison = comparison
         self.currency = comparison.currency
         self.console = console
-        self.width = max(60, min(console.width, _WIDEST))
+        self.width = max(60, min(console.width, _MAX_WIDTH))
         self.products = comparison.products[:MAX_PRODUCTS]
-        shown = [each for product in self.products for each in product.offers]
-        costs = (len(wording.cost(each, self.currency)) for each in shown)
+        shown = [ranked for product in self.products for ranked in product.offers]
+        costs = (len(wording.cost(ranked, self.currency)) for ranked in shown)
         self.cost_width = min(max(costs, default=0), 16)
-        shops = (cell(each.shop).cell_len for each in shown)
-        self.shop_width = min(max(shops, default=0), _WIDEST_SHOP)
-        self.longest_link = max((len(each.link or "") for each in shown), default=0)
+        shops = (cell(ranked.shop).cell_len for ranked in shown)
+        self.shop_width = min(max(shops, default=0), _MAX_SHOP_WIDTH)
+        self.longest_link = max((len(ranked.link or "") for ranked in shown), default=0)
 
     def lines(self) -> Iterator[Text]:
         if self.comparison.price_list is None:
@@ -73,8 +73,8 @@ class _Table:
         *lines, last = self._wrapped(name, self.width - (spread.cell_len + 2) * bool(spread))
         yield from lines
         yield fitted(last, self.width - spread.cell_len) + spread if spread else last
-        for each in product.offers:
-            yield from self._offer(each, each is product.best)
+        for ranked in product.offers:
+            yield from self._offer(ranked, ranked is product.best)
 
     def _offer(self, ranked: RankedOffer, is_best: bool) -> Iterator[Text]:
         style = "bold green" if is_best else "" if ranked.can_win else "dim"
@@ -118,11 +118,13 @@ class _Table:
             Text(f"  line {line.own.line}", "dim"),
             cell(wording.own_cost(line, self.currency)),
             cell(wording.cost(rival, self.currency) if rival else "none"),
-            self._shop(rival, _WIDEST_SHOP) if rival else Text(),
+            self._shop(rival, _MAX_SHOP_WIDTH) if rival else Text(),
             *(cell(part, tone) for part in wording.gap(line, self.currency)),
         )
-        shops = (line.at(site) for site in dict.fromkeys(each.offer.site for each in line.rivals))
-        yield from self._packed(Text(), [self._shop_cell(each) for each in shops if each])
+        shops = (
+            line.at(site) for site in dict.fromkeys(ranked.offer.site for ranked in line.rivals)
+        )
+        yield from self._packed(Text(), [self._shop_cell(ranked) for ranked in shops if ranked])
         if rival and rival.link and not self.console.is_terminal:
             yield Text("  ") + cell(rival.link, "dim")
 
@@ -138,7 +140,7 @@ class _Table:
         right = [
             right_aligned(own, 12),
             right_aligned(rival, 12),
-            Text(" ") + fitted(shop, _WIDEST_SHOP),
+            Text(" ") + fitted(shop, _MAX_SHOP_WIDTH),
         ]
         rest = Text(" ").join([*right, right_aligned(gap[0], 12), right_aligned(gap[1], 8)])
         row = fitted(first, max(self.width - rest.cell_len, 0)) + rest
@@ -151,11 +153,13 @@ class _Table:
             yield f"{wording.count(left_out, 'more product')} not shown; --report has them all."
         if not (self.products or self.comparison.price_list):
             return
-        if self.comparison.price_list is None and any(each.best for each in self.products):
+        if self.comparison.price_list is None and any(product.best for product in self.products):
             yield "* marks a product's best offer."
         yield from wording.footnotes(self.comparison)
         if troubled := wording.sites_with_problems(self.comparison):
-            shops = ", ".join(f"{each.shop or each.site} ({each.status})" for each in troubled)
+            shops = ", ".join(
+                f"{outcome.shop or outcome.site} ({outcome.status})" for outcome in troubled
+            )
             yield f"Offers may be missing from {shops}."
 
     def _shop(self, ranked: RankedOffer, width: int) -> Text:
@@ -167,7 +171,7 @@ class _Table:
         return line
 
     def _packed(self, start: Text, notes: Iterable[Text]) -> Iterator[Text]:
-        """The notes after `start`, and under each other where they don't fit beside."""
+        """Put the notes after `start`, and under each other where they don't fit beside."""
         indent = start.cell_len + 2
         rows: list[Text] = []
         for note in filter(None, notes):

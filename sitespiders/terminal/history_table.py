@@ -33,18 +33,18 @@ class _Row(NamedTuple):
 
 def print_histories(histories: Sequence[PriceHistory]) -> None:
     headings = ("Low", "High", "Current", "Last seen", "Trend".ljust(_SPARKLINE_LENGTH))
-    _print(headings, [_history_row(each) for each in histories[:MAX_ROWS]], len(histories))
+    _print(headings, [_history_row(history) for history in histories[:MAX_ROWS]], len(histories))
 
 
 def print_changes(changes: Sequence[PriceChange]) -> None:
     headings = ("Change", "Was", "Now", "By", "When")
-    _print(headings, [_change_row(each) for each in changes[:MAX_ROWS]], len(changes))
+    _print(headings, [_change_row(change) for change in changes[:MAX_ROWS]], len(changes))
 
 
 def sparkline(prices: Sequence[Decimal]) -> str:
-    """A bar for each of the latest prices, between the lowest and the highest of all."""
+    """Draw a bar for each of the latest prices, between the lowest and the highest of all."""
     low, span = min(prices), max(prices) - min(prices)
-    heights = (round((each - low) / span * (len(_BARS) - 1)) if span else 3 for each in prices)
+    heights = (round((price - low) / span * (len(_BARS) - 1)) if span else 3 for price in prices)
     return "".join(_BARS[height] for height in heights)[-_SPARKLINE_LENGTH:]
 
 
@@ -57,7 +57,7 @@ def _history_row(history: PriceHistory) -> _Row:
         _money(trend.high, currency),
         _money(current, currency, "bold green" if is_low else "") or cell(absent, "yellow"),
         cell(f"{history.last_seen.astimezone():%Y-%m-%d}"),
-        cell(sparkline([each.price for each in trend.points]).ljust(_SPARKLINE_LENGTH), "cyan"),
+        cell(sparkline([point.price for point in trend.points]).ljust(_SPARKLINE_LENGTH), "cyan"),
     ]
     sold_out = history.availability in SOLD_OUT and not history.offer.vanished_at
     return _Row(history.offer, cells, "sold out" if sold_out else "")
@@ -81,7 +81,7 @@ def _money(amount: Decimal | None, currency: str | None, style: str = "") -> Tex
 
 def _print(headings: Sequence[str], rows: list[_Row], total: int) -> None:
     console = Console(highlight=False)
-    lines = list(_lines([cell(each, "bold") for each in headings], rows, console))
+    lines = list(_lines([cell(heading, "bold") for heading in headings], rows, console))
     if total > len(rows):
         left_out = count(total - len(rows), "more row")
         lines.append(cell(f"{left_out} not shown; -O FILE has them all.", "dim"))
@@ -92,9 +92,9 @@ def _print(headings: Sequence[str], rows: list[_Row], total: int) -> None:
 
 
 def _lines(headings: list[Text], rows: list[_Row], console: Console) -> Iterator[Text]:
-    """A name has a line of its own, so that neither it nor any figure is cut at 80 columns."""
+    """Lay out the rows. A name has a line of its own, so that nothing is cut at 80 columns."""
     columns = zip(headings, *(row.cells for row in rows), strict=True)
-    widths = [2 + max(each.cell_len for each in column) for column in columns]
+    widths = [2 + max(text.cell_len for text in column) for column in columns]
     shop_width = min(max(console.width - sum(widths), _SHOP_WIDTHS[0]), _SHOP_WIDTHS[-1])
 
     def line(first: Text, cells: list[Text]) -> Text:
@@ -115,5 +115,5 @@ def _name(row: _Row) -> str:
         f"sold by {offer.seller}" if offer.seller and offer.seller != offer.shop else None,
         row.note,
     )
-    name, said = offer.name or offer.url, ", ".join(filter(None, notes))
-    return f"{name} ({said})" if said else name
+    name, remarks = offer.name or offer.url, ", ".join(filter(None, notes))
+    return f"{name} ({remarks})" if remarks else name

@@ -18,7 +18,7 @@ def tree_lines(root: Element) -> Iterator[str]:
 
 
 def found_lines(root: Element, text: str) -> Iterator[str]:
-    """The innermost nodes that hold `text`, which may run across several children."""
+    """List the innermost nodes that hold `text`, which may run across several children."""
     wanted = _squeezed(text)
     for path, node, parent in walk(root):
         if not _holds(node, wanted):

@@ -9,19 +9,19 @@ from sitespiders.items import Offer
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
 SURE = 0.8
-_ROWS_SHOWN = 5
-_NARROWEST_NAME = 20
+_MAX_ROWS_SHOWN = 5
+_MIN_NAME_WIDTH = 20
 
 
 def row_lines(offers: Sequence[Offer]) -> Iterator[str]:
     """Lay out the first offers. A link has a line of its own, to be clicked or copied."""
-    if not (shown := offers[:_ROWS_SHOWN]):
+    if not (shown := offers[:_MAX_ROWS_SHOWN]):
         return
     table = [("Name", "Price", "Was", "Stock"), *map(_cells, shown)]
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
     widths = [max(cell(text).cell_len for text in column) for column in columns]
     room = shutil.get_terminal_size().columns - sum(widths[1:]) - 2 * len(widths)
-    name_width = min(widths[0], max(room, _NARROWEST_NAME))
+    name_width = min(widths[0], max(room, _MIN_NAME_WIDTH))
     for (name, *rest), offer in zip(zip(*columns, strict=True), [None, *shown], strict=True):
         cells = [fitted(cell(name), name_width), *map(right_aligned, map(cell, rest), widths[1:])]
         yield "".join(f"  {text.plain}" for text in cells)

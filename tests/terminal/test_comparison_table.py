@@ -28,7 +28,7 @@ def test_the_table_fits_80_columns_and_a_pipe_gets_every_link(printed):
     assert max(map(cell_len, lines)) <= 80
     assert lines[0].endswith("spread €62.63 (18%)")
     assert squeezed(lines)[1] == "* €283.95 Ash Audio €279.00 + €4.95 shipping · all-time low"
-    assert {each.offer.url for each in comparison.offers} <= set(squeezed(lines))
+    assert {ranked.offer.url for ranked in comparison.offers} <= set(squeezed(lines))
     for words in ("19% tax added", "automatic repair", "ECB rates of", "Fir Mart (blocked)"):
         assert words in " ".join(lines)
 
@@ -37,7 +37,7 @@ def test_a_terminal_gets_every_link_on_the_shops_name(printed, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")
     text = "\n".join(printed(comparison := market()))
-    assert all(f";{each.offer.url}\x1b\\" in text for each in comparison.offers)
+    assert all(f";{ranked.offer.url}\x1b\\" in text for ranked in comparison.offers)
 
 
 def test_the_price_list(printed):

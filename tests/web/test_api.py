@@ -191,7 +191,7 @@ def test_a_rendered_site(install, start, chromium, eventually):
 def test_searches_leave_no_crawler_behind(install, start, held, eventually):
     def crawlers():
         gc.collect()
-        return sum(type(each) is Crawler for each in gc.get_objects())
+        return sum(type(thing) is Crawler for thing in gc.get_objects())
 
     install("quick")
     install("hung", held)

@@ -51,7 +51,7 @@ class Shop:
 
     def results(self, visit):
         query, number = visit.params.get("q", ""), int(visit.params.get("page", 1))
-        found = [each for each in STOCK if query and query.lower() in each[0].lower()]
+        found = [product for product in STOCK if query and query.lower() in product[0].lower()]
         if not found:
             return page(f"{FORM}<p>No results found.</p>")
         more = f'<a rel="next" href="/search?q={query}&page={number + 1}">Next</a>'
