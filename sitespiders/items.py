@@ -40,6 +40,8 @@ class Offer:
     affiliate_url: str | None = None
     tax_added: Decimal | None = None
     repaired: bool | None = None
+    # Why this reading is unsound. Such an offer sets off no alert and enters no history.
+    doubt: str | None = None
     # The description's own fields. ItemAdapter, and so every feed, shows them beside the rest.
     extra: dict[str, str | None] = field(default_factory=dict)
     # Set by `tell_apart`. Part of the identity, and not exported.

@@ -126,7 +126,7 @@ Filters = Annotated[
 
 KINDS = ("node", "css", "xpath", "regex", "between", "json", "value", "call")
 ROWS = "ROWS"
-_SET_BY_US = ("site", "query", "seen_at", "tax_added", "repaired")
+_SET_BY_US = ("site", "query", "seen_at", "tax_added", "repaired", "doubt")
 _SPITRACT_ORDER = ("node", "vary", "step", "end", "filter")
 
 

@@ -27,7 +27,10 @@ from sitespiders.urls import is_web_url, without_secrets
 
 PAGE_FILE = "page.gz"
 EXPECTED_FILE = "expected.json"
-_NOT_FROM_THE_PAGE = ("site", "shop", "query", "source", "seen_at", "tax_added", "repaired")
+_NOT_FROM_THE_PAGE = (
+    *("site", "shop", "query", "source", "seen_at"),
+    *("tax_added", "repaired", "doubt"),
+)
 SAMPLED_FIELDS = tuple(name for name in FIELDS if name not in _NOT_FROM_THE_PAGE)
 
 

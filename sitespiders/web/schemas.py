@@ -51,6 +51,7 @@ class Offer(OfferBase):
     affiliate_url: str | None
     tax_added: Amount | None
     repaired: bool | None
+    doubt: str | None
 
 
 class PricePoint(Schema):
