@@ -77,6 +77,8 @@ class ShopSpider(Spider):
         crawler.signals.connect(spider._uncount_offer, signals.item_error)
         if spider.has_foreign_start:
             crawler.signals.connect(spider._adopt_start_request, signals.request_scheduled)
+            # The command stops at its own depth, which the summary would call a broken-off crawl.
+            crawler.settings.set("LOG_SUMMARY", False, "spider")
         else:
             # `start` yields nothing for it to mark, and every offer would pass through it.
             crawler.settings["SPIDER_MIDDLEWARES"].set(_START_MIDDLEWARE, None, "cmdline")

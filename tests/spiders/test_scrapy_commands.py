@@ -47,5 +47,5 @@ def test_parse_says_why_a_page_gave_nothing(cli, server, serve):
 
 def test_fetch_asks_as_the_description_says(cli, server):
     done = cli("fetch", f"{server.url}/search", "--spider", "site")
-    assert (done.returncode, done.stdout.strip()) == (0, listing("tea"))
+    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, listing("tea"), "")
     assert [visit.headers["X-Key"] for visit in server.pages] == ["k"]
