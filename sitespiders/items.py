@@ -1,5 +1,6 @@
 """The offer, and what makes it the same offer tomorrow."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, KeysView, Sequence
 from dataclasses import dataclass, field, fields
@@ -12,6 +13,7 @@ from itemadapter import ItemAdapter
 from itemadapter.adapter import AdapterInterface
 
 SOLD_OUT = frozenset({"OutOfStock", "Discontinued"})
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(kw_only=True, slots=True)
@@ -42,14 +44,29 @@ class Offer:
     repaired: bool | None = None
     # Why this reading is unsound. Such an offer sets off no alert and enters no history.
     doubt: str | None = None
+    # What sets it apart from its siblings on the page, such as "M / Blue".
+    variant: str | None = None
     # The description's own fields. ItemAdapter, and so every feed, shows them beside the rest.
     extra: dict[str, str | None] = field(default_factory=dict)
     # Set by `tell_apart`. Part of the identity, and not exported.
     twin: str = field(default="", repr=False)
 
+    @property
+    def full_name(self) -> str | None:
+        """The name with the variant, for wherever an offer is shown or matched by its name."""
+        return add_variant_to_name(self.name, self.variant)
+
 
 FIELDS = tuple(spec.name for spec in fields(Offer) if spec.name not in ("extra", "twin"))
 _FIELD_SET = frozenset(FIELDS)
+
+
+def add_variant_to_name(name: str | None, variant: str | None) -> str | None:
+    """Return `Jacket - M / Blue`, or just the name if it has the variant's words already."""
+    if not name or not variant:
+        return name or variant
+    has_it = set(_WORD.findall(variant.casefold())) <= set(_WORD.findall(name.casefold()))
+    return name if has_it else f"{name} - {variant}"
 
 
 def identity(offer: Offer) -> str:
@@ -65,11 +82,11 @@ def tell_apart(offers: Sequence[Offer]) -> None:
     named_apart = {
         key
         for key, offer in zip(keys, offers, strict=True)
-        if first_names.setdefault(key, offer.name) != offer.name
+        if first_names.setdefault(key, offer.full_name) != offer.full_name
     }
     earlier: Counter[tuple[str, ...]] = Counter()
     for key, offer in zip(keys, offers, strict=True):
-        name = (offer.name or "") if key in named_apart else ""
+        name = (offer.full_name or "") if key in named_apart else ""
         rank = earlier[*key, name]
         offer.twin = f"{name}#{rank}" if rank else name
         earlier[*key, name] += 1

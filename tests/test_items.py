@@ -24,6 +24,24 @@ def test_variants_that_share_a_code_are_known_by_name_in_any_order():
     assert len(set(page("red", "blue").values())) == 2
 
 
+def test_variants_that_share_a_name_are_known_by_variant_in_any_order():
+    def page(*variants):
+        offers = [Offer(site="a", url=URL, name="Tea", variant=variant) for variant in variants]
+        tell_apart(offers)
+        return {offer.full_name: identity(offer) for offer in offers}
+
+    assert page("S", "M") == page("M", "S")
+    assert page("S", "M").keys() == {"Tea - S", "Tea - M"}
+
+
+def test_the_full_name_says_the_variant_once():
+    def full_name(name, variant):
+        return Offer(site="a", url=URL, name=name, variant=variant).full_name
+
+    assert full_name("Mug, blue (M)", "M / Blue") == "Mug, blue (M)"
+    assert full_name("Mug", "M") == "Mug - M"
+
+
 def test_the_adapter_shows_own_fields_beside_the_rest():
     offer = Offer(site="a", url=URL)
     adapter = ItemAdapter(offer)

@@ -101,7 +101,7 @@ def _product(group: Group, options: ComparisonOptions) -> Product:
 def _name(offers: list[Offer]) -> str:
     """Choose the title with the most words that shops agree on, and the fewest of its own."""
     named = [offer for offer in offers if offer.name]
-    names = sorted({offer.name or "" for offer in [o for o in named if not is_used(o)] or named})
+    names = sorted({o.full_name or "" for o in [o for o in named if not is_used(o)] or named})
     if len(names) < 2:
         return names[0] if names else next(filter(None, offers[0].extra.values()), offers[0].url)
     words = {name: set(title_words(name)) for name in names}

@@ -81,7 +81,7 @@ def _add_unit_prices(offers: list[RankedOffer], currency: str | None) -> None:
 
     A title without a quantity takes the one that the product's other titles agree on.
     """
-    quantities = [quantity_of(ranked.offer.name or "") for ranked in offers]
+    quantities = [quantity_of(ranked.offer.full_name or "") for ranked in offers]
     stated = set(filter(None, quantities))
     agreed = stated.pop() if len(stated) == 1 else None
     for ranked, own in zip(offers, quantities, strict=True):

@@ -111,7 +111,7 @@ def _bare(code: str | None) -> str:
 
 
 def _name_confirms(line: PriceListLine, offer: Offer, code: str) -> bool:
-    ours, theirs = (Title.parse(name or "", "", "") for name in (line.name, offer.name))
+    ours, theirs = (Title.parse(name or "", "", "") for name in (line.name, offer.full_name))
     if details_differ(ours, theirs):
         return False
     is_makers = code in (_bare(line.mpn), _bare(offer.mpn))

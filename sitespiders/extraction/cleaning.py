@@ -10,7 +10,7 @@ from sitespiders.items import Offer
 from sitespiders.prices.parsing import read_price
 from sitespiders.urls import absolute_url, clean_url
 
-_TEXT_FIELDS = ("name", "brand", "shop", "seller", "condition", "sku", "mpn")
+_TEXT_FIELDS = ("name", "brand", "shop", "seller", "condition", "sku", "mpn", "variant")
 _CHECKED_FIELDS = ("price", "gtin", "availability", "image")
 _checked_values = attrgetter(*_CHECKED_FIELDS)
 _AVAILABILITIES = (None, "InStock", "OutOfStock", "PreOrder", "BackOrder", "Discontinued")

@@ -20,8 +20,10 @@ def differences(expected: Sequence[Offer], found: Sequence[Offer]) -> list[str]:
     """A line for each field of each row that differs, and for each row too few or too many."""
     if not found:
         return [f"no rows were found; the sample has {len(expected)}"]
-    # A field that the user has added to the description since has nothing to differ from.
-    own_fields = {name for offer in expected for name in offer.extra}
+    # A field that is newer than the sample has nothing to differ from.
+    fields = {*FIELDS, *(name for offer in expected for name in offer.extra)}
+    if not any(offer.variant for offer in expected):
+        fields.remove("variant")
     partners, surplus = _paired(expected, found)
     lines = []
     for index, offer in enumerate(expected):
@@ -29,7 +31,7 @@ def differences(expected: Sequence[Offer], found: Sequence[Offer]) -> list[str]:
         if (partner := partners.get(index)) is None:
             lines.append(f"{row}: is missing")
         else:
-            lines += (f"{row}: {each}" for each in _fields_apart(offer, partner, own_fields))
+            lines += (f"{row}: {each}" for each in _fields_apart(offer, partner, fields))
     return lines + [f"a row that the sample lacks: {_label(offer)}" for offer in surplus]
 
 
@@ -51,12 +53,12 @@ def _paired(
     return partners, surplus
 
 
-def _fields_apart(expected: Offer, found: Offer, own_fields: set[str]) -> Iterator[str]:
+def _fields_apart(expected: Offer, found: Offer, fields: set[str]) -> Iterator[str]:
     wanted, given = sampled_values(expected), sampled_values(found)
     for name in wanted | given:
         was, now = wanted.get(name), given.get(name)
         is_same = Decimal(was) == Decimal(now) if name in _MONEY and was and now else was == now
-        if not is_same and (name in FIELDS or name in own_fields):
+        if not is_same and name in fields:
             yield f"{name}: expected {_shown(was, name)}, got {_shown(now, name)}"
 
 
@@ -65,5 +67,5 @@ def _shown(value: str | None, name: str) -> str:
 
 
 def _label(offer: Offer) -> str:
-    label = offer.name or offer.url
+    label = offer.full_name or offer.url
     return label if len(label) <= 40 else f"{label[:37]}..."

@@ -17,6 +17,7 @@ from scrapy.http import HtmlResponse, TextResponse
 
 from sitespiders.description.field_types import Encoding
 from sitespiders.description.model import Description
+from sitespiders.description.rules import normalize_field_name
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import build_page, join, read_offers
 from sitespiders.formats.feed_values import offer_to_record
@@ -140,6 +141,8 @@ def _offers_in(description: Description, url: str, body: bytes, encoding: str) -
 
 
 def _offer(row: dict[str, Any], description: Description, expected: _Expected) -> Offer:
+    # A description's own field, such as `Variant`, may have become one of ours since.
+    row = {normalize_field_name(name): value for name, value in row.items()}
     own = {name: value for name, value in row.items() if name not in FIELDS}
     blank = Offer(site=description.id or "", url=expected.url, query=expected.query, extra=own)
     return replace(

@@ -24,7 +24,7 @@ from sitespiders.urls import is_web_url, site_of
 _TEXT_FIELDS = {
     "name": ("name", "title"),
     "image": ("image", "image_url", "image_urls"),
-    **{name: (name,) for name in ("shop", "query", "brand", "seller", "sku", "mpn")},
+    **{name: (name,) for name in ("shop", "query", "brand", "seller", "sku", "mpn", "variant")},
 }
 
 

@@ -89,6 +89,7 @@ class _Table:
     def _notes(self, ranked: RankedOffer) -> list[Text]:
         seller = ranked.offer.seller
         return [
+            cell(ranked.offer.variant or ""),
             cell(wording.breakdown(ranked, self.currency), "dim"),
             cell(wording.unit_price(ranked, self.currency)),
             *(cell(mark.text, _STYLES[mark.tone]) for mark in wording.marks(ranked)),

@@ -44,7 +44,7 @@ def diff_lines(old: str, new: str, name: str) -> Iterator[str]:
 
 def _cells(offer: Offer) -> tuple[str, str, str, str]:
     return (
-        offer.name or "(no name)",
+        offer.full_name or "(no name)",
         money(offer.price, offer.currency) if offer.price else "no price",
         money(offer.regular_price, offer.currency) if offer.regular_price else "",
         offer.availability or "",

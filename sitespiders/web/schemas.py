@@ -52,6 +52,7 @@ class Offer(OfferBase):
     tax_added: Amount | None
     repaired: bool | None
     doubt: str | None
+    variant: str | None
 
 
 class PricePoint(Schema):

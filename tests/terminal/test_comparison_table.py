@@ -54,3 +54,21 @@ def test_shop_text_stays_text_and_long_links_stay_whole(printed):
     assert lines[0].startswith("[red]Tea [2J 緑茶")
     assert [line.strip() for line in lines if cell_len(line) > 80] == [url]
     assert "year: 1999" in " ".join(lines)
+
+
+def test_variants_are_shown_and_stay_apart(printed):
+    offers = [
+        offer(
+            site,
+            "Tarn Jacket TJ-200",
+            price,
+            url=f"https://{site}.example/j?v={size}",
+            variant=size,
+        )
+        for site in ("ash", "elm")
+        for size, price in (("Slim", "40"), ("Tall", "55"))
+    ]
+    comparison = compare(offers, ComparisonOptions())
+    variants = [[ranked.offer.variant for ranked in p.offers] for p in comparison.products]
+    assert variants == [["Slim", "Slim"], ["Tall", "Tall"]]
+    assert squeezed(printed(comparison))[0].startswith("Tarn Jacket TJ-200 - Slim")

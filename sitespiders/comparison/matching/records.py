@@ -40,13 +40,13 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
         own = keys.get(place, {})
         if offer.gtin and (gtin := clean_gtin(offer.gtin)):
             own[GTIN] = gtin.zfill(14)
-        name = fold(offer.name or "")
+        name = fold(offer.full_name or "")
         nameless = "" if any(map(str.isalnum, name)) else identity(offer)
         says = (name, fold(offer.brand or ""), _mpn(offer), nameless)
         alike[*says, tuple(sorted(own.items())), forced.get(place, ())].append(place)
     return [
         Record(
-            Title.parse(min(offers[place].name or "" for place in places), brand, mpn),
+            Title.parse(min(offers[place].full_name or "" for place in places), brand, mpn),
             dict(record_keys),
             entries,
             places,
@@ -79,6 +79,10 @@ def _variant_keys(offers: Sequence[Offer]) -> defaultdict[int, dict[str, str]]:
     for page, places in pages.items():
         for place in places if len(places) > 1 else ():
             keys[place][f"variant {page}"] = offers[place].sku or ""
+    for place, offer in enumerate(offers):
+        if offer.variant:
+            # Variants often have an address each, which differs only in its query.
+            keys[place][f"variant {offer.url.partition('?')[0]}"] = fold(offer.variant)
     return keys
 
 

@@ -100,7 +100,7 @@ def _title(comparison: Comparison) -> str:
 
 
 def _search_words(offers: list[RankedOffer]) -> str:
-    fields = ("name", "brand", "seller", "gtin", "mpn", "sku")
+    fields = ("full_name", "brand", "seller", "gtin", "mpn", "sku")
     texts = [getattr(ranked.offer, name) for ranked in offers for name in fields]
     texts += [ranked.shop for ranked in offers]
     return " ".join(dict.fromkeys(word for text in texts if text for word in text.split()))

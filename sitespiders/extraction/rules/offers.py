@@ -102,7 +102,7 @@ def _tell_apart(offers: list[Offer], page_url: str) -> None:
 def get_row_key(offer: Offer) -> tuple[object, ...]:
     """Return the values that make a row the same row again, on this page or another."""
     return (
-        *(offer.url, offer.name, offer.price, offer.sku, offer.gtin),
+        *(offer.url, offer.name, offer.variant, offer.price, offer.sku, offer.gtin),
         *(offer.seller, offer.condition, *offer.extra.values()),
     )
 
@@ -132,7 +132,9 @@ def _add_tax(amount: Decimal, percentage: Decimal, currency: str | None) -> Deci
 
 # What is true of one variant need not be of the next.
 _OF_THE_PRICE = {"price", "currency", "regular_price", "source", "tax_added", "shipping"}
-_OF_THE_VARIANT = _OF_THE_PRICE | {"sku", "gtin", "mpn", "availability", "seller", "condition"}
+_OF_THE_VARIANT = _OF_THE_PRICE | {
+    *("variant", "sku", "gtin", "mpn", "availability", "seller", "condition")
+}
 
 
 def join(rows: Sequence[Offer], details: Sequence[Offer]) -> list[Offer]:

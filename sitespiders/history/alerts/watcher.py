@@ -147,7 +147,7 @@ def _alert_text(offer: Offer, news: str) -> str:
     doubt = " (read by automatic repair; check the price)" if offer.repaired else ""
     seen = (offer.seen_at or datetime.now(UTC)).astimezone(UTC)
     lines = (
-        f"{(offer.name or offer.site)[:_NAME_LENGTH]}{used}: {news}{doubt}",
+        f"{(offer.full_name or offer.site)[:_NAME_LENGTH]}{used}: {news}{doubt}",
         f"{price}{shipping} at {offer.shop or offer.site}, seen {day(seen)} {seen:%H:%M} UTC",
         offer.affiliate_url or offer.url,
     )
