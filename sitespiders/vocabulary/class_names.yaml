@@ -12,6 +12,9 @@ whole_classes:
     is-soldout, is-sold-out, product-outofstock, product-out-of-stock, product-soldout,
     product-sold-out, product--outofstock, product--out-of-stock, product--soldout,
     product--sold-out]
+  # On a row of a list, with any mark or none in place of each hyphen.
+  in_stock: [in-stock]
+  not_in_stock: [out-of-stock, sold-out, on-back-order, back-order, pre-order]
 
 kinds:
   price: ["*price*", "*preis*", "*prix*", "*precio*", "*preco*", "*prezzo*", "*prijs*",
@@ -70,6 +73,77 @@ kinds:
   # These keep a "no results" of their own ready.
   search_widget: ["*auto complete*", "*auto suggest*", "*predictive*", "*typeahead*", "*dropdown*",
     "*modal*", "*popup*", "*mini cart*"]
+
+  # For the selectors that the learner writes: names that say what an element is, how it looks,
+  # what state it is in, and which view of the list it belongs to.
+  topic: ["price*", "name*", "title*", "product*", "result*", "item*", "card*", "list*", "grid*",
+    "link*", "image*", "stock*", "strike*", "next*", "page*", "pagi*"]
+  looks: [col, cols, row, flex, xs, sm, md, lg, xl, text, font, bg, color, size, bold, normal,
+    small, medium, large, left, right, center, block, inline, relative, absolute, clearfix, hidden,
+    border, rounded, gap, items, justify, spacing, overflow, clamp, truncate, transition, duration,
+    shadow, motion, group, cursor, object, leading, pointer, align, fade, gray, grey, black, white,
+    red, green, blue, serif, hide, opacity]
+  state: [first, last, odd, even, active, selected, hover, loaded, "lazy*", instock, is, has]
+  one_view: ["*grid*", list view, view list, list mode, mode list, list layout, layout list,
+    display list, as list, gallery view, view gallery, tile view, tiles view, view tiles,
+    table view, view table]
+  maybe_one_view: [list$, tiles$]
+  # The start of a class that only some cards of a list have.
+  alternating: ["first*", "last*", "odd*", "even*", "active*", "alt*"]
+
+  # Parts of a row.
+  brand: [brand, brand name, vendor, manufacturer, maker, constructeur, fabricant, marque, marca,
+    fabricante, produttore, marke, hersteller, merk, marka, producent, vyrobce]
+  not_the_brand: [seller, merchant, id, code, url, link$, slug, count, color, colour, primary,
+    secondary, bg, text brand, btn, button]
+  # May stand before the state in a row's stock class, as in `product-is-sold-out`.
+  row: [is, product, prod, item, card, tile, row, result, stock, status, state, availability]
+  tax: [vat, "tax*", gst, mwst, btw, iva, tva, moms, ht, ttc, net, netto, gross, brutto, inc, incl,
+    exc, excl, inkl, exkl]
+  action: ["*cart*", "*basket*", "*wish*", "*compare*", "*login*", "*review*", "*quick view*"]
+  picture: ["*image*", "img*", "*thumb*", "*picture*", "*photo*", "*media*"]
+  placeholder_picture: ["*placeholder*", blank, "*spacer*", "*loading*", pixel gif, pixel png, svg]
+  next: [next]
+  arrow_onward: [right]
+  slide: ["slide*", carousel, swiper]
+
+  # Forms and addresses.
+  search_box: [find, "*query*", "*keyword*"]
+  other_form: ["*newsletter*", "*subscri*", "*login*", log in, "sign in*", "sign up*", "*email*",
+    e mail, "*post code*", "*postal*", "zip*", "*locator*", "*coupon*", "*voucher*", "*basket*",
+    cart, "*quantity*", qty, "*comment*", "*contact*", "*track*", "*price*"]
+  paging: ["*next*", "*pag*", "*more*", "*offset*", "*start*"]
+
+  # The keys of JSON objects, with those of the objects around them. A `^` is the name's start.
+  name_key: [name$, title$, label$, headline$, description$, nom$, nombre$, nome$, titel$]
+  description_key: ["*descr*"]
+  not_the_name_key: ["*brand*", "*categor*", "*seller*", "*vendor*", "*type*", "*image*", "*color*",
+    "*colour*", "*badge*", "*shop*", "*store*"]
+  money_key: [amount$, mrp$, msrp$, rrp$, cents$, pence$, gross$, pricing now$, pricing was$,
+    pricing current$, pricing sale$, pricing list$]
+  not_the_price_key: [per, "sav*", discount, "percent*", "ship*", delivery, "instal*", "month*",
+    member, club, id, count, quantity, "max*", "high*", currency, type, digits, precision, valid,
+    date, rate, minor unit, weight, fee, description, ^tax$, ^tax amount$, ^tax value$,
+    ^tax cents$, ^vat$, ^vat amount$, ^vat value$, ^vat cents$, price tax$, price tax amount$,
+    price tax value$, price tax cents$, price vat$, price vat amount$, price vat value$,
+    price vat cents$]
+  # The exception to that.
+  discount_price_key: [discount price]
+  before_tax_key: [net, netto, ex tax, ex vat, excl tax, excl vat, excluding tax, excluding vat,
+    without tax, without vat, before tax, before vat]
+  unit_price_key: [unit]
+  former_price_key: [old, was, before, previous, "orig*", regular, list, compare, rrp, msrp, mrp,
+    "strike*", crossed, base]
+  current_price_key: [sale, special, final, current, now, selling, "discount*", actual, "promo*"]
+  cents_key: [cent, cents, minor, pence]
+  decimal_places_key: ["*minor unit*", "*fraction digits*"]
+  currency_key: ["*currency*"]
+  stock_key: ["*availability$", "*availability status$", "*stock$", "*available$", "*stock status$"]
+  link_key: [url, link, href, uri, permalink, path]
+  slug_key: [slug$, handle$, url key$, id$, sku$]
+  variants_key: ["*variant*"]
+  side_list_key: ["*recommend*", "*related*", "*similar*", "*recent*", "*carousel*", "*suggest*",
+    "*facet*", "*filter*", "*cart*", "*menu*"]
 
 # What a name says that a price is; the first role that fits is taken. A word in `with_price`
 # counts only as a whole name or in a name that says "price". One in `anywhere` also counts in any

@@ -40,6 +40,13 @@ stock_of_something_else: [prodejn*, velikost*]
 stock_of_the_product: [vyprodáno online]
 apology: [bohužel, omlouváme se]
 
+# Lists of products
+results_heading: [výsledk*]
+teasers_heading: [nejprodávanější]
+price_condition: [s (*) kód(em)]
+next_page: [další]
+search_stem: [hleda]
+
 # Pages that hold no offers
 no_results: [žádné výsledky, nic jsme nenašli, nebyl* nalezen*]
 page_not_found: [nenalezen*]

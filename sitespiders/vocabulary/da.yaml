@@ -40,6 +40,14 @@ stock_of_something_else: [butik*, størrelse*, næsten]
 stock_of_the_product: [udsolgt online]
 apology: [desværre, beklager]
 
+# Lists of products
+results_heading: ["*resultater"]
+teasers_heading: [populære]
+price_condition: [med (*) (kode|kupon|app)]
+next_page: [næste]
+load_more: [vis (flere|mere)]
+search_stem: [søg]
+
 # Pages that hold no offers
 no_results: [ingen resultater, ingen produkter (fundet|matcher)]
 page_not_found: [ikke fundet]

@@ -197,6 +197,17 @@ stock_of_something_else: [fast ausver*, abhol*, filiale*, markt, größe]
 stock_of_the_product: [online (ausverkauft|nicht verfügbar)]
 apology: [leider]
 
+# Lists of products
+results_heading: ["*ergebnis*", treffer, resultat*]
+teasers_heading: [empfehl*, zuletzt, beliebt*]
+price_condition: [mit (*) (coupon|code|gutschein|app)]
+brand_lead_in: [von]
+next_page: [weiter, nächste, vor]
+load_more: [mehr (laden|anzeigen)]
+page_in_url: [seite]
+search_stem: [such]
+search_term: [begriff]
+
 # Pages that hold no offers
 no_results: [0 (treffer|ergebnisse), keine (passenden) (such)(treffer|ergebnisse|resultate),
   nichts gefunden, keine (passenden) (produkte|artikel) (*) gefunden]

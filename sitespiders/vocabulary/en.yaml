@@ -566,6 +566,38 @@ stock_of_the_product: ["(this|the) (item|product) is (*) (out of stock|sold out)
 # Opens a long sentence that says why the product can't be had.
 apology: [sorry, unfortunately]
 
+# Lists of products
+
+# In a heading, says that a search's results follow.
+results_heading: [result*]
+
+# In a heading, says that the shop's own picks follow. So does suggestions_heading.
+teasers_heading: [recently, best-sell*, trending, popular*, top (sell|pick|deal)*, deal(s) of]
+
+# Beside a price in a list, says that it takes a code, a card or an app.
+price_condition: [(with|after) (*) (coupon|code|voucher|card|app)]
+
+# May stand before a product's brand, as may brand_label.
+brand_lead_in: [by, vendor]
+
+# Leads to the next page, in plain words and brackets only.
+next_page: [next]
+
+# Shows that a link doesn't lead to the next page, though it says "next" or has an arrow.
+not_next_page: [last, prev*, first, day, delivery]
+
+# The whole text of a link or button that brings more results.
+load_more: [(load|show|view|see) more (results|products|items|), more (results|products)]
+
+# The word "page" as addresses spell it, in plain words only.
+page_in_url: [page]
+
+# How the words for "search" start, in addresses and forms. Plain words only.
+search_stem: [search]
+
+# Follows that in the name of a search box, as in searchTerm. Plain words and brackets only.
+search_term: [query, term(s), text, string, key, keyword(s), word(s), param, for]
+
 # Pages that hold no offers
 
 # Says that a search found nothing. Take care that an empty basket doesn't say the same.

@@ -134,6 +134,16 @@ stock_of_something_else: [casi, recogida, tienda(s), talla(s)]
 stock_of_the_product: [agotad(o|a) (online|en línea)]
 apology: [lo sentimos]
 
+# Lists of products
+results_heading: [resultado*]
+teasers_heading: [recomend*, más vendid*]
+price_condition: [con (*) (cup(ó|o)n|c(ó|o)digo|app)]
+brand_lead_in: [por, de]
+next_page: [siguiente, próxim(a|o)]
+load_more: [(ver|cargar|mostrar) más]
+page_in_url: [pagina]
+search_stem: [busca, busqu, búsqu]
+
 # Pages that hold no offers
 no_results: [0 resultado(s), (sin|no hay) resultados,
   no (se|se ha|se han|hemos|) encontra* (ningún|resultados|productos), ningún resultado]

@@ -35,6 +35,12 @@ stock_of_something_else: [myymäl*, melkein]
 stock_of_the_product: [loppu verkkokaupasta]
 apology: [valitettavasti]
 
+# Lists of products
+results_heading: [hakutulo*]
+next_page: [seuraava]
+load_more: [näytä lisää]
+search_stem: [haku]
+
 # Pages that hold no offers
 no_results: [ei (haku)tuloksia]
 page_not_found: [ei löy(dy|tynyt)]

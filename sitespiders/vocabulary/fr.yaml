@@ -150,6 +150,15 @@ stock_of_something_else: [presque, bientôt épuis*, retrait, magasin(s), taille
 stock_of_the_product: [(épuisé*|indisponible) en ligne]
 apology: [désolé*]
 
+# Lists of products
+results_heading: [résultat*]
+teasers_heading: [récemment, meilleures ventes]
+price_condition: [avec (*) (coupon|code|app)]
+brand_lead_in: [par]
+next_page: [suivant(e)]
+load_more: [(voir|afficher|charger) plus]
+search_stem: [recherch, cherch]
+
 # Pages that hold no offers
 no_results: [0 résultat(s), (aucun|pas de) résultat(s),
   aucun (produit|article) (ne correspond*|trouvé|n'a été trouvé)]

@@ -33,6 +33,11 @@ stock_of_something_else: [üzlet*, méret*]
 stock_of_the_product: [online elfogyott]
 apology: [sajnos]
 
+# Lists of products
+results_heading: [találat*]
+next_page: [következő]
+search_stem: [keres]
+
 # Pages that hold no offers
 no_results: [nincs találat]
 page_not_found: [nem található]

@@ -105,6 +105,16 @@ stock_of_something_else: [quasi, negozio, taglia]
 stock_of_the_product: [esaurit(o|a) online]
 apology: [spiacenti]
 
+# Lists of products
+results_heading: [risultat*]
+teasers_heading: [consigliat*, più vendut*]
+price_condition: [con (*) (coupon|codice|voucher|app)]
+brand_lead_in: [di]
+next_page: [successiv(a|o), avanti]
+load_more: [(carica|mostra) altri (prodotti)]
+page_in_url: [pagina]
+search_stem: [cerca]
+
 # Pages that hold no offers
 no_results: [0 risultati, nessun (risultato|prodotto trovato), non ha prodotto risultati]
 page_not_found: [errore 404, non trovat(o|a)]

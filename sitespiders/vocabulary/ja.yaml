@@ -54,6 +54,13 @@ stock_of_something_else: [(店舗|サイズ)]
 stock_of_the_product: [オンライン在庫(切れ|なし)]
 apology: [(申し訳|あいにく)]
 
+# Lists of products
+results_heading: [結果]
+teasers_heading: [最近]
+next_page: [次へ, 次の]
+load_more: [もっと見る]
+search_stem: [検索]
+
 # Pages that hold no offers
 no_results: [見つかりませんでした, 該当する商品(が|は)(ありません|ございません)]
 page_not_found: [見つかりません]

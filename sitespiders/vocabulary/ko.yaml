@@ -41,6 +41,12 @@ stock_of_something_else: [(매장|사이즈)]
 stock_of_the_product: [온라인 품절]
 apology: [죄송]
 
+# Lists of products
+results_heading: [결과]
+teasers_heading: [추천]
+next_page: [다음]
+search_stem: [검색]
+
 # Pages that hold no offers
 no_results: [검색 결과가 없]
 page_not_found: [찾을 수 없]

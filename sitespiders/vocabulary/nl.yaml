@@ -83,6 +83,16 @@ stock_of_something_else: [bijna, afhalen, winkel(s)]
 stock_of_the_product: [online uitverkocht]
 apology: [helaas]
 
+# Lists of products
+results_heading: ["*resultaten"]
+teasers_heading: [populair*, aanbevolen]
+price_condition: [met (*) (coupon|code|voucher|app)]
+brand_lead_in: [door, van]
+next_page: [volgende]
+load_more: [(toon|laad) meer, meer (tonen|laden)]
+page_in_url: [pagina]
+search_stem: [zoek]
+
 # Pages that hold no offers
 no_results: [0 resultaten, geen (zoek)resultaten, geen (producten|artikelen) gevonden,
   niets gevonden]

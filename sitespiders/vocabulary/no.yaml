@@ -43,6 +43,14 @@ stock_of_something_else: [butikk*, størrelse*, nesten]
 stock_of_the_product: [utsolgt på nett]
 apology: [dessverre, beklager]
 
+# Lists of products
+results_heading: ["*resultater"]
+teasers_heading: [populære]
+price_condition: [med (*) (kode|kupong|app)]
+next_page: [neste]
+load_more: [vis (flere|mer)]
+search_stem: [søk]
+
 # Pages that hold no offers
 no_results: [ingen (resultater|treff)]
 page_not_found: [ikke funnet]

@@ -58,6 +58,14 @@ stock_of_something_else: [salon*, rozmiar*, prawie]
 stock_of_the_product: [niedostępn* online]
 apology: [niestety, przepraszamy]
 
+# Lists of products
+results_heading: [wynik*]
+teasers_heading: [bestsellery, ostatnio]
+price_condition: [z (*) kod(em)]
+next_page: [następna, dalej]
+load_more: [pokaż więcej]
+search_stem: [szuk]
+
 # Pages that hold no offers
 no_results: [brak wyników, nie znale(ziono|źliśmy)]
 page_not_found: [nie (znaleziono|istnieje), nie została znaleziona]

@@ -101,6 +101,16 @@ stock_of_something_else: [quase, loja(s), tamanho(s)]
 stock_of_the_product: [esgotad(o|a) online]
 apology: [desculpe, infelizmente]
 
+# Lists of products
+results_heading: [resultado*]
+teasers_heading: [recomend*, mais vendid*]
+price_condition: [com (*) (cupom|c(ó|o)digo|voucher|app)]
+brand_lead_in: [por]
+next_page: [próxim(a|o), seguinte]
+load_more: [(ver|carregar|mostrar) mais]
+page_in_url: [pagina]
+search_stem: [busca, pesquis]
+
 # Pages that hold no offers
 no_results: [0 resultado(s), nenhum (resultado|produto (foi) encontrado), não encontramos,
   sem resultados]

@@ -83,6 +83,14 @@ stock_of_something_else: [самовывоз*, размер*, почти]
 stock_of_the_product: [нет в наличии во всех]
 apology: [к сожалению, извините]
 
+# Lists of products
+results_heading: [результат*, найден*]
+teasers_heading: [рекоменд*, смотрели, популярн*]
+price_condition: [(с|по) (*) промокод*]
+next_page: [далее, дальше, впер(е|ё)д, следующая]
+load_more: [показать (ещё|еще)]
+search_stem: [поиск, poisk]
+
 # Pages that hold no offers
 no_results: [ничего не (найдено|нашлось|нашли), товары не найдены]
 page_not_found: [ошибка 404, не найден*]

@@ -35,6 +35,12 @@ stock_of_something_else: [predajn*, veľkos*]
 stock_of_the_product: [vypredané online]
 apology: [bohužiaľ, ľutujeme]
 
+# Lists of products
+results_heading: [výsledk*]
+price_condition: [s (*) kód(om)]
+next_page: [ďalšia]
+search_stem: [hlada]
+
 # Pages that hold no offers
 no_results: [žiadne výsledky, nič sme nenašli]
 page_not_found: [stránka (sa nenašla|nenájdená|neexistuje)]

@@ -50,6 +50,14 @@ stock_of_something_else: [butik*, storlek*, nästan]
 stock_of_the_product: [slut(såld) online]
 apology: [tyvärr]
 
+# Lists of products
+results_heading: ["*resultat"]
+teasers_heading: [populära]
+price_condition: [med (*) (kod|kupong|app)]
+next_page: [nästa]
+load_more: [visa (fler|mer)]
+search_stem: [sök, sok]
+
 # Pages that hold no offers
 no_results: [inga (sök)(resultat|träffar), inga produkter (hittades|matchade)]
 page_not_found: [hittades inte, kunde inte hittas]

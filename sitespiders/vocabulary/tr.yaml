@@ -48,6 +48,10 @@ stock_of_something_else: [mağaza*, beden*]
 stock_of_the_product: [internette tükendi]
 apology: [üzgünüz, maalesef]
 
+# Lists of products
+results_heading: [sonuç*]
+next_page: [sonraki]
+
 # Pages that hold no offers
 no_results: [(sonuç|ürün) bulunamadı]
 page_not_found: [bulunamadı]

@@ -30,6 +30,13 @@ stock_of_something_else: [самовивіз, розмір*, майже]
 stock_of_the_product: [немає в наявності в усіх]
 apology: [на жаль, вибачте]
 
+# Lists of products
+results_heading: [результат*]
+teasers_heading: [популярн*]
+next_page: [далі, наступна]
+load_more: [показати ще]
+search_stem: [пошук]
+
 # Pages that hold no offers
 no_results: [нічого не знайдено]
 page_not_found: [не знайдено]

@@ -33,6 +33,12 @@ stock_of_something_else: [(门店|門市|尺码|尺碼)]
 stock_of_the_product: [(线上|線上)(缺货|缺貨|售罄)]
 apology: [抱歉]
 
+# Lists of products
+results_heading: [结果, 結果]
+teasers_heading: [最近]
+next_page: [下一(页|頁)]
+search_stem: [搜索]
+
 # Pages that hold no offers
 no_results: [没有找到, 未找到, 找不到]
 page_not_found: [(页面|商品)不存在, 找不到]
