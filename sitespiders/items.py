@@ -69,7 +69,7 @@ def add_variant_to_name(name: str | None, variant: str | None) -> str | None:
     return name if has_it else f"{name} - {variant}"
 
 
-def identity(offer: Offer) -> str:
+def offer_key(offer: Offer) -> str:
     """Return the key that history is stored under. Changing it orphans every stored price."""
     parts = "\0".join((*_identifying(offer), offer.twin))
     return blake2b(parts.encode(errors="replace"), digest_size=16).hexdigest()

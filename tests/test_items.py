@@ -3,22 +3,22 @@ from decimal import Decimal
 from itemadapter import ItemAdapter
 
 from sitespiders import Offer
-from sitespiders.items import identity, tell_apart
+from sitespiders.items import offer_key, tell_apart
 
 URL = "https://a.example/p"
 
 
 def test_identities_are_those_that_stores_already_hold():
     with_code = Offer(site="a", url=URL, sku="S1", seller="Bo", name="Tea")
-    assert identity(with_code) == "7808ffa81165dfedef75c7fcef89aae8"
-    assert identity(Offer(site="a", url=URL, name="Tea")) == "d677979f97b99dc39c5f2ba246ad7b76"
+    assert offer_key(with_code) == "7808ffa81165dfedef75c7fcef89aae8"
+    assert offer_key(Offer(site="a", url=URL, name="Tea")) == "d677979f97b99dc39c5f2ba246ad7b76"
 
 
 def test_variants_that_share_a_code_are_known_by_name_in_any_order():
     def page(*names):
         offers = [Offer(site="a", url=URL, sku="S1", name=name) for name in names]
         tell_apart(offers)
-        return {offer.name: identity(offer) for offer in offers}
+        return {offer.name: offer_key(offer) for offer in offers}
 
     assert page("red", "blue") == page("blue", "red")
     assert len(set(page("red", "blue").values())) == 2
@@ -28,7 +28,7 @@ def test_variants_that_share_a_name_are_known_by_variant_in_any_order():
     def page(*variants):
         offers = [Offer(site="a", url=URL, name="Tea", variant=variant) for variant in variants]
         tell_apart(offers)
-        return {offer.full_name: identity(offer) for offer in offers}
+        return {offer.full_name: offer_key(offer) for offer in offers}
 
     assert page("S", "M") == page("M", "S")
     assert page("S", "M").keys() == {"Tea - S", "Tea - M"}

@@ -13,7 +13,7 @@ from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank
 from sitespiders.comparison.rivals import check_lines, with_currency
 from sitespiders.extraction.query_fit import is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import SiteOutcome
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -37,9 +37,9 @@ def compare(
     )
     price_list = [with_currency(line, options.currency) for line in price_list or ()]
     asked = list(dict.fromkeys(filter(None, (*queries, *(offer.query for offer in offers)))))
-    found_by = _queries_by_identity(offers)
+    found_by = _queries_by_key(offers)
     products = [_product(group, options) for group in group_offers(distinct, overrides)]
-    products = _order_by_fit(products, asked, lambda offer: found_by.get(identity(offer), ()))
+    products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
     currencies = {offer.currency for offer in distinct if offer.price}
     currencies |= {line.currency for line in price_list}
     return Comparison(
@@ -57,26 +57,26 @@ def latest(offers: Iterable[Offer]) -> list[Offer]:
     """Keep each offer once, as it was last seen."""
     kept: dict[str, Offer] = {}
     for offer in offers:
-        key = _identity_in_any_feed(offer)
+        key = _key_in_any_feed(offer)
         if key not in kept or (offer.seen_at or _NEVER) >= (kept[key].seen_at or _NEVER):
             kept[key] = offer
     return list(kept.values())
 
 
-def _identity_in_any_feed(offer: Offer) -> str:
-    """Return an offer's identity without the leading zeros of its code.
+def _key_in_any_feed(offer: Offer) -> str:
+    """Return an offer's key without the leading zeros of its code.
 
     A spreadsheet drops a code's leading zeros, and its old price must not pass for a rival's.
     """
     code = offer.sku or offer.gtin or ""
-    return identity(replace(offer, sku=code.lstrip("0")) if code.startswith("0") else offer)
+    return offer_key(replace(offer, sku=code.lstrip("0")) if code.startswith("0") else offer)
 
 
-def _queries_by_identity(offers: Iterable[Offer]) -> dict[str, set[str]]:
+def _queries_by_key(offers: Iterable[Offer]) -> dict[str, set[str]]:
     queries: defaultdict[str, set[str]] = defaultdict(set)
     for offer in offers:
         if offer.query:
-            queries[identity(offer)].add(offer.query)
+            queries[offer_key(offer)].add(offer.query)
     return queries
 
 

@@ -11,7 +11,7 @@ from sitespiders.comparison.products import RankedOffer, Standing
 from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.availability import parse_condition
 from sitespiders.extraction.quantities import quantity_of
-from sitespiders.items import SOLD_OUT, Offer, identity
+from sitespiders.items import SOLD_OUT, Offer, offer_key
 
 # Under this share of its product's usual price, an offer is more likely a misreading,
 # a deposit or another thing than a bargain.
@@ -27,7 +27,7 @@ class ComparisonOptions:
     currency: str | None = None
     rates: Rates = field(default_factory=Rates)
     used_can_win: bool = False
-    # By identity.
+    # By offer_key.
     trends: Mapping[str, Trend] = field(default_factory=dict)
 
 
@@ -37,7 +37,7 @@ def rank(offers: Sequence[Offer], options: ComparisonOptions) -> list[RankedOffe
     _add_unit_prices(ordered, options.currency)
     _flag_suspicious(ordered)
     for ranked in ordered if options.trends else ():
-        _add_history(ranked, options.trends.get(identity(ranked.offer)))
+        _add_history(ranked, options.trends.get(offer_key(ranked.offer)))
     return ordered
 
 

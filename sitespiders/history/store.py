@@ -30,7 +30,7 @@ from sitespiders.history.price_history import (
     merge_spans,
 )
 from sitespiders.history.schema import finds, make_storable, offers, prices
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import SiteOutcome, Status
 from sitespiders.urls import clean_url
 
@@ -43,7 +43,7 @@ _UNREAD = (Status.FAILED, Status.TIMED_OUT, Status.BLOCKED)
 
 def load_trends(url: str, seen: Iterable[Offer]) -> dict[str, Trend]:
     """By identity, the trend of each offer that has recorded prices in its present currency."""
-    currencies = {identity(offer): offer.currency for offer in seen}
+    currencies = {offer_key(offer): offer.currency for offer in seen}
     return {
         key: trend
         for key, spans in load_spans_by_identity(url, list(currencies))
@@ -93,7 +93,7 @@ def drop_incomplete_offers(
             wanted = select(*offers.c["site", "url", "identity"]).where(offers.c.url.in_(chunk))
             for site, address, key in connection.execute(wanted):
                 known[site, address].add(key)
-    return [o for o in seen if (o.site, o.url) not in known or identity(o) in known[o.site, o.url]]
+    return [o for o in seen if offer_key(o) in known.get((o.site, o.url), [offer_key(o)])]
 
 
 def identities_by_id(connection: Connection, identities: Sequence[str]) -> dict[int, str]:
@@ -200,7 +200,7 @@ def record_offers(url: str, seen: Sequence[Offer]) -> None:
     for chunk in split_into_chunks(seen):
         sightings: dict[str, Sightings] = defaultdict(list)
         for offer in chunk:
-            sightings[identity(offer)].append(((offer.seen_at or now).astimezone(UTC), offer))
+            sightings[offer_key(offer)].append(((offer.seen_at or now).astimezone(UTC), offer))
         with transaction(url) as connection:
             _record(connection, sightings)
 

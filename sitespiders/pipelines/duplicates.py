@@ -5,7 +5,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 from sitespiders.spiders.base import ShopSpider
 
 
@@ -24,7 +24,7 @@ class DuplicatesPipeline:
             spider = self.crawler.spider
             state = spider.state if isinstance(spider, ShopSpider) else self.state
             seen = state.setdefault("passed_offers", {}).setdefault(item.query, set())
-            fingerprint = int(identity(item)[:15], 16)
+            fingerprint = int(offer_key(item)[:15], 16)
             if fingerprint in seen:
                 self.crawler.stats.inc_value("duplicates/dropped")
                 raise DropItem("a duplicate", log_level="DEBUG")

@@ -13,7 +13,7 @@ from scrapy.settings import BaseSettings
 from sitespiders.extraction.availability import parse_condition
 from sitespiders.extraction.cleaning import clean, clean_text
 from sitespiders.extraction.rules.field_values import FieldReader
-from sitespiders.items import SOLD_OUT, Offer, identity
+from sitespiders.items import SOLD_OUT, Offer, offer_key
 from sitespiders.page.document import Page
 from sitespiders.prices.currencies import currency_code
 from sitespiders.prices.parsing import read_price
@@ -53,7 +53,7 @@ class ItemConverter:
             self.skipped[str(error)] += 1
             return None
         # Variants that share a page and a name would otherwise look like changes of one price.
-        prices = self._prices[identity(offer)]
+        prices = self._prices[offer_key(offer)]
         if offer.price not in prices:
             prices.append(offer.price)
         if rank := prices.index(offer.price):

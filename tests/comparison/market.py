@@ -8,7 +8,7 @@ from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.products import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.trends import PricePoint, Trend
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
 
 NOW = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
@@ -49,8 +49,8 @@ def market(price_list=None):
         offer("birch", "Ear pads for Sony headphones, 2 pack", "12.50", query="sony headphones"),
     ]
     trends = {
-        identity(offers[0]): trend((90, "349"), (61, "329"), (30, "339"), (12, "299"), (3, "279")),
-        identity(offers[1]): trend((80, "319"), (45, "309"), (20, "299")),
+        offer_key(offers[0]): trend((90, "349"), (61, "329"), (30, "339"), (12, "299"), (3, "279")),
+        offer_key(offers[1]): trend((80, "319"), (45, "309"), (20, "299")),
     }
     late = FailedPage("https://elm.example/s?page=2", Status.TIMED_OUT, "no answer in 10 s")
     outcomes = [

@@ -10,7 +10,7 @@ from sitespiders.comparison.products import Fit, Standing
 from sitespiders.comparison.ranking import ComparisonOptions, rank
 from sitespiders.comparison.report import wording
 from sitespiders.errors import InputError
-from sitespiders.items import identity
+from sitespiders.items import offer_key
 from tests.comparison.market import NOW, XM5, offer, trend
 
 
@@ -130,7 +130,7 @@ def test_history_marks_with_and_without_this_runs_record(past, off_sale, low, un
     before = trend(*past, seen_off_sale=off_sale)
     for recorded in (before, before.including(sale.price, NOW)):
         (ranked,) = rank(
-            [sale], ComparisonOptions(currency="EUR", trends={identity(sale): recorded})
+            [sale], ComparisonOptions(currency="EUR", trends={offer_key(sale): recorded})
         )
         assert (ranked.all_time_low, ranked.unseen_regular_price) == (low, unseen)
 

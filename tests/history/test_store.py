@@ -14,13 +14,13 @@ from sitespiders.history.store import (
     record_offers,
     record_vanished,
 )
-from sitespiders.items import identity
+from sitespiders.items import offer_key
 from tests.history.samples import day, dump, read_whole, seen
 
 
 def points(url, offer):
     return [
-        (point.at, str(point.price)) for point in load_trends(url, [offer])[identity(offer)].points
+        (point.at, str(point.price)) for point in load_trends(url, [offer])[offer_key(offer)].points
     ]
 
 

@@ -10,7 +10,7 @@ import scrapy
 from scrapy.settings import Settings
 
 from sitespiders.history.store import load_price_histories
-from sitespiders.items import identity
+from sitespiders.items import offer_key
 from sitespiders.pipelines.item_conversion import ItemConverter
 
 URL = "https://www.own.example/1"
@@ -90,7 +90,7 @@ def test_items_that_are_no_offers_are_counted():
 
 def test_variants_that_differ_only_in_price_are_not_one_offer():
     converter = ItemConverter(Settings())
-    first, second, again = (identity(converter.convert(Lamp("Arc", n, URL))) for n in (5, 7, 5))
+    first, second, again = (offer_key(converter.convert(Lamp("Arc", n, URL))) for n in (5, 7, 5))
     assert first == again != second
 
 

@@ -12,7 +12,7 @@ import pytest
 from sitespiders import limits
 from sitespiders.errors import SearchError
 from sitespiders.history.store import load_trends
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import SiteOutcome, Status
 from sitespiders.scrapyd import dispatcher
 from sitespiders.scrapyd.client import Target
@@ -168,7 +168,7 @@ def test_history_that_jobs_cannot_reach_is_recorded_here(node, cli, tmp_path):
     done = cli("dispatch", "kettle", *options, "-O", "%(name)s.json")
 
     assert done.returncode == 0, done.stderr
-    assert set(load_trends(history, twins)) == set(map(identity, twins))
+    assert set(load_trends(history, twins)) == set(map(offer_key, twins))
     feed = json.loads((tmp_path / "site.json").read_text())
     assert [(row["price"], "#twin" in row) for row in feed] == [("9.90", False)] * 2
     (job,) = good.jobs

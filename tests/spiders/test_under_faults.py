@@ -3,7 +3,7 @@
 import pytest
 
 from sitespiders.demo import LASTING, QUERY, Hostility, running_shops
-from sitespiders.items import identity
+from sitespiders.items import offer_key
 from sitespiders.outcomes import Status
 from tests.crawls import run
 
@@ -18,7 +18,7 @@ def prices(offers, site):
 
 
 def assert_nothing_lost_in_silence(result, truth):
-    assert len(set(map(identity, result.offers))) == len(result.offers)
+    assert len(set(map(offer_key, result.offers))) == len(result.offers)
     for outcome in result.outcomes:
         found, wanted = prices(result.offers, outcome.site), prices(truth, outcome.site)
         assert set(found) <= set(wanted)

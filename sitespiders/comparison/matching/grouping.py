@@ -11,7 +11,7 @@ from sitespiders.comparison.matching.match_file import Overrides
 from sitespiders.comparison.matching.records import FORBIDDEN, GTIN, Record, build_records
 from sitespiders.comparison.matching.scoring import Link, Model, link, match_chances, shipped_model
 from sitespiders.comparison.matching.titles import FILLER, NAME, Pair, Title
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 
 _LIKELY = 0.42
 # Two groups join only if their compared pairs are, on average, this likely.
@@ -177,7 +177,7 @@ def _product_ids(products: Sequence[Sequence[Record]], offers: Sequence[Offer]) 
     ids, taken = [], Counter[str]()
     for key, records in zip(keys, products, strict=True):
         if not key or claims[key] > 1:
-            key += min(identity(offers[place]) for record in records for place in record.places)
+            key += min(offer_key(offers[place]) for record in records for place in record.places)
         taken[key] += 1
         text = f"{key} {taken[key]}".encode(errors="replace")
         ids.append(blake2b(text, digest_size=8).hexdigest())

@@ -9,7 +9,7 @@ from functools import cache
 from sitespiders.comparison.matching.match_file import OfferIndex, Overrides
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.extraction.cleaning import clean_gtin
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 from sitespiders.vocabulary import fold, folded_words
 
 GTIN = "gtin"
@@ -41,7 +41,7 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
         if offer.gtin and (gtin := clean_gtin(offer.gtin)):
             own[GTIN] = gtin.zfill(14)
         name = fold(offer.full_name or "")
-        nameless = "" if any(map(str.isalnum, name)) else identity(offer)
+        nameless = "" if any(map(str.isalnum, name)) else offer_key(offer)
         says = (name, fold(offer.brand or ""), _mpn(offer), nameless)
         alike[*says, tuple(sorted(own.items())), forced.get(place, ())].append(place)
     return [

@@ -11,7 +11,7 @@ from sitespiders.history.alerts.watch_list import AlertState, Condition
 from sitespiders.history.database import connect, transaction, upsert
 from sitespiders.history.price_history import PriceState, get_price_state
 from sitespiders.history.schema import alerts
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 
 # How long a run that was killed while sending keeps the others from its alerts.
 CLAIM = timedelta(minutes=10)
@@ -40,7 +40,7 @@ def observe(
         stored = _rows(connection, subscription)
         rows = []
         for offer in offers:
-            key, at = identity(offer), offer.seen_at or now
+            key, at = offer_key(offer), offer.seen_at or now
             row = stored.get(key)
             if row and at < row.seen_at:  # An overlapping run has seen it since.
                 continue

@@ -15,7 +15,7 @@ from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
 from sitespiders.history.price_history import PriceState
 from sitespiders.history.store import load_spans_by_identity
-from sitespiders.items import Offer, identity
+from sitespiders.items import Offer, offer_key
 
 # The target of a watch that names none: its alerts are only printed.
 STANDARD_OUTPUT = ""
@@ -60,7 +60,7 @@ class Watcher:
 
     def _wanted(self, found: Sequence[Offer]) -> list[Offer]:
         watch = self.watch
-        offers = list({identity(offer): offer for offer in found}.values())
+        offers = list({offer_key(offer): offer for offer in found}.values())
         if watch.query and not watch.all_results:
             offers = [offer for offer in offers if _is_the_thing(offer, watch.query)]
         return [offer for offer in offers if watch.used or not is_used(offer)]
@@ -107,7 +107,7 @@ class Watcher:
         return {
             key: spans[-2].terms
             for key, spans in load_spans_by_identity(
-                self.url, [identity(offer) for offer in offers]
+                self.url, [offer_key(offer) for offer in offers]
             )
             if len(spans) > 1 and spans[-1].first_seen >= cutoff
         }

@@ -6,7 +6,7 @@ from itemadapter import ItemAdapter
 from scrapy.http import HtmlResponse
 
 from sitespiders import extract, load_description
-from sitespiders.items import identity
+from sitespiders.items import offer_key
 
 URL = "https://www.shop.example/list/?q=tea&utm_source=x"
 
@@ -223,5 +223,5 @@ def test_identity_tells_rows_apart_and_ignores_the_price():
     policy = {"ROWS": {"css": "p"}, "name": {"css": "i"}, "price": {"css": "b"}}
     today = offers(policy, "<p><i>Tea</i><b>$1</b>" * 2)
     tomorrow = offers(policy, "<p><i>Tea</i><b>$2</b>" * 2)
-    assert len(set(map(identity, today))) == 2
-    assert list(map(identity, today)) == list(map(identity, tomorrow))
+    assert len(set(map(offer_key, today))) == 2
+    assert list(map(offer_key, today)) == list(map(offer_key, tomorrow))
