@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint bench schema
+.PHONY: demo install test lint bench schema units
 
 demo: install
 	@$(BIN)/scrapy demo
@@ -22,6 +22,10 @@ bench: .venv/installed-dev
 schema: install
 	$(BIN)/python -c 'from sitespiders.description.yaml_writer import build_json_schema; print(build_json_schema(), end="")' \
 		> descriptions/description.schema.json
+
+units: install
+	$(BIN)/python -c 'from sitespiders.vocabulary.units import build_cldr_file; print(build_cldr_file(), end="")' \
+		> sitespiders/vocabulary/cldr_units.json
 
 .venv/installed: requirements.txt pyproject.toml setup.py
 	$(PYTHON) -m venv .venv

@@ -46,10 +46,14 @@ class Offer:
     doubt: str | None = None
     # What sets it apart from its siblings on the page, such as "M / Blue".
     variant: str | None = None
+    # Such as "kg" or "100 g", where the price is for that unit and not for one piece.
+    price_per: str | None = None
     # The description's own fields. ItemAdapter, and so every feed, shows them beside the rest.
     extra: dict[str, str | None] = field(default_factory=dict)
     # Set by `tell_apart`. Part of the identity, and not exported.
     twin: str = field(default="", repr=False)
+    # Only the title gives the condition, which is then no part of the identity. Not exported.
+    is_condition_inferred: bool = field(default=False, repr=False, compare=False)
 
     @property
     def full_name(self) -> str | None:
@@ -57,7 +61,7 @@ class Offer:
         return add_variant_to_name(self.name, self.variant)
 
 
-FIELDS = tuple(spec.name for spec in fields(Offer) if spec.name not in ("extra", "twin"))
+FIELDS = tuple(spec.name for spec in fields(Offer) if spec.repr and spec.name != "extra")
 _FIELD_SET = frozenset(FIELDS)
 
 
@@ -94,7 +98,8 @@ def tell_apart(offers: Sequence[Offer]) -> None:
 
 def _identifying(offer: Offer) -> tuple[str, ...]:
     thing = offer.sku or offer.gtin or (offer.name or "").casefold()
-    return offer.site, offer.url, thing, offer.seller or "", offer.condition or "new"
+    condition = None if offer.is_condition_inferred else offer.condition
+    return offer.site, offer.url, thing, offer.seller or "", condition or "new"
 
 
 class OfferAdapter(AdapterInterface):

@@ -10,7 +10,7 @@ from sitespiders.comparison.exchange_rates import Rates, rounded
 from sitespiders.comparison.products import RankedOffer, Standing
 from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.availability import parse_condition
-from sitespiders.extraction.quantities import quantity_of
+from sitespiders.extraction.quantities import quantity_of, quantity_of_unit
 from sitespiders.items import SOLD_OUT, Offer, offer_key
 
 # Under this share of its product's usual price, an offer is more likely a misreading,
@@ -81,11 +81,12 @@ def _add_unit_prices(offers: list[RankedOffer], currency: str | None) -> None:
 
     A title without a quantity takes the one that the product's other titles agree on.
     """
-    quantities = [quantity_of(ranked.offer.full_name or "") for ranked in offers]
+    quantities = [quantity_of(ranked.offer.full_name, ranked.offer.currency) for ranked in offers]
     stated = set(filter(None, quantities))
     agreed = stated.pop() if len(stated) == 1 else None
     for ranked, own in zip(offers, quantities, strict=True):
-        quantity = own or agreed
+        per = ranked.offer.price_per
+        quantity = quantity_of_unit(per) if per else own or agreed
         if quantity and ranked.price is not None:
             ranked.unit_price = rounded(ranked.price / quantity.amount, currency)
             ranked.unit = quantity.unit

@@ -11,6 +11,7 @@ from sitespiders.comparison.matching.conflicts import conflicts, details_differ
 from sitespiders.comparison.matching.titles import Pair, Title
 from sitespiders.comparison.products import CheckedLine, PriceListLine, Product, RankedOffer
 from sitespiders.comparison.ranking import ComparisonOptions, in_order
+from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
 from sitespiders.prices.currencies import currency_of_sign
@@ -74,6 +75,7 @@ def _as_offer(line: PriceListLine) -> Offer:
         gtin=line.gtin,
         mpn=line.mpn,
         sku=line.sku,
+        price_per=find_price_unit(line.name or ""),
     )
 
 

@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 from sitespiders.comparison.spreadsheets import Sheet, SheetRow, rows_of
 from sitespiders.errors import InputError
 from sitespiders.extraction.availability import parse_availability
+from sitespiders.extraction.title_facts import add_title_facts, find_condition
 from sitespiders.formats.files import read_text
 from sitespiders.formats.tables import normalize_heading, read_table
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.outcomes import SiteOutcome, Status
+from sitespiders.prices.price_units import parse_price_unit
 from sitespiders.urls import site_of
 
 _FIELD_NAMES = {name.replace("_", ""): name for name in FIELDS}
@@ -135,4 +137,10 @@ def _offer(values: dict[str, Any], row: SheetRow, path: Path) -> Offer:
         raise InputError("has an offer with neither a site nor a url", path, row.line)
     if "availability" in values:
         values["availability"] = parse_availability(values["availability"])
-    return Offer(site=site, url=url, extra=row.others, **values)
+    offer = Offer(site=site, url=url, extra=row.others, **values)
+    offer.price_per = parse_price_unit(offer.price_per or "")
+    # A feed doesn't say where a condition came from. One that the title gives is taken as inferred.
+    stated = find_condition(offer.full_name or "")
+    offer.is_condition_inferred = bool(stated and stated.condition == offer.condition)
+    add_title_facts(offer)
+    return offer

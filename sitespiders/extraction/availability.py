@@ -69,7 +69,7 @@ def _availability(text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _condition(text: str) -> str | None:
-    words = _separate_words(text)
+    words = vocabulary.pattern("not_a_condition").sub("", vocabulary.lower(_separate_words(text)))
     said = (name for name in _CONDITIONS if vocabulary.mentions(words, f"condition_{name}"))
     return next(said, None)
 

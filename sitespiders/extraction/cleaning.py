@@ -6,8 +6,10 @@ from itertools import cycle
 from operator import attrgetter
 
 from sitespiders.extraction.availability import parse_availability
+from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import Offer
 from sitespiders.prices.parsing import read_price
+from sitespiders.prices.price_units import parse_price_unit
 from sitespiders.urls import absolute_url, clean_url
 
 _TEXT_FIELDS = ("name", "brand", "shop", "seller", "condition", "sku", "mpn", "variant")
@@ -32,6 +34,8 @@ def clean(offer: Offer, locale: str | None, default_currency: str | None) -> lis
     offer.gtin = offer.gtin and clean_gtin(offer.gtin)
     if offer.availability not in _AVAILABILITIES:
         offer.availability = parse_availability(str(offer.availability))
+    offer.price_per = parse_price_unit(str(offer.price_per)) if offer.price_per else None
+    add_title_facts(offer)
     if (kept := _checked_values(offer)) == given:
         return []
     changes = zip(_CHECKED_FIELDS, given, kept, strict=True)
@@ -50,6 +54,8 @@ def _clean_prices(offer: Offer, locale: str | None, default_currency: str | None
             price = read_price(value, locale, offer.currency)
             setattr(offer, name, price and price.amount)
             offer.currency = offer.currency or (price.currency if price else None)
+            if price and name == "price":
+                offer.price_per = offer.price_per or price.per
     if offer.price is not None:
         offer.currency = offer.currency or default_currency
         if offer.regular_price is not None and offer.regular_price <= offer.price:

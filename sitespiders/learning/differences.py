@@ -22,8 +22,9 @@ def differences(expected: Sequence[Offer], found: Sequence[Offer]) -> list[str]:
         return [f"no rows were found; the sample has {len(expected)}"]
     # A field that is newer than the sample has nothing to differ from.
     fields = {*FIELDS, *(name for offer in expected for name in offer.extra)}
-    if not any(offer.variant for offer in expected):
-        fields.remove("variant")
+    for name in ("variant", "price_per"):
+        if not any(getattr(offer, name) for offer in expected):
+            fields.remove(name)
     partners, surplus = _paired(expected, found)
     lines = []
     for index, offer in enumerate(expected):

@@ -15,7 +15,7 @@ from sitespiders.urls import is_web_url, without_secrets
 
 _ESSENTIAL = ("name", "url", "price")
 # Shops show these only where they apply.
-_OCCASIONAL = ("regular_price", "condition")
+_OCCASIONAL = ("regular_price", "condition", "price_per")
 # Codes are digits for one maker and letters for the next.
 _CODES = ("sku", "mpn", "gtin")
 _NEARLY_ALL = 0.9

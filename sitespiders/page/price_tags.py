@@ -44,6 +44,7 @@ from sitespiders.prices.parsing import (
     roles_of,
     signed_amounts,
 )
+from sitespiders.prices.price_units import unit_around
 from sitespiders.prices.roles import Role, roles_between
 
 PAYABLE_ROLES = (None, Role.CURRENT)
@@ -200,12 +201,14 @@ class TagFinder:
         before = gaps[0] or _find_label_above(lines, index, get_boxes)
         after = gaps[-1] or _find_unit_below(lines, index)
         tags = []
-        for span, label, role in zip(
-            spans, gaps, roles_between([before, *gaps[1:-1], after]), strict=False
-        ):
+        around = [before, *gaps[1:-1], after]
+        for place, (span, role) in enumerate(zip(spans, roles_between(around), strict=True)):
             holder = line.get_holder_at(_find_first_digit(line.text, span))
             boxes = get_boxes(holder)[:MAX_BOXES] or [holder]
-            tags.append(self._build_tag(span, boxes, line, label, "".join(gaps), role))
+            tag = self._build_tag(span, boxes, line, gaps[place], "".join(gaps), role)
+            if role is not None and (unit := _find_unit(around, place, role)):
+                tag = replace(tag, price=replace(tag.price, per=unit))
+            tags.append(tag)
         return [tag for tag in tags if 0 < tag.amount < MAX_AMOUNT]
 
     def _build_tag(
@@ -402,6 +405,13 @@ def _find_label_above(
     shared = set(get_boxes(above.holder)[:3]).intersection(get_boxes(line.holder)[:4])
     is_pair = above.holder.tag == "dt" or any(len(box) <= 3 for box in shared)
     return above.text + " " if is_pair or above.text.endswith(":") else ""
+
+
+def _find_unit(gaps: Sequence[str], place: int, role: Role) -> str | None:
+    """Find the unit that an amount is for. "Now £12/kg" has one, though its role is another."""
+    is_last = place + 2 == len(gaps)
+    is_own = role is Role.UNIT or is_last or gaps[place + 1].lstrip().startswith("/")
+    return unit_around(gaps[place] * (role is Role.UNIT), gaps[place + 1]) if is_own else None
 
 
 def _find_unit_below(lines: Sequence[Line], index: int) -> str:

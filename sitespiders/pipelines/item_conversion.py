@@ -90,6 +90,7 @@ def _fill_prices(offer: Offer, fields: ItemAdapter, default_currency: str | None
     if (price := read_price(_first(fields, "price"), None, stated)) is None:
         return
     offer.price, offer.currency = price.amount, price.currency
+    offer.price_per = _text(fields, "price_per") or price.per
     regular = read_price(_first(fields, "regular_price"), None, price.currency)
     if regular and regular.currency == price.currency:
         offer.regular_price = regular.amount

@@ -2,7 +2,7 @@
 
 import html
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache, lru_cache
 
@@ -18,6 +18,7 @@ from sitespiders.prices.amounts import (
 )
 from sitespiders.prices.currencies import currency_of_sign, is_money, known_sign
 from sitespiders.prices.locales import conventions
+from sitespiders.prices.price_units import unit_around
 from sitespiders.prices.roles import Role, roles_between
 
 MAX_TEXT_LENGTH = 2_000
@@ -32,6 +33,8 @@ _PREFERENCE = {Role.CURRENT: 0, None: 1, Role.BEFORE_TAX: 2, Role.FORMER: 3}
 class Price:
     amount: Decimal
     currency: str | None
+    # Such as "kg", where the text says that the amount is for that unit.
+    per: str | None = field(default=None, repr=False, compare=False)
 
 
 def parse_price(text: str, locale: str | None = None) -> Price | None:
@@ -55,7 +58,9 @@ def read_price(text: str, locale: str | None = None, currency: str | None = None
         amount = decimal_of(simple[2], local, meaning[0], has_sign=meaning[1])
         return Price(amount, meaning[0]) if 0 < amount < MAX_AMOUNT else None
     best = _amount_to_pay(text, find_amounts(text, local, currency))
-    return Price(best.value, best.currency) if best and 0 < best.value < MAX_AMOUNT else None
+    if not best or not 0 < best.value < MAX_AMOUNT:
+        return None
+    return Price(best.value, best.currency, unit_around(text[: best.start], text[best.end :]))
 
 
 def machine_amount(value: object) -> Decimal | None:

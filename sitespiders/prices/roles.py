@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from sitespiders.vocabulary import any_of, lower, phrases_to_regex, regex, table, words
+from sitespiders.prices.price_units import PRICED_UNITS
+from sitespiders.vocabulary import any_of, lower, phrases_to_regex, regex, words
+from sitespiders.vocabulary.units import spellings
 
 
 class Role(StrEnum):
@@ -22,8 +24,8 @@ class Role(StrEnum):
 
 
 _USUALLY_AFTER = frozenset({Role.BEFORE_TAX, Role.UNIT, Role.INSTALMENT, Role.CURRENT})
-# The keys of the vocabulary's `units` that a unit price can be for.
-_PRICED_UNITS = ("g", "kg", "oz", "lb", "ml", "cl", "dl", "l", "floz", "m", "ft")
+# Beside a price a unit is short. CLDR's long forms would only slow the patterns' compiling.
+MAX_UNIT_LENGTH = 10
 # How far from its amount a label is looked for, in characters.
 LABEL_LENGTH = 48
 
@@ -69,8 +71,8 @@ def _role_of(label: re.Match[str] | None) -> Role | None:
 
 @cache
 def _measure() -> str:
-    units = (spelling for key in _PRICED_UNITS for spelling in table("units")[key])
-    return phrases_to_regex(words("measure").union(units))
+    units = (word for key in PRICED_UNITS for word in spellings()[key])
+    return phrases_to_regex(words("measure").union(w for w in units if len(w) <= MAX_UNIT_LENGTH))
 
 
 @cache

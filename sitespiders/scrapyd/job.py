@@ -45,7 +45,8 @@ OUTCOME_FILE = "outcome.json"
 DISPATCH_PREFIX = "dispatch-"
 
 _HEARTBEAT_SECONDS = 1
-_TWIN_KEY = "#twin"
+# The parts of an identity that feeds leave out, by their keys in offers.jl.
+_IDENTITY_KEYS = {"#twin": "twin", "#inferred": "is_condition_inferred"}
 
 
 class JobState(StrEnum):
@@ -87,15 +88,16 @@ class JobOutcome:
 
 def offer_to_line(offer: Offer, with_identity: bool) -> bytes:
     """Write a line of offers.jl. History needs the part of an identity that feeds leave out."""
-    twin = {_TWIN_KEY: offer.twin} if with_identity and offer.twin else {}
-    line = json.dumps(offer_to_record(offer) | twin, ensure_ascii=False)
+    parts = {key: part for key, name in _IDENTITY_KEYS.items() if (part := getattr(offer, name))}
+    line = json.dumps(offer_to_record(offer) | (parts if with_identity else {}), ensure_ascii=False)
     return line.encode(errors="backslashreplace") + b"\n"
 
 
 def offer_from_line(line: bytes) -> Offer:
     record = dict(json.loads(line))
     fields = {name: record.pop(name) for name in FIELDS if name in record}
-    fields |= {"twin": record.pop(_TWIN_KEY, ""), "extra": record}
+    fields |= {name: record.pop(key) for key, name in _IDENTITY_KEYS.items() if key in record}
+    fields["extra"] = record
     offer: Offer = _validator(Offer).validate_python(fields)
     return offer
 

@@ -16,6 +16,7 @@ from sitespiders.vocabulary.notation import fold, lower, phrases_to_regex
 __all__ = [
     "any_of",
     "fold",
+    "folded_regex",
     "folded_words",
     "load",
     "lower",
@@ -59,6 +60,12 @@ def table(concept: str) -> dict[str, list[str]]:
 def regex(*concepts: str) -> str:
     """Return a regex without groups, to build a larger one from. See `pattern`."""
     return phrases_to_regex(words(*concepts))
+
+
+@cache
+def folded_regex(*concepts: str) -> str:
+    """Return `regex`, for text that has been through `fold`."""
+    return phrases_to_regex(folded_words(*concepts))
 
 
 @cache

@@ -7,6 +7,10 @@ saving: [توفير]
 shipping: [رسوم (الشحن|التوصيل)]
 free: [مجان*]
 
+# Quantities
+units:
+  piece: [قطعة, قطع, حبة]
+
 # Product pages
 add_to_cart: [(أضف|اضف|إضافة) (إلى|الى) (السلة|العربة|سلة|عربة), أضف (للسلة|للعربة)]
 buy: [(اشتر|اشتري) الآن]
@@ -39,4 +43,7 @@ bot_wall: [لست (روبوت*|برنامج روبوت)]
 in_stock: [متوفر*]
 out_of_stock: [غير متوفر*, نفد(ت)]
 condition_new: [جديد*]
-condition_used: [مستعمل*]
+condition_used: [مستعمل*, علبة مفتوحة]
+condition_refurbished: [مجدد(ة)]
+not_a_condition: [غير مستعمل*]
+condition_lookalike: [مجدد(ة)]

@@ -9,6 +9,12 @@ free: [безплатн*]
 tax: [ддс]
 including: [с]
 excluding: [без]
+per: [за]
+
+# Quantities
+each_of: [по]
+units:
+  piece: [бр, броя]
 
 # Product pages
 add_to_cart: [добави в (количката|кошницата)]
@@ -42,4 +48,5 @@ bot_wall: [не сте робот]
 in_stock: [в наличност]
 out_of_stock: [изчерпан*, не е наличен, няма наличност]
 condition_new: [нов(а|о|)]
-condition_used: [употребяван*, втора ръка, като нов(а|о|)]
+condition_used: [употребяван*, втора ръка, като нов(а|о|), разопакован(а|о|)]
+condition_refurbished: [реновиран(а|о|), рефабрикуван(а|о|)]

@@ -19,6 +19,11 @@ including: [s]
 excluding: [bez]
 other_amount: [nad]
 
+# Quantities
+each_of: [po]
+units:
+  piece: [ks, kus(y|ů)]
+
 # Product pages
 add_to_cart: [(*) do košík*]
 buy: [koupit]
@@ -61,5 +66,8 @@ pre_order: [předobjedn*]
 back_order: [na objednávku]
 discontinued: [prodej (skončil|ukončen)]
 condition_new: [nov(ý|é)]
-condition_used: [použit*, jako nov(ý|é)]
+condition_used: [jako nov(ý|é), použit(ý|á|é|o), rozbalen(o|ý|á|é), zánovní, bazar(ový|ové|)]
 condition_refurbished: [repasovan*]
+not_a_condition: [použit(ý|á|é|o) (pro|k|na)]
+condition_lookalike: [bazar]
+condition_by_model_only: [bazar]

@@ -19,6 +19,10 @@ other_amount_after: [pant]
 # Product titles
 filler: [og, til]
 
+# Quantities
+units:
+  piece: [stk, styk]
+
 # Product pages
 add_to_cart: [læg i (kurv*|indkøbskurv*), tilføj til kurv*]
 buy: [køb (nu) <end>]
@@ -61,4 +65,6 @@ out_of_stock: [udsolgt, (ikke|ej) (i|på) lager, (ikke|ej) (længere) tilgængel
 pre_order: [forudbestil*]
 back_order: [restordre]
 condition_new: [ny]
-condition_used: [brugt*, som ny]
+condition_used: [som ny, brugt(e), demo(vare|model)]
+condition_refurbished: [renoveret, istandsat]
+not_a_condition: [brugt til, aldrig brugt]

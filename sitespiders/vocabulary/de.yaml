@@ -161,15 +161,14 @@ no_part_number: [nicht zutreffend]
 
 # Quantities
 units:
-  g: [gramm]
-  kg: [kilogramm]
-  l: [liter]
-  in: [zoll]
   piece: [er( |-|)pack, er( |-)set, stück, stueck, stk, kapseln, tabletten, beutel, rollen, dosen,
     flaschen]
+  m2: [qm]
 pack_of: [(pack|set|box) mit]
 each: [je, <number>er pack]
 durable_goods: [bis zu, wasserkocher, waschmaschine, "*trockner", müllbeutel]
+not_units: [uns, unser]
+each_of: [à, je, zu]
 
 # Spreadsheets
 spreadsheet_true: [wahr]
@@ -232,6 +231,11 @@ discontinued: [nicht mehr (im sortiment|hergestellt)]
 stock_label: [(lager)bestand]
 answer_no: [nein]
 condition_new: [neu(ware)]
-condition_used: [gebraucht*, wie neu, b-ware]
+condition_used: [wie neu, b-ware, gebraucht(e|er|es|ware|gerät|artikel|),
+  vorführ(gerät|modell|ware), ausstellungsstück, (kunden|versand)(retoure|rückläufer),
+  geöffnete (ovp|verpackung)]
 condition_refurbished: [(general)überholt*, wiederaufbereitet*]
-condition_damaged: [defekt*, beschädigt*]
+condition_damaged: [defekt*, beschädigt*, für bastler]
+not_a_condition: [(nicht|nie) gebraucht, gebraucht (für|werden|wird)]
+condition_lookalike: [wie neu, beschädigt*, defekt*, überholt*, für bastler]
+condition_by_model_only: [beschädigt*, für bastler]

@@ -9,6 +9,12 @@ shipping: [μεταφορικά]
 free: [δωρεάν]
 tax: [φπα]
 before_tax: [χωρίς φπα]
+per: [ανά, το]
+
+# Quantities
+units:
+  piece: [τεμ, τμχ, τεμάχια]
+  g: [γραμ]
 
 # Product pages
 add_to_cart: [(προσθήκη) στο καλάθι]
@@ -42,4 +48,5 @@ bot_wall: [δεν (είστε|είμαι) ρομπότ]
 in_stock: [διαθέσιμο]
 out_of_stock: [εξαντλ*, μη διαθέσιμο]
 condition_new: [καινούρ(γ)ι(ο|α)]
-condition_used: [μεταχειρισμέν*, σαν καινούρ(γ)ι(ο|α)]
+condition_used: [μεταχειρισμέν*, σαν καινούρ(γ)ι(ο|α), εκθεσιακό]
+condition_refurbished: [ανακατασκευασμέν*]

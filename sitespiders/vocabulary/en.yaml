@@ -61,7 +61,7 @@ per_after: [a, an]
 per_period: []
 
 # What a unit price may be for, besides the weights, volumes and lengths under units.
-measure: [m2, m², sq. *, count, ct, wash, sheet, serving, min, minute, dose, load, tablet, capsule]
+measure: [sq. *, count, ct, wash, sheet, serving, min, minute, dose, load, tablet, capsule]
 
 # Labels one payment of several.
 instalment: [<number> (x|×), (payment|instalment|installment)(s), monthly, financ*, emi, per month,
@@ -418,37 +418,43 @@ no_part_number: [none, null, unknown, does not apply, not applicable]
 # Quantities
 
 # What follows a number in a title, in plain words and brackets only. A piece is anything counted.
+# CLDR's words for every language are known already (cldr_units.json): list only what shops add.
 units:
-  mg: [mg]
-  g: [g, gr(s), gm(s), gram(s)]
-  kg: [kg(s), kilo(s), kilogram(s), kilogramme(s)]
-  oz: [oz, ounce(s)]
-  lb: [lb(s), pound(s)]
-  ml: [ml, millilit(re|er)(s)]
-  cl: [cl]
-  dl: [dl]
-  l: [l, lt, ltr, lit(re|er)(s)]
-  floz: [fl(.)( )oz, fluid ounce(s)]
-  mb: [mb]
-  gb: [gb, gig]
-  tb: [tb]
-  mm: [mm]
-  cm: [cm]
-  m: [m, met(re|er)(s)]
-  in: ['"', "''", ”, ″, in, inch(es)]
-  ft: [ft, feet, foot]
+  mg: []
+  g: [gr(s), gm(s)]
+  kg: [kg(s), kilo(s)]
+  oz: []
+  lb: []
+  ml: []
+  cl: []
+  dl: []
+  l: [lt, ltr]
+  floz: [fl(.)( )oz]
+  pint: []
+  qt: [qts]
+  gal: [gals]
+  mb: []
+  gb: [gig]
+  tb: []
+  mm: []
+  cm: []
+  m: []
+  in: ['"', "''", ”, ″]
+  ft: []
+  m2: [sqm, sq(.)( )m]
+  sqft: [sq(.)( )ft]
   cuft: [cuft]
-  w: [w, watt(s)]
-  v: [v, volt(s)]
+  w: []
+  v: []
   mah: [mah]
   ah: [ah]
-  hz: [hz]
-  mhz: [mhz]
-  ghz: [ghz]
-  mp: [mp, megapixel(s)]
+  hz: []
+  mhz: []
+  ghz: []
+  mp: []
   percent: ["%"]
-  piece: [pack(s), pk, pck, pc(s), piece(s), ct, count, can(s), capsules, caps, pods, tablets,
-    tabs, bags, teabags, sachets, rolls, bottles]
+  piece: [pack(s), pk, pck, pc(s), piece(s), ct, count, can(s), capsules, caps, pods, tablets, tabs,
+    bags, teabags, sachets, rolls, bottles, pouches, pots, jars, tins, cartons, bars]
 
 # Stands before the number of pieces.
 pack_of: [(pack|packet|set|box|case|lot) of]
@@ -469,11 +475,40 @@ without_nutrient: [(protein|fat|sugar) free]
 durable_goods: [up to, max, capacity, load, mixer, kettle, fryer, cooker, oven, microwave, fridge,
   freezer, refrigerator, washing machine, washer, dryer, blender, vacuum, backpack, rucksack,
   suitcase, mug, flask, tumbler, scale(s), laptop, notebook, mouse, water bottle, bin, trash,
-  garbage, pan, saucepan, casserole, bucket, tank, dumbbell(s)]
+  garbage, pan, saucepan, casserole, bucket, tank, dumbbell(s), (instant|crock|stock) pot, stockpot,
+  dutch oven, aquarium, cooler, bowl, humidifier, compressor, sprayer, heater,
+  (storage|zipper|sandwich) (bag|bin|box|container)(s)]
 
 # Beside these, 8G is gigabytes and not grams.
 electronics: [rtx*, gtx*, geforce*, radeon*, graphic(s) card*, ryzen*, ssd*, microsd*, wi-fi*,
   router*, ram, lte, (g)ddr<number>*]
+
+# CLDR has these for a unit, but after a number in a title they mostly mean something else.
+not_units: [pt, t, pol, cal, inc, inca, cala, cale, colla, collas, toll, once, libre, font, oat,
+  vat, wat, met, lit, gam, pao]
+
+# These are bytes in French or Finnish and everyday words elsewhere, so they count only after a
+# number that is a usual capacity.
+capacity_lookalikes: [to, go, mo, gt, tt, mt]
+
+# Shows that a title is about something that stores data.
+storage: [ssd*, hdd, nvme, hard (disk|drive), micro-sd*, sd(hc|xc), nas, ram, cache, <number> gb]
+
+# Stands before a number that is a version or starts a range: "USB 3 to HDMI".
+version_label: [usb, sata, pcie, pci-e, thunderbolt, hdmi, type, gen, mode, level, cat, ps, m,
+  age(s), size(s), from, up]
+
+# In their titles, "to" joins two things.
+adapters: [adapt(e|o)r(s), convert(e|o)r(s), cable(s), splitter(s), switch, lead, hub]
+
+# In a script without spaces, a character that may follow a unit and leave it one.
+after_unit: []
+
+# Stands for the number in "half gallon".
+half: [half]
+
+# Joins a number of pieces to the amount in each: "4 pots of 125 g".
+each_of: [of]
 
 # Spreadsheets
 
@@ -670,10 +705,33 @@ answer_no: [no]
 condition_new: [new(condition), unused]
 
 # The item has had an owner, or its box has been opened.
-condition_used: [used(condition), pre-(owned|loved), second-hand, open box, (like|as) new]
+condition_used: [used(condition), pre-(owned|loved), second-hand, (like|as) new, open(ed)-box,
+  box opened, ex-(display|demo), b-stock, pre-used]
 
 # The item was used, and has been restored.
-condition_refurbished: [refurb*, renewed, recondition*, remanufactured]
+condition_refurbished: [renewed, remanufactured, recertified, refurb(ished|ed|),
+  reconditioned]
 
 # The item is broken.
-condition_damaged: [damaged(condition), for parts, defect*]
+condition_damaged: [damaged(condition), for parts, defect(ive), faulty, spares (or|and|&) repair(s)]
+
+# Holds a word of the conditions above, and says nothing of the item's own.
+not_a_condition: [used (for|in|with|by|to|as|on|at|when|while|under|during|indoor*|outdoor*),
+  (be|is|are|being|been|when|not|never|most|often|also|best|multi|widely|commonly|frequently|mainly|easily) used,
+  used-(look|optik|effect|wash*|waschung), the used,
+  used (oil|cooking|coffee|capsule*|needle*|napp*|diaper*|tea),
+  (not|non|never|no) (refurbished|renewed|reconditioned|damaged),
+  (any|every|all|special|formal|multi|the|that) occasion,
+  occasion-(wear|dress*|card*|hat*|shoe*|suit*|outfit*|bag*),
+  (sweep*|with|a|no|silent|red|luminous) second-hand,
+  (looks|look|feels|shine|shines|clean) like new, renewed (formula|energy|design|edition),
+  damaged (hair|skin|nail*|screw*|bolt*|thread*|goods), open-box (spring|shel*|wrench|end|frame),
+  for parts (cleaning|washer*|storage|and tools), (no|not) open-box,
+  open-box (store|shop|outlet|returns)]
+
+# Phrases of those conditions that titles also use in another sense. In a title they count where
+# they are set apart or at an end, or beside a model number.
+condition_lookalike: [renewed, (like|as) new, second-hand, damaged, defect(ive), faulty]
+
+# Of those, the ones that being at an end of the title is not enough for.
+condition_by_model_only: [damaged, defect(ive), faulty]

@@ -8,6 +8,10 @@ shipping: [saatekulu]
 free: [tasuta]
 before_tax: [km-ta]
 
+# Quantities
+units:
+  piece: [tk]
+
 # Product pages
 add_to_cart: [lisa (ostu)korvi]
 buy: [osta (kohe) <end>]
@@ -41,3 +45,5 @@ in_stock: [laos olemas, on laos, saadaval]
 out_of_stock: [(pole|ei ole) (*) (saadaval|laos), läbi müüdud, laost otsas]
 condition_new: [uus]
 condition_used: [kasutatud, nagu uus]
+condition_refurbished: [taastatud]
+condition_lookalike: [taastatud]

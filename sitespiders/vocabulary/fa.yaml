@@ -7,6 +7,10 @@ saving: [سود شما]
 shipping: [هزینه ارسال]
 free: [رایگان]
 
+# Quantities
+units:
+  piece: [عدد, عددی]
+
 # Product pages
 add_to_cart: [افزودن به سبد]
 buy: [خرید <end>]
@@ -40,3 +44,4 @@ in_stock: [موجود (است|در انبار)]
 out_of_stock: [ناموجود]
 condition_new: [نو]
 condition_used: [دست دوم, کارکرده, در حد نو]
+condition_refurbished: [بازسازی شده]

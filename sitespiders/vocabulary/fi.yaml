@@ -14,6 +14,11 @@ tax: [alv]
 before_tax: [veroton]
 before_tax_after: [alv. 0]
 
+# Quantities
+storage: [kiintolevy*, muisti*, <number> gt]
+units:
+  piece: [kpl]
+
 # Product pages
 add_to_cart: [lisää (ostos)koriin]
 buy: [osta (nyt) <end>]
@@ -52,4 +57,5 @@ bot_wall: [(et|en) ole robotti]
 in_stock: [varastossa]
 out_of_stock: [loppuunmyyty, (varasto) loppu, ei (varastossa|saatavilla)]
 condition_new: [uusi]
-condition_used: [käytetty, kuin uusi]
+condition_used: [käytetty, kuin uusi, käytetyt, avattu pakkaus]
+condition_refurbished: [kunnostettu, tehdashuollettu]

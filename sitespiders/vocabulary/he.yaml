@@ -7,6 +7,10 @@ saving: [חיסכון]
 shipping: [משלוח]
 free: [חינם]
 
+# Quantities
+units:
+  piece: ["יח'", יחידות]
+
 # Product pages
 add_to_cart: [הוס* (לסל|לעגלה)]
 buy: [(קנה|קנו) עכשיו]
@@ -40,3 +44,5 @@ in_stock: [במלאי]
 out_of_stock: [אזל*, (אינו|לא|חסר) במלאי]
 condition_new: [חדש(ה)]
 condition_used: [משומש(ת), יד שנייה, כמו חדש(ה)]
+condition_refurbished: [מחודש(ת)]
+condition_lookalike: [מחודש(ת)]

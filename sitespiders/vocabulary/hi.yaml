@@ -27,10 +27,7 @@ accessories:
 
 # Quantities
 units:
-  g: [ग्राम]
   kg: [किलो(ग्राम), किग्रा]
-  ml: [मिलीलीटर]
-  l: [लीटर]
   piece: [पीस]
 
 # Product pages
@@ -50,3 +47,7 @@ out_of_stock: [स्टॉक में (उपलब्ध) नहीं, स�
 pre_order: [प्री-ऑर्डर]
 condition_new: [नया, नई]
 condition_used: [पुराना, इस्तेमाल किया, सेकंड हैंड]
+condition_refurbished: [नवीनीकृत, रीफर्बिश्ड]
+not_a_condition: [पुराना नहीं]
+condition_lookalike: [पुराना]
+condition_by_model_only: [पुराना]

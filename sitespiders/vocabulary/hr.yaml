@@ -8,6 +8,12 @@ shipping: [dostava]
 free: [besplatn*]
 tax: [pdv]
 excluding: [bez]
+per: [po]
+
+# Quantities
+each_of: [po]
+units:
+  piece: [kom, komada]
 
 # Product pages
 add_to_cart: [(dodaj) u košaric*]
@@ -41,4 +47,6 @@ bot_wall: [niste robot]
 in_stock: [na (stanju|zalihi)]
 out_of_stock: [nema na (stanju|zalihi), rasprodano, nije dostupn*]
 condition_new: [nov(o|a|i)]
-condition_used: [rabljen*, kao nov(o|a|i)]
+condition_used: [kao nov(o|a|i), rabljen(a|o|i|), polovn(i|a|o)]
+condition_refurbished: [obnovljen(a|o|i|)]
+condition_lookalike: [obnovljen(a|o|i|)]

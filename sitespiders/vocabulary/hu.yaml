@@ -12,6 +12,10 @@ free: [ingyenes]
 tax: [áfa]
 before_tax: [nettó]
 
+# Quantities
+units:
+  piece: [darab(os), db-os]
+
 # Product pages
 add_to_cart: [kosárba]
 buy: [megveszem]
@@ -49,4 +53,6 @@ bot_wall: [nem (vagy|vagyok) robot]
 in_stock: [raktáron, készleten]
 out_of_stock: [elfogyott, nincs (raktáron|készleten), nem (elérhető|rendelhető|kapható)]
 condition_new: [új]
-condition_used: [használt, mint az új]
+condition_used: [használt, mint az új, bontott]
+condition_refurbished: [felújított]
+condition_lookalike: [bontott]

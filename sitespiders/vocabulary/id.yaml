@@ -7,6 +7,11 @@ saving: [hemat]
 shipping: [ongkir, ongkos kirim]
 free: [gratis]
 
+# Quantities
+not_units: [unsur]
+units:
+  piece: [buah, bungkus]
+
 # Product pages
 add_to_cart: [(tambah|masukkan|tambahkan) (ke) keranjang]
 buy: [beli]
@@ -40,3 +45,6 @@ in_stock: [tersedia]
 out_of_stock: [stok habis, tidak tersedia]
 condition_new: [baru]
 condition_used: [bekas, seperti baru]
+condition_refurbished: [rekondisi]
+not_a_condition: [bekas (jerawat|luka), bukan bekas]
+condition_lookalike: [bekas]

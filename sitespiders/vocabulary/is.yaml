@@ -29,7 +29,6 @@ accessories:
 
 # Quantities
 units:
-  l: [lítr(i|ar)]
   piece: [stk, stykki]
 
 # Product pages
@@ -49,3 +48,4 @@ pre_order: [forsala, forpöntun]
 back_order: [sérpöntun]
 condition_new: [nýtt, nýr]
 condition_used: [notað(ur), notuð, eins og (nýtt|nýr)]
+condition_refurbished: [uppger(ður|ð|t)]

@@ -31,7 +31,8 @@ accessories:
 
 # Quantities
 units:
-  piece: [個, 本]
+  piece: [個, 本, 袋, 缶, 枚]
+after_unit: [入, 缶, 袋, セ, パ]
 
 # Product pages
 add_to_cart: [カートに(入れる|追加), (買い物)かごに(入れる|追加)]
@@ -75,5 +76,7 @@ pre_order: [予約(受付|販売|商品)]
 back_order: [(お)取(り)寄せ]
 discontinued: [販売終了, 生産終了]
 condition_new: [新品]
-condition_used: [中古, 新品同様]
-condition_refurbished: [整備済]
+condition_used: [中古, 新品同様, 開封品, 開封済, 展示品]
+condition_refurbished: [整備済, 再生品, リファービッシュ]
+condition_damaged: [ジャンク品]
+not_a_condition: [未開封品, 中古ではありません]

@@ -9,6 +9,11 @@ shipping: [pristatymas]
 free: [nemokam*]
 tax: [pvm]
 excluding: [be]
+per: [už]
+
+# Quantities
+units:
+  piece: [vnt]
 
 # Product pages
 add_to_cart: [į krepšelį]
@@ -43,3 +48,5 @@ in_stock: [(yra|turime) sandėlyje]
 out_of_stock: [išparduota, nėra sandėlyje, neturime]
 condition_new: [nauja(s)]
 condition_used: [naudota(s), kaip nauja(s)]
+condition_refurbished: [atnaujinta(s)]
+condition_lookalike: [atnaujinta(s)]

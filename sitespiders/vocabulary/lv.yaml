@@ -8,6 +8,11 @@ shipping: [piegāde]
 free: [bezmaksas, bez maksas]
 tax: [pvn]
 excluding: [bez]
+per: [par]
+
+# Quantities
+units:
+  piece: [gab]
 
 # Product pages
 add_to_cart: [(ielikt|pievienot) groz*]
@@ -42,3 +47,5 @@ in_stock: [noliktavā, ir pieejams]
 out_of_stock: [nav (pieejam*|noliktavā), izpārdots]
 condition_new: [jaun(s|a)]
 condition_used: [lietot(s|a), kā jaun(s|a)]
+condition_refurbished: [atjaunot(s|a)]
+condition_lookalike: [atjaunot(s|a)]

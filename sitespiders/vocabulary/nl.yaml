@@ -56,8 +56,10 @@ size_label: [maat]
 
 # Quantities
 units:
-  piece: [stuks]
+  piece: [stuks, flessen, blikjes, zakjes]
 pack_of: [(set|box) van]
+not_units: [ons]
+each_of: [van]
 
 # Spreadsheets
 spreadsheet_true: [waar]
@@ -110,4 +112,8 @@ discontinued: [uit (het) assortiment]
 stock_label: [voorraad]
 answer_no: [nee]
 condition_new: [nieuw(e)]
-condition_used: [gebruikt*, tweedehands, (zo goed) als nieuw]
+condition_used: [tweedehands, (zo goed) als nieuw, gebruikt(e), 2e-hands, tweede-kans(je),
+  open doos, showmodel]
+condition_refurbished: [gereviseerd(e)]
+not_a_condition: [gebruikt (voor|in|met|als|worden|door),
+  (niet|nooit|veel|worden|wordt) gebruikt(e)]

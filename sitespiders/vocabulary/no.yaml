@@ -22,6 +22,10 @@ colours:
   black: [svart]
 filler: [og, til]
 
+# Quantities
+units:
+  piece: [stk]
+
 # Product pages
 add_to_cart: [legg i handle*]
 buy: [kjøp (nå) <end>]
@@ -64,4 +68,6 @@ out_of_stock: [utsolgt, ikke (i|på) lager, ikke (lenger) tilgjengelig*]
 back_order: [restordre]
 discontinued: [utgått]
 condition_new: [ny]
-condition_used: [brukt*, som ny]
+condition_used: [som ny, brukt(e), demovare]
+condition_refurbished: [renovert]
+not_a_condition: [brukt til, aldri brukt]

@@ -35,8 +35,11 @@ MAX_GAP = 40
 
 
 def lower(text: str) -> str:
-    """Put text in the form that the patterns match, keeping every character in its place."""
-    return text.replace("İ", "i").lower().replace("’", "'")
+    """Put text in the form that the patterns match, keeping every character in its place.
+
+    Turkish writes ı in capitals as I, and i as İ, so all four become i.
+    """
+    return text.replace("İ", "i").lower().replace("ı", "i").replace("’", "'")
 
 
 def fold(text: str) -> str:

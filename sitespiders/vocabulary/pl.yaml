@@ -34,8 +34,9 @@ filler: [do, na]
 
 # Quantities
 units:
-  l: [litr(y|a|ów|)]
-  piece: [szt, sztuk]
+  piece: [szt, sztuk, sztuki, torebek, saszetek]
+not_units: [wata]
+each_of: [po]
 
 # Product pages
 add_to_cart: [(dodaj) do koszyka]
@@ -80,5 +81,6 @@ pre_order: [przedsprzeda*]
 back_order: [na zamówienie]
 discontinued: [wycofany]
 condition_new: [now(y|a)]
-condition_used: [używan*, jak now(y|a)]
+condition_used: [jak now(y|a), używan(y|a|e), powystawow(y|a|e), poleasingow(y|a|e)]
 condition_refurbished: [odnowion*]
+not_a_condition: [używan(y|a|e) (do|w|przez), nie używan(y|a|e)]

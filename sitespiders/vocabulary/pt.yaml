@@ -73,12 +73,9 @@ size_label: [tamanho]
 
 # Quantities
 units:
-  g: [gramas]
   kg: [quilo]
-  l: [litro(s)]
-  m: [metro(s)]
-  in: [polegadas]
-  piece: [unidades, cápsulas]
+  piece: [unidades, cápsulas, unid, garrafas, latas, peças]
+each_of: [de]
 
 # Product pages
 add_to_cart: [adicionar (ao|à)]
@@ -127,5 +124,6 @@ pre_order: [pré-venda]
 back_order: [sob encomenda]
 discontinued: [descontinuado]
 condition_new: [nov(o|a)]
-condition_used: [usad(o|a)(s), como nov(o|a), seminov(o|a)]
+condition_used: [usad(o|a)(s), como nov(o|a), seminov(o|a), caixa aberta, segunda mão]
 condition_refurbished: [recondicionad*]
+not_a_condition: [usad(o|a)(s) (para|em|por|com|no|na), (não|nunca) usad(o|a)(s)]

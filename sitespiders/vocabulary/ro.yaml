@@ -11,9 +11,15 @@ free: [gratuit*]
 tax: [tva]
 before_tax: [fără tva]
 before_tax_after: [fără tva]
+per: [pe]
 
 # Product titles
 filler: [și]
+
+# Quantities
+not_units: [liber]
+units:
+  piece: [buc, bucăți]
 
 # Product pages
 add_to_cart: [adaug(a|ă) (î|i)n co*]
@@ -47,4 +53,6 @@ bot_wall: [nu (ești|sunteți) (un) robot]
 in_stock: [(în|in) stoc]
 out_of_stock: [(stoc) epuizat*, indisponibil*, nu (este|e) (în|in) stoc, lipsă stoc]
 condition_new: [nou(ă)]
-condition_used: [folosit(ă), ca nou(ă)]
+condition_used: [folosit(ă), ca nou(ă), resigilat(ă)]
+condition_refurbished: [recondiționat(ă), reconditionat(a)]
+not_a_condition: [folosit(ă) (pentru|la|în)]

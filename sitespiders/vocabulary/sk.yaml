@@ -13,6 +13,12 @@ tax: [dph]
 including: [s]
 excluding: [bez]
 other_amount: [nad]
+per: [za]
+
+# Quantities
+each_of: [po]
+units:
+  piece: [ks, kus(y|ov)]
 
 # Product pages
 add_to_cart: [(*) do košík*]
@@ -53,5 +59,5 @@ in_stock: [skladom, na sklade]
 out_of_stock: [vypredané, nie je (skladom|na sklade), nedostupn*, nie je možné (*) (kúpiť|objednať)]
 back_order: [na objednávku]
 condition_new: [nov(ý|é)]
-condition_used: [použit*, ako nov(ý|é)]
+condition_used: [ako nov(ý|é), použit(ý|á|é), rozbalen(ý|á|é), zánovn(ý|á|é)]
 condition_refurbished: [repasovan*]

@@ -8,6 +8,11 @@ shipping: [dostava]
 free: [brezplačn*]
 tax: [ddv]
 excluding: [brez]
+per: [na]
+
+# Quantities
+units:
+  piece: [kos(ov)]
 
 # Product pages
 add_to_cart: [(dodaj) v košaric*]
@@ -41,4 +46,5 @@ bot_wall: [niste robot]
 in_stock: [na zalogi]
 out_of_stock: [ni na zalogi, razprodano]
 condition_new: [nov(o|a)]
-condition_used: [rabljen*, kot nov(o|a)]
+condition_used: [kot nov(o|a), rabljen(a|o|i|), odprta embalaža]
+condition_refurbished: [obnovljen(a|o|i|)]

@@ -8,6 +8,11 @@ shipping: [dostava]
 free: [besplatn*]
 tax: [pdv]
 excluding: [bez]
+per: [po]
+
+# Quantities
+units:
+  piece: [kom, komada]
 
 # Product pages
 add_to_cart: [(dodaj) u korpu, (додај) у корпу]
@@ -41,4 +46,5 @@ bot_wall: [niste robot]
 in_stock: [na stanju]
 out_of_stock: [nema na stanju, rasprodato, nije dostupn*]
 condition_new: [nov(o|a|i)]
-condition_used: [polovn*, korišćen*, kao nov(o|a|i)]
+condition_used: [kao nov(o|a|i), polovn(i|a|o|e), korišćen(a|o|i|), половн(и|а|о)]
+condition_refurbished: [reparir(an|ana|ano)]

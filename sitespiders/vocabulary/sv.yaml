@@ -27,7 +27,7 @@ filler: [och]
 
 # Quantities
 units:
-  in: [tum]
+  piece: [st, styck]
 
 # Product pages
 add_to_cart: [lägg (till) i (varu*|kund*)]
@@ -73,4 +73,5 @@ pre_order: [förbeställ*]
 back_order: [beställningsvara]
 discontinued: [utgått]
 condition_new: [ny]
-condition_used: [begagnad*, som ny]
+condition_used: [begagnad*, som ny, demoex, öppnad förpackning]
+condition_refurbished: [rekonditionerad(e), renoverad(e)]

@@ -7,6 +7,10 @@ saving: [ประหยัด]
 shipping: [ค่า(จัด)ส่ง]
 free: [ฟรี]
 
+# Quantities
+units:
+  piece: [ชิ้น, ขวด, ซอง]
+
 # Product pages
 add_to_cart: [(เพิ่ม|หยิบ)(ใส่|ลง|ลงใน)(ตะกร้า|รถเข็น)]
 buy: [ซื้อเลย]
@@ -40,3 +44,4 @@ in_stock: [มีสินค้า]
 out_of_stock: [สินค้าหมด, ไม่มีสินค้า]
 condition_new: [ใหม่]
 condition_used: [มือสอง, เหมือนใหม่]
+condition_refurbished: [รีเฟอร์บิช]

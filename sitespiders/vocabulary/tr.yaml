@@ -25,7 +25,7 @@ accessories:
 
 # Quantities
 units:
-  piece: [adet]
+  piece: [adet, "'l(i|u) (paket)"]
 
 # Product pages
 add_to_cart: [sepete ekle]
@@ -64,4 +64,5 @@ in_stock: [stokta]
 out_of_stock: [tükendi, (stokta|stoklarımızda) (yok*|bulunm*)]
 pre_order: [ön sipariş*]
 condition_new: [yeni, sıfır]
-condition_used: [ikinci el, kullanılmış, (yeni|sıfır) gibi]
+condition_used: [ikinci el, kullanılmış, (yeni|sıfır) gibi, 2. el, teşhir ürünü, kutusu açık]
+condition_refurbished: [yenilenmiş]

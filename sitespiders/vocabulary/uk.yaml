@@ -8,6 +8,12 @@ shipping: [доставка]
 free: [безкоштовн*]
 tax: [пдв]
 excluding: [без]
+per: [за]
+
+# Quantities
+each_of: [по]
+units:
+  piece: [шт, штук(и), пакетиків]
 
 # Product pages
 add_to_cart: [(додати) (в кошик|у кошик|до кошика)]
@@ -49,4 +55,7 @@ in_stock: [в наявності]
 out_of_stock: [немає в наявності, закінчився, відсутній]
 back_order: [під замовлення]
 condition_new: [нов(ий|а|е)]
-condition_used: [вживан*, б/в, як нов(ий|а|е)]
+condition_used: [б/в, як нов(ий|а|е), вживан(ий|а|е|і), б/у, уцінка]
+condition_refurbished: [відновлен(ий|а|е)]
+not_a_condition: [не б/у, не б/в]
+condition_lookalike: [відновлен(ий|а|е)]

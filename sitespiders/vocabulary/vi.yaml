@@ -8,6 +8,11 @@ instalment: [trả góp]
 shipping: [phí vận chuyển]
 free: [miễn phí]
 
+# Quantities
+not_units: [von]
+units:
+  piece: [cái, gói, chai, hộp]
+
 # Product pages
 add_to_cart: [thêm vào giỏ]
 buy: [mua ngay]
@@ -40,4 +45,6 @@ bot_wall: [không phải (là) (người máy|robot)]
 in_stock: [còn hàng]
 out_of_stock: [hết hàng]
 condition_new: [mới]
-condition_used: [đã qua sử dụng, như mới]
+condition_used: [đã qua sử dụng, như mới, hàng cũ, cũ, hàng trưng bày]
+condition_refurbished: [tân trang]
+condition_lookalike: [cũ]

@@ -11,6 +11,14 @@ member_price: [会员(价), 會員(價)]
 shipping: [运费]
 free: [包邮]
 before_tax: [未稅]
+per: [每]
+
+# Quantities
+after_unit: [装, 裝, 入, 瓶, 袋, 罐, 盒]
+units:
+  piece: [个, 件, 瓶, 罐, 包, 盒]
+  g: [公克]
+  kg: [公斤]
 
 # Product pages
 add_to_cart: [加入(购物车|購物車)]
@@ -52,5 +60,6 @@ out_of_stock: [缺(货|貨), 无货, 無貨, 没(有)货, 售罄, 售完, 已下
 pre_order: [预售, 預購]
 discontinued: [停产]
 condition_new: [全新]
-condition_used: [二手, (几乎|幾乎|近)全新]
+condition_used: [二手, (几乎|幾乎|近)全新, 拆封, 福利品]
 condition_refurbished: [翻新]
+not_a_condition: [(未|不)拆封, 非(二手|翻新), 二手烟, 翻新(漆|剂|膏)]

@@ -52,6 +52,8 @@ class Offer(OfferBase):
     tax_added: Amount | None
     repaired: bool | None
     doubt: str | None
+    price_per: str | None
+    """Such as `kg`, where the price is for that unit and not for one piece."""
     variant: str | None
 
 

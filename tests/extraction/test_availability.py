@@ -16,10 +16,10 @@ STOCK = {
 }
 CONDITIONS = {
     "new": "https://schema.org/NewCondition|newcondition|Uusi|Brand new|Neu|Neuf",
-    "used": "UsedCondition|Used - Like New|Pre-owned|Gebraucht|Comme neuf",
+    "used": "UsedCondition|Used - Like New|Pre-owned|KULLANILMIŞ|İKİNCİ EL|Gebraucht|Comme neuf",
     "refurbished": "http://schema.org/RefurbishedCondition|Renewed|Reconditionné",
     "damaged": "DamagedCondition|For parts",
-    None: "|Newton",
+    None: "|Newton|Never used",
 }
 
 

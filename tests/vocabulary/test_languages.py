@@ -1,8 +1,10 @@
 """The shipped language files: what each lacks, and that none spoils another's words."""
 
+import json
 import re
 from collections import defaultdict
 from decimal import Decimal
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from scrapy.http import HtmlResponse
 from sitespiders import read_product, vocabulary
 from sitespiders.extraction.availability import parse_availability, parse_condition
 from sitespiders.prices.roles import Role, role_before
+from sitespiders.vocabulary import units
 
 LANGUAGES = vocabulary.load().languages
 GUIDE = Path(__file__).parents[2] / "docs" / "languages.md"
@@ -94,11 +97,25 @@ def test_a_phrase_keeps_its_meaning_among_all_the_languages(language):
 def test_a_word_of_a_title_has_one_meaning_and_no_wildcard(concepts):
     meanings = defaultdict(set)
     for concept in concepts:
-        for key, spellings in vocabulary.table(concept).items():
+        table = units.spellings() if concept == "units" else vocabulary.table(concept)
+        for key, spellings in table.items():
             for spelling in spellings:
                 meanings[vocabulary.fold(spelling)].add(key)
     assert {word: keys for word, keys in meanings.items() if len(keys) > 1} == {}
     assert [word for word in meanings if re.search(r"[*<]|\.\.\.", word)] == []
+
+
+def test_cldrs_unit_words_are_there_for_every_language():
+    stored, fresh = (
+        json.loads(text)
+        for text in (
+            (files(vocabulary) / "cldr_units.json").read_bytes(),
+            units.build_cldr_file(),
+        )
+    )
+    assert stored["languages"] == fresh["languages"], "run make units"
+    assert stored["units"].keys() == fresh["units"].keys(), "run make units"
+    assert "тб" in fresh["units"]["tb"]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)

@@ -8,7 +8,13 @@ from itertools import product
 
 from sitespiders.comparison.matching.conflicts import conflicts, details_differ
 from sitespiders.comparison.matching.match_file import Overrides
-from sitespiders.comparison.matching.records import FORBIDDEN, GTIN, Record, build_records
+from sitespiders.comparison.matching.records import (
+    FORBIDDEN,
+    GTIN,
+    PRICE_UNIT,
+    Record,
+    build_records,
+)
 from sitespiders.comparison.matching.scoring import Link, Model, link, match_chances, shipped_model
 from sitespiders.comparison.matching.titles import FILLER, NAME, Pair, Title
 from sitespiders.items import Offer, offer_key
@@ -111,6 +117,8 @@ class Clusters:
     def _may_join(self, cause: str, one: int, other: int) -> bool:
         ours, theirs = sorted((self.by_record[one].keys, self.by_record[other].keys), key=len)
         clashes = [key for key, value in ours.items() if theirs.get(key, value) != value]
+        if cause == BY_GTIN and PRICE_UNIT in clashes:
+            return False
         if cause in (BY_USER, BY_GTIN):
             return not any(key.startswith(FORBIDDEN) for key in clashes)
         return not clashes

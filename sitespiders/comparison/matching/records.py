@@ -9,11 +9,13 @@ from functools import cache
 from sitespiders.comparison.matching.match_file import OfferIndex, Overrides
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.quantities import quantity_of, quantity_of_unit
 from sitespiders.items import Offer, offer_key
 from sitespiders.vocabulary import fold, folded_words
 
 GTIN = "gtin"
 FORBIDDEN = "different"
+PRICE_UNIT = "price per"
 _PLACEHOLDER_MPN = re.compile(r".{0,2}|(.)\1*")
 
 
@@ -35,6 +37,9 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
     keys, forced = _variant_keys(offers), defaultdict[int, tuple[int, ...]](tuple)
     if overrides:
         _apply(overrides, OfferIndex(offers), keys, forced)
+    units = list(map(_price_unit, offers))
+    for place, unit in enumerate(units) if any(units) else ():
+        keys[place][PRICE_UNIT] = unit
     alike = defaultdict(list)
     for place, offer in enumerate(offers):
         own = keys.get(place, {})
@@ -54,6 +59,12 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
         )
         for (_, brand, mpn, _, record_keys, entries), places in sorted(alike.items())
     ]
+
+
+def _price_unit(offer: Offer) -> str:
+    """Return the unit that the price is for, unless that is just what one piece holds."""
+    unit = offer.price_per
+    return unit if unit and quantity_of_unit(unit) != quantity_of(offer.full_name) else ""
 
 
 def _mpn(offer: Offer) -> str:

@@ -8,6 +8,7 @@ from sys import intern
 from typing import Final, NamedTuple, Self
 
 from sitespiders import vocabulary
+from sitespiders.extraction.title_facts import find_condition
 from sitespiders.extraction.title_words import (
     BREAK,
     ParsedTitle,
@@ -83,6 +84,10 @@ class Title:
         words = tuple(intern(word) for word in parsed.words if word != BREAK)
         kinds = {word: MEASURE if word in parsed.measures else _kind(word) for word in words}
         kinds |= dict.fromkeys(_about_the_shop(words, kinds), FILLER)
+        if stated := find_condition(name):
+            kinds |= {
+                word: FILLER for word in title_words(" ".join(stated.phrases)) if word in kinds
+            }
         runs = _RUN.findall(parsed.text)
         part_numbers = _part_numbers(name, parsed.text, kinds)
         kinds |= dict.fromkeys(part_numbers, CODE)

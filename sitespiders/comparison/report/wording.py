@@ -86,6 +86,8 @@ def caveats(ranked: RankedOffer) -> Iterator[Badge]:
         yield Badge(*_AVAILABILITY[offer.availability])
     if is_used(offer):
         yield Badge((offer.condition or "").lower().removesuffix("condition"), "warn")
+    if offer.price_per:
+        yield Badge(f"price per {offer.price_per}", "warn")
     if ranked.standing is Standing.NO_RATE:
         yield Badge("no exchange rate" if offer.currency else "currency unknown", "warn")
     if offer.repaired:

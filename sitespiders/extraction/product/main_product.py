@@ -65,7 +65,7 @@ def collect_offers(products: list[MarkedProduct]) -> list[Offer]:
         earlier = offers[:MAX_BLOCKS]
         for offer in block:
             if twin := next((known for known in earlier if not _are_different(known, offer)), None):
-                fill_offer(twin, _drop_unrelated_regular_price(offer, twin))
+                fill_offer(twin, _drop_other_prices_details(offer, twin))
             else:
                 offers.append(offer)
     return offers
@@ -81,14 +81,15 @@ def merge_offers(richer: list[Offer], poorer: list[Offer]) -> list[Offer]:
     for offer in richer:
         same = by_sku.get(offer.sku or "") or (poorer[0] if len(richer) == 1 else None)
         if same:
-            fill_offer(offer, _drop_unrelated_regular_price(same, offer))
+            fill_offer(offer, _drop_other_prices_details(same, offer))
         fill_offer(offer, poorer[0], same_variant=False)
         offer.currency = offer.currency or poorer[0].currency
     return richer
 
 
-def _drop_unrelated_regular_price(other: Offer, offer: Offer) -> Offer:
-    return other if offer.price in (None, other.price) else replace(other, regular_price=None)
+def _drop_other_prices_details(other: Offer, offer: Offer) -> Offer:
+    is_same_price = offer.price in (None, other.price)
+    return other if is_same_price else replace(other, regular_price=None, price_per=None)
 
 
 def _count_priced(offers: list[Offer]) -> int:

@@ -22,6 +22,7 @@ from sitespiders.extraction.product.schema_org import (
 from sitespiders.items import FIELDS, Offer
 from sitespiders.prices.currencies import currency_code
 from sitespiders.prices.parsing import Price, machine_amount, read_price
+from sitespiders.prices.price_units import parse_price_unit
 
 _GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "upc", "isbn")
 _HOLDER_KEYS = ("@graph", "mainentity", "about", "object", "itemreviewed", "mainentityofpage")
@@ -183,6 +184,7 @@ def _build_offer(node: Thing, source: str) -> Offer:
     for item in get_things(node, "itemoffered")[:1]:
         fill_offer(offer, _read_shared_fields(item))
     offer.price, offer.regular_price, offer.currency = _read_prices(node)
+    _add_price_unit(offer, node)
     offer.source = source if offer.price else None
     offer.shipping = _read_shipping(node, offer.currency)
     offer.seller = get_property_text(node, "seller", "offeredby")
@@ -253,6 +255,29 @@ def _read_prices(offer: Thing) -> tuple[Decimal | None, Decimal | None, str | No
     return prices[0].amount, regular, prices[0].currency or currency
 
 
+def _add_price_unit(offer: Offer, node: Thing) -> None:
+    """Take the price of a kilo or the like, where the markup has no other price."""
+    for part in get_things(node, "pricespecification"):
+        unit, price = _read_unit(part), _get_price(part, "price")
+        is_current = _is_for_anyone(part) and _get_price_type(part) not in _FORMER_TYPES
+        if unit and price and is_current and offer.price in (None, price.amount):
+            if _is_item_price(part):
+                return
+            offer.price, offer.currency = price.amount, offer.currency or price.currency
+            # Other amounts, such as 750 ml, are how much one piece holds.
+            offer.price_per = unit if " " not in unit or unit.startswith("100 ") else None
+            return
+
+
+def _read_unit(specification: Thing) -> str | None:
+    """Read the `kg` or `100 g` that a specification's price is for."""
+    measure = next(iter(get_things(specification, "referencequantity")), specification)
+    names = filter(None, (get_property_text(measure, key) for key in ("unitcode", "unittext")))
+    amount = _get_price(measure, "value")
+    texts = (f"{amount.amount:f} {name}" if amount else name for name in names)
+    return next(filter(None, map(parse_price_unit, texts)), None)
+
+
 def _read_shipping(offer: Thing, currency: str | None) -> Decimal | None:
     """Read the shipping rate, where the markup gives only one."""
     details = get_things(offer, "shippingdetails")
@@ -291,8 +316,10 @@ def _is_for_anyone(node: Thing) -> bool:
 
 def _is_item_price(specification: Thing) -> bool:
     measures = get_things(specification, "referencequantity")
-    by_the_piece = all(
-        get_property_text(measure, "unitcode", "unittext") in _ONE_PIECE for measure in measures
+    # With a `valueReference`, the quantity is what the piece holds, and that is the unit's size.
+    by_the_piece = any("valuereference" in measure for measure in measures) or (
+        all(get_property_text(part, "unitcode", "unittext") in _ONE_PIECE for part in measures)
+        and not _read_unit(specification)
     )
     return (
         by_the_piece and _is_for_anyone(specification) and not get_types(specification) & _CHARGES

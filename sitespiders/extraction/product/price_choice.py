@@ -6,6 +6,7 @@ from sitespiders.extraction.availability import parse_condition
 from sitespiders.extraction.product.price_evidence import (
     ENOUGH_FOR_A_PRICE,
     ENOUGH_TO_OVERRULE_MARKUP,
+    MAX_LINES_APART,
     MAX_TAX_FACTOR,
     PriceCandidate,
     find_former_price,
@@ -33,7 +34,7 @@ def settle_price(offer: Offer, candidates: list[PriceCandidate], *, has_variants
     ]
     if best and best.amount != offer.price and _overrules(best, offer, same, has_variants):
         offer.price, offer.regular_price, offer.source = best.amount, None, "page"
-        offer.currency = best.tag.currency
+        offer.currency, offer.price_per = best.tag.currency, None
         if best.role is Role.SECOND_HAND:
             offer.condition = parse_condition(best.tag.line.text) or "used"
         same = [
@@ -45,6 +46,7 @@ def settle_price(offer: Offer, candidates: list[PriceCandidate], *, has_variants
         return
     if same[0].tag.has_sign:
         offer.currency = same[0].tag.currency or offer.currency
+    offer.price_per = offer.price_per or _find_shown_unit(same)
     formers = (
         find_former_price(candidate, candidates)
         for candidate in same
@@ -53,10 +55,23 @@ def settle_price(offer: Offer, candidates: list[PriceCandidate], *, has_variants
     offer.regular_price = offer.regular_price or next(filter(None, formers), None)
 
 
+def _find_shown_unit(same: list[PriceCandidate]) -> str | None:
+    """Find the unit that the amount is shown for, unless it is one piece's too: £2 (£2/kg)."""
+    first = same[0].tag.line.place
+    near = [
+        candidate.tag
+        for candidate in same
+        if abs(candidate.tag.line.place - first) <= MAX_LINES_APART and not candidate.is_hidden
+    ]
+    units = {tag.price.per for tag in near}
+    return units.pop() if len(units) == 1 else None
+
+
 def apply_to_variant(settled: Offer, stated: Decimal, variant: Offer) -> None:
     """Apply to another variant what the page did to the one whose markup gave `stated`."""
     if variant.price == stated and variant.seller == settled.seller:
         variant.price, variant.source = settled.price, settled.source
+        variant.price_per = variant.price_per or settled.price_per
         variant.regular_price = variant.regular_price or settled.regular_price
     elif variant.price and settled.price and stated == settled.price * 100:
         variant.price, variant.regular_price = variant.price.scaleb(-2), None

@@ -34,6 +34,7 @@ from sitespiders.extraction.product.sources import (
 )
 from sitespiders.extraction.product.stock_notices import read_availability
 from sitespiders.extraction.product.surroundings import Surroundings
+from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import Offer, tell_apart
 from sitespiders.page.diagnosis import find_block, is_soft_404
 from sitespiders.page.document import Page
@@ -65,7 +66,10 @@ def read_product(response: Response) -> list[Offer]:
 
     A page that isn't about one product, such as a category or a bot wall, gives none.
     """
-    return read_page(Page(response)).offers
+    offers = read_page(Page(response)).offers
+    for offer in offers:
+        add_title_facts(offer)
+    return offers
 
 
 def read_page(page: Page, default_currency: str | None = None) -> ReadResult:
@@ -195,7 +199,7 @@ class ProductReader:
         settle_price(first, self.candidates, has_variants=has_variants)
         if not has_variants:
             if not get_best_price(self.candidates) and is_priced_on_request(self.around):
-                first.price = first.regular_price = first.source = None
+                first.price = first.regular_price = first.source = first.price_per = None
             first.availability = read_availability(self.around, first.availability)
             number = next((product.number for product in self.products if product.number), None)
             add_codes(first, self.sources, self.around, self.codes, number)

@@ -33,6 +33,9 @@ class View(NamedTuple):
     get_text: Callable[[Any], str]
     # Orders the matches of a selector that finds several. Without it they stay in page order.
     order: Callable[[list[Any]], Iterable[Any]] | None = None
+    # Given a match and what filters left of it, puts back what must not be lost.
+    # With this, a matched text also knows the element that it stands in.
+    restore: Callable[[Any, Any], Any] | None = None
 
 
 PLAIN_VIEW = View(scopes.as_text)
@@ -52,7 +55,10 @@ def run(rule: Rule, scope: Any, *, chained: bool = False, view: View = PLAIN_VIE
     found = _find(rule, scope, chained, view)
     if rule.each is not None:
         found = _repeat_for_items(found, rule.each)
-    return refine(rule, found, view) if rule.then or rule.filter else found
+    if not (rule.then or rule.filter):
+        return found
+    # An outer rule's filters are still to come.
+    return refine(rule, found, View(view.get_text, view.order) if chained else view)
 
 
 def refine(rule: Rule, found: Iterable[Any], view: View = PLAIN_VIEW) -> Iterator[Any]:
@@ -61,7 +67,7 @@ def refine(rule: Rule, found: Iterable[Any], view: View = PLAIN_VIEW) -> Iterato
         values = find_all(rule.then, match, chained=True, view=view) if rule.then else [match]
         for value in values:
             if (filtered := _apply_filters(value, rule, view)) is not None:
-                yield filtered
+                yield view.restore(value, filtered) if view.restore and rule.filter else filtered
 
 
 def _apply_filters(found: Any, rule: Rule, view: View) -> Any:
@@ -111,12 +117,14 @@ def _repeat_for_items(found: Iterable[Any], key: str) -> Iterator[Any]:
 
 def _select(selector: etree.XPath, scope: Any, view: View) -> Iterable[Any]:
     tree = scopes.as_tree(scope)
+    selector = _with_smart_strings(selector) if view.restore else selector
     found = [] if tree is None else selector(tree)
     if isinstance(found, list):
         if view.order and len(found) > 1:
             # Only a smart string knows its element, and those are slower to make.
-            found = found if etree.iselement(found[0]) else _with_smart_strings(selector)(tree)
-            found = map(_without_tree, view.order(found))
+            if not (view.restore or etree.iselement(found[0])):
+                found = _with_smart_strings(selector)(tree)
+            found = view.order(found) if view.restore else map(_without_tree, view.order(found))
         return map(Figure, found) if selector.path.endswith("/@content") else found
     if isinstance(found, float):  # XPath has no integers, and NaN for no number
         return [] if found != found else [int(found) if found.is_integer() else found]

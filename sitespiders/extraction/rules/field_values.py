@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import takewhile
 from math import inf
@@ -28,11 +29,14 @@ from sitespiders.page.price_tags import (
 from sitespiders.page.shown_text import get_text, iter_pieces, join_pieces
 from sitespiders.page.visibility import SIDE_PARTS, is_hidden
 from sitespiders.prices.parsing import Price, machine_amount, read_price
+from sitespiders.prices.price_units import MAX_DISTANCE, parse_price_unit, unit_after
 from sitespiders.prices.roles import Role
 
 _FIGURE = re.compile(r"([^\d.,]*)(\d+\.\d+)(\D*)")
 _SCRIPT_ESCAPE = re.compile(r"\\/|\\u00(2[fF6]|3[dDfF])")
 _HAS_LINKED_PICTURE = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
+_TEXT_TAGS = frozenset({"span", "small", "sub", "sup", "em", "i", "b", "abbr", "p", "div"})
+_OTHER_AMOUNT = re.compile(r"\d[.,]\d|\d\W*$(?<!m2)|[$£€] ?\d|\d ?[$£€]")
 _MONEY_FIELDS = ("price", "regular_price", "shipping")
 
 
@@ -61,6 +65,7 @@ class FieldReader:
             "image": self.read_image,
             "availability": self.read_availability,
             "condition": lambda found: parse_condition(as_text(found)) or self.read_text(found),
+            "price_per": lambda found: parse_price_unit(as_text(found)),
             "gtin": lambda found: clean_gtin(as_text(found)),
         }
         return readers.get(field, self.read_text)
@@ -68,7 +73,7 @@ class FieldReader:
     def get_view(self, field: str) -> View:
         """Return how a field's rules see the page. Money and stock follow what a shopper sees."""
         if field == "price":
-            return View(self._get_money_text, self._order_prices)
+            return View(self._get_money_text, self._order_prices, self._restore_unit)
         if field in _MONEY_FIELDS:
             return View(self._get_money_text, self._order_shown_first)
         return View(as_text, self._order_shown_first) if field == "availability" else PLAIN_VIEW
@@ -77,6 +82,15 @@ class FieldReader:
         return as_text(found) or None
 
     def read_price(self, found: Any) -> Price | None:
+        """Read a price, with the unit that stands in it or right after it."""
+        if isinstance(found, Price):
+            return found
+        price = self._read_price_alone(found)
+        if price and not price.per and (unit := _find_unit_after(found)):
+            return replace(price, per=unit)
+        return price
+
+    def _read_price_alone(self, found: Any) -> Price | None:
         page = self.page
         if isinstance(found, Markup) and "<" in found:
             found = scopes.as_tree(found)
@@ -92,6 +106,15 @@ class FieldReader:
             return read_price(as_text(found), page.locale, page.currency)
         amount = machine_amount(found) if type(found) in (int, float, Decimal) else None
         return Price(amount, page.currency) if amount else None
+
+    def _restore_unit(self, found: Any, filtered: Any) -> Any:
+        """Put back the "/kg" of a price that a filter cut down to its number."""
+        if not (isinstance(filtered, str) and (isinstance(found, str) or etree.iselement(found))):
+            return filtered
+        whole = self.read_price(found)
+        if not (whole and whole.per) or (left := self.read_price(filtered)) is None:
+            return filtered
+        return replace(left, per=whole.per) if left.amount == whole.amount else filtered
 
     def read_amount(self, found: Any) -> Decimal | None:
         price = self.read_price(found)
@@ -176,6 +199,28 @@ class FieldReader:
             and other.boxes[-1].getparent() is parent
             and not _is_of_another_product(other)
         )
+
+
+def _find_unit_after(found: Any) -> str | None:
+    """Find the unit in `<b>£12</b>/kg`, or in an element that follows and holds no other price."""
+    if etree.iselement(found):
+        following, tail = found.getnext(), found.tail
+    elif (parent := getattr(found, "getparent", lambda: None)()) is None:
+        return None
+    elif found.is_text and len(parent):
+        following, tail = parent[0], None
+    else:
+        following, tail = parent.getnext(), None if found.is_tail else parent.tail
+    if tail and not tail.isspace():
+        text = tail + (following.text or "" if following is not None else "")
+    elif following is not None and following.tag in _TEXT_TAGS:
+        text = "".join(following.itertext())
+    else:
+        return None
+    text = text.strip()[:MAX_DISTANCE]
+    # "Per kg £6.00" is another price with its own label.
+    is_possible = text.startswith("/") or (" " in text and not _OTHER_AMOUNT.search(text))
+    return unit_after(text) if is_possible else None
 
 
 def find_link(found: Any, attribute: str) -> str:

@@ -9,6 +9,7 @@ from scrapy.http import TextResponse
 from sitespiders.description.model import Description
 from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.policies import Item, Policy, is_listing, read_items
+from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.page.document import Page
 from sitespiders.urls import site_of, without_secrets
@@ -19,6 +20,7 @@ def extract(description: Description, response: TextResponse) -> list[Offer]:
     offers = read_offers(description, build_page(description, response))
     for offer in offers:
         add_charges(offer, description)
+        add_title_facts(offer)
     return offers
 
 
@@ -81,7 +83,7 @@ def _build_offer(item: Item, blank: Offer) -> Offer:
     offer = Offer(site=blank.site, shop=shop, url=url, extra=extra, **item)
     if price:
         offer.price, offer.currency = price.amount, offer.currency or price.currency
-        offer.source = offer.source or "rule"
+        offer.source, offer.price_per = offer.source or "rule", offer.price_per or price.per
     if regular and (not price or regular.amount > price.amount):
         offer.regular_price = regular.amount
     return offer
@@ -131,7 +133,8 @@ def _add_tax(amount: Decimal, percentage: Decimal, currency: str | None) -> Deci
 
 
 # What is true of one variant need not be of the next.
-_OF_THE_PRICE = {"price", "currency", "regular_price", "source", "tax_added", "shipping"}
+_OF_THE_AMOUNT = {"regular_price", "price_per"}
+_OF_THE_PRICE = _OF_THE_AMOUNT | {"price", "currency", "source", "tax_added", "shipping"}
 _OF_THE_VARIANT = _OF_THE_PRICE | {
     *("variant", "sku", "gtin", "mpn", "availability", "seller", "condition")
 }
@@ -147,7 +150,7 @@ def join(rows: Sequence[Offer], details: Sequence[Offer]) -> list[Offer]:
         joined = [_fill_gaps(row, details[0], _OF_THE_VARIANT) for row in rows]
     else:
         same_price = details[0].price in (None, rows[0].price)
-        joined = [_fill_gaps(details[0], rows[0], () if same_price else {"regular_price"})]
+        joined = [_fill_gaps(details[0], rows[0], () if same_price else _OF_THE_AMOUNT)]
     tell_apart(joined)
     return joined
 
