@@ -62,7 +62,7 @@ def _is_meant(found: re.Match[str], text: str, title: str) -> bool:
     """Tell the "occasion" of a used bicycle from that of an occasion dress."""
     if not vocabulary.pattern("condition_lookalike").fullmatch(found[0]):
         return True
-    if text[: found.start()][-1:].isdigit():
+    if text[: found.start()][-1:].isalnum():
         return False
     # Nobody sells used juice or shampoo.
     if (quantity := quantity_of(title)) and quantity.unit != "piece":

@@ -43,6 +43,7 @@ CONDITIONS = {
             "Battery Reconditioning Kit",
         ),
         *("Lepidlo pro vnitřní použití", "Cepillo usado para limpiar", "Krim bekas jerawat"),
+        *("털 슬리퍼 X2", "Drive ST3100AS New", "Zenit X2, no open box returns"),
         *("Zenit X2 Defect Detector", "Zenit X2 ungebraucht", "Gebrauchtwagen-Ratgeber"),
     ],
 }
