@@ -85,7 +85,8 @@ def _entries(value: Any) -> list[str]:
 def _host_and_port(entry: str) -> tuple[str, int | None]:
     try:
         parts = urlsplit(entry if "://" in entry else f"//{entry}")
-        if parts.hostname and parts.path in ("", "/"):
+        # An empty port, as from an unset variable, must not open every port.
+        if parts.hostname and parts.path in ("", "/") and not parts.netloc.endswith(":"):
             return parts.hostname.rstrip("."), parts.port
     except ValueError:
         pass

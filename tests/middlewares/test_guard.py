@@ -46,9 +46,12 @@ def test_allow_private(setting, allowed):
     ) == allowed
 
 
-def test_a_bad_network():
+@pytest.mark.parametrize(
+    "entry", ["10.0.0.0/99", "127.0.0.1:", "a, [::1]:", "http://localhost:/", ":80", "nas.lan:x"]
+)
+def test_a_bad_entry(entry):
     with pytest.raises(InputError, match="ALLOW_PRIVATE"):
-        AddressPolicy.from_setting("10.0.0.0/99")
+        AddressPolicy.from_setting(entry)
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"])
