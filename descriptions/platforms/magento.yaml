@@ -24,6 +24,7 @@ POLICY:
     name:
       - {json: "variants.attributes && join(' - ', [name, join(' / ', variants.attributes[].label)]) || null"}
       - {json: "variants.product.name || name"}
+    variant: {json: "variants.attributes && join(' / ', variants.attributes[].label) || null"}
     url: {json: "join('', [url_key, url_suffix || ''])"}
     price: {json: "(variants.product || @).price_range.minimum_price.final_price.value"}
     regular_price: {json: "(variants.product || @).price_range.minimum_price.regular_price.value"}

@@ -16,6 +16,7 @@ POLICY:
     name:                       # a product without options has one variant, "Default Title"
       - {json: "variants.title != 'Default Title' && join(' - ', [title, variants.title]) || null"}
       - {json: title}
+    variant: {json: "variants.title != 'Default Title' && variants.title || null"}
     url:
       - json: >-
           variants.id && variants.title != 'Default Title'

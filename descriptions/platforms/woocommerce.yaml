@@ -12,12 +12,17 @@ NEXT:
   - - '/products/?\?'
     - json: "[?prices.price_range && variations].id"
       filter: {prefix: "?type=variation&per_page=100&parent="}
+  - - '[?&]rest_route='
+    - json: "[?prices.price_range && variations].id"
+      filter: {prefix: "?rest_route=/wc/store/v1/products&type=variation&per_page=100&parent="}
 POLICY:
   /products:
-    ROWS: {json: "[]"}
+    # Such a product's own price is only its cheapest variation's, which may be sold out.
+    ROWS: {json: "[?!(prices.price_range && variations)]"}
     name:                       # names are HTML, with entities
       - {json: "variation && join(' - ', [name, variation])", then: {css: body}}
       - {json: name, then: {css: body}}
+    variant: {json: "variation || null", then: {css: body}}
     url: {json: permalink}
     price:                      # amounts are whole numbers of the currency's minor unit
       - {json: "[prices][?currency_minor_unit == `2`].price", filter: {scale: -2}}

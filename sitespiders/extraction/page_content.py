@@ -9,6 +9,7 @@ from sitespiders.extraction.page_links import find_all_links, find_next_links
 from sitespiders.extraction.rules.evaluation import find_all
 from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
 from sitespiders.extraction.rules.policies import Policy, is_listing
+from sitespiders.extraction.single_hit import read_single_hit
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis
@@ -27,9 +28,14 @@ class PageContent:
     error: PageError | None = None
     # By the `until` of PAGES.
     is_last: bool = False
+    # What shows that a search landed on a product's own page, where one did.
+    single_hit: str | None = None
 
 
-def read_with_description(description: Description, response: TextResponse) -> PageContent:
+def read_with_description(
+    description: Description, response: TextResponse, search_url: str | None = None
+) -> PageContent:
+    """Read a page. `search_url` is what was asked for, if this is a search's first answer."""
     page = build_page(description, response)
     if error := diagnosis.find_block(page):
         return PageContent(error=error)
@@ -38,7 +44,13 @@ def read_with_description(description: Description, response: TextResponse) -> P
     content = PageContent(
         read_offers(description, page), find_next_links(description, page), listing
     )
-    if description.pages and description.pages.until:
+    if search_url and (hit := read_single_hit(description, page, search_url, content.offers)):
+        content = PageContent(hit[0], is_last=True, single_hit=hit[1])
+        policies, listing = [], False
+    elif description.pages and page.is_json and content.links and not content.offers:
+        # Its products all have their offers behind links, as those with variants may.
+        content.is_listing = False
+    if description.pages and description.pages.until and not content.single_hit:
         content.is_last = any(
             found is not False for found in find_all(description.pages.until, page)
         )
@@ -53,14 +65,21 @@ def read_with_description(description: Description, response: TextResponse) -> P
 
 
 def read_without_description(
-    response: TextResponse, default_currency: str | None, with_links: bool
+    response: TextResponse,
+    default_currency: str | None,
+    with_links: bool,
+    asked_url: str | None = None,
+    only_selected: bool = False,
 ) -> PageContent:
+    """Read a product page. `only_selected` keeps just the variant that its address selects."""
     from sitespiders.extraction.product import read_page
 
     page = Page(response)
     if error := diagnosis.find_block(page):
         return PageContent(error=error)
-    found = read_page(page, default_currency=default_currency)
+    found = read_page(page, default_currency, asked_url)
+    if only_selected:
+        found = found.keep_selected()
     error = diagnosis.find_truncation(page)
     if not found.offers and not error:
         status = Status.BLOCKED if found.kind == "bot wall" else Status.NO_PRODUCT

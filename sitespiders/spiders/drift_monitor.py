@@ -66,7 +66,7 @@ class DriftMonitor:
     ) -> list[str]:
         """Set the error of content that differs from the sample, and return how it differs."""
         baseline = self._baselines[site]
-        if baseline is None or content.error or not content.offers:
+        if baseline is None or content.error or content.single_hit or not content.offers:
             return []
         if changes := baseline.drift(content.offers, response.url, in_full):
             content.error = PageError(Status.LAYOUT_CHANGED, ", ".join(changes))

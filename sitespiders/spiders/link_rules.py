@@ -52,6 +52,12 @@ def page_key(url: str) -> str:
     return url.partition("://")[2]
 
 
+def get_asked_url(response: TextResponse) -> str:
+    """Return the address that was requested, with its fragment and before any redirect."""
+    asked = response.request.url if response.request else response.url
+    return str(response.meta.get("redirect_urls", [asked])[0])
+
+
 def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState) -> list[Offer]:
     """Drop a listing's repeated rows. Rows without links are dropped only all together."""
     if not content.is_listing:

@@ -23,7 +23,7 @@ from sitespiders.outcomes import PageError, Status
 from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.failures import PageRefused
-from sitespiders.spiders.link_rules import LinkRules, page_key
+from sitespiders.spiders.link_rules import LinkRules, get_asked_url, page_key
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import is_web_url, site_and_port, site_of
 
@@ -39,7 +39,16 @@ class ProductSpider(ShopSpider):
     """Reads the given pages and sitemaps, and the pages that they link to down to `depth`."""
 
     name = "product"
-    argument_names = ("urls", "depth", "exclude", "offsite", "delay", "max_pages", "render")
+    argument_names = (
+        "urls",
+        "depth",
+        "exclude",
+        "offsite",
+        "delay",
+        "max_pages",
+        "render",
+        "selected",
+    )
     urls: Any = None
     depth: Any = None
     exclude: Any = None
@@ -47,6 +56,7 @@ class ProductSpider(ShopSpider):
     delay: Any = None
     max_pages: Any = None
     render: Any = None
+    selected: Any = None
 
     def prepare(self) -> None:
         if not (self.urls or self.has_foreign_start):
@@ -62,6 +72,7 @@ class ProductSpider(ShopSpider):
             self.download_options = replace(self.download_options, delay=delay)
         if parse_boolean("render", self.render):
             self.download_options = replace(self.download_options, render=Render.model_validate({}))
+        self.selected = parse_boolean("selected", self.selected)
         self.default_currency = arguments.default_currency(self.settings)
 
     def _excluded(self) -> list[re.Pattern[str]]:
@@ -76,8 +87,10 @@ class ProductSpider(ShopSpider):
 
     def first_requests(self, state: CrawlState) -> Iterable[Request]:
         for url in self.given[state.site]:
-            if page_key(url) not in state.seen_links:
-                state.seen_links.add(page_key(url))
+            # A fragment such as #93=50 selects a variant.
+            choice = url.partition("#")[2]
+            if (key := page_key(url) + choice * ("=" in choice)) not in state.seen_links:
+                state.seen_links.add(key)
                 yield self._request(url, state, depth=0, given=True)
         state.requested = 0  # max_pages bounds what we find, not what we were given
 
@@ -97,7 +110,7 @@ class ProductSpider(ShopSpider):
                 state.add_note(f"the sitemap's pages at {min(elsewhere)} need -a offsite=true")
             yield from self._follow(listed, depth, state)
             return
-        recipe = self.default_currency, depth < self.depth
+        recipe = self.default_currency, depth < self.depth, get_asked_url(response), self.selected
         content = self.extract_content(
             response, state, lambda: read_without_description(response, *recipe), recipe
         )

@@ -22,7 +22,7 @@ from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.drift_monitor import DriftMonitor
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
-from sitespiders.spiders.link_rules import page_key, unseen_rows, was_redirected_away
+from sitespiders.spiders.link_rules import get_asked_url, page_key, unseen_rows, was_redirected_away
 from sitespiders.spiders.options import DescribedShop
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, without_secrets
@@ -139,8 +139,9 @@ class SiteSpider(ShopSpider):
     def _extract_with(
         self, response: TextResponse, state: CrawlState, description: Description
     ) -> PageContent:
-        extract = partial(read_with_description, description, response)
-        return self.extract_content(response, state, extract, (description,))
+        search_url = get_asked_url(response) if response.meta.get("page") == 0 else None
+        extract = partial(read_with_description, description, response, search_url)
+        return self.extract_content(response, state, extract, (description, search_url))
 
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         status = getattr(getattr(failure.value, "response", None), "status", None)

@@ -46,6 +46,7 @@ kinds:
   message: [badge, notify, alert, back, out, sold, "no", error, outofstock, soldout, nostock]
   variant_picker: ["*swatch*", "*legend*", sizes, "option*", size$, color$, colors$, colour$,
     colours$]
+  chosen: [selected, active, checked, chosen, swatch select]
   buy_button: ["*add to cart*", "*add to basket*", "*add to bag*", "*buy button*", "*buy btn*",
     "*buy now*"]
   results: [main, result, results]

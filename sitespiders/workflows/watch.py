@@ -37,7 +37,7 @@ class WatchRun:
     def _crawl(self, watch: Watch) -> list[Offer]:
         try:
             if watch.url:
-                result = crawl("product", self.settings, urls=[watch.url])
+                result = crawl("product", self.settings, urls=[watch.url], selected=True)
             else:
                 result = crawl("site", self.settings, query=watch.query, sites=watch.sites or None)
         except (InputError, SearchError) as error:

@@ -154,7 +154,6 @@ PLATFORMS = {
             ("Tom’s kettle & stand", "/product/1/", "11.05", "15", "GBP", "InStock"),
             ("Iron kettle", "/product/2/", "3000", None, "JPY", "BackOrder"),
             ("Brass kettle", "/product/3/", "12.5", None, "KWD", "InStock"),
-            ("Hob kettle", "/product/4/", "40", None, "GBP", "InStock"),
             ("Hob kettle - Size: L", "/product/5/", "45", None, "GBP", "OutOfStock"),
             ("Kettle to order", "/product/6/", None, None, "GBP", "InStock"),
         },
@@ -268,3 +267,18 @@ def test_a_forbidden_results_page_leads_to_the_platforms_catalogue(serve, comman
     server = serve(routes | {"/": page(FORM, marker)})
     assert "runs on shopify" in command("learn", f"{server.url}/search?q=kettle").out
     assert "/search" not in {visit.path for visit in server.visits}
+
+
+@pytest.mark.parametrize("route", ["", "/?rest_route=/wc/store/v1/products"])
+def test_woocommerce_may_list_only_products_with_variations(serve, route):
+    def api(visit):
+        return [row for row in woocommerce(visit) if row["id"] in (4, 5)]
+
+    def from_page_two(visit):
+        visit.target = visit.target.replace("&page=2", "&page=3").replace("&page=1", "&page=2")
+        return api(visit)
+
+    server = serve({"/": from_page_two, "/wp-json/wc/store/v1/products": from_page_two})
+    result = ask({"EXTENDS": "woocommerce", "QHANDL": server.url + route})
+    assert [(offer.variant, offer.price) for offer in result.offers] == [("Size: L", 45)]
+    assert result.outcome.status == Status.OK

@@ -1,29 +1,20 @@
-"""Picks the page's own product and its selected variant out of the markup, by name and address."""
+"""Picks the page's own product out of the markup, by name and address, and gathers its offers."""
 
-import re
-from collections.abc import Callable, Iterator
 from dataclasses import replace
-from decimal import Decimal
 from operator import attrgetter
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sitespiders.extraction.product.heading import measure_likeness, split_words
 from sitespiders.extraction.product.marked_products import MarkedProduct, fill_offer
 from sitespiders.extraction.product.sources import ProductSources
+from sitespiders.extraction.product.variants import VARIANT_PARAMETER, get_parameters, get_path
 from sitespiders.items import Offer
 from sitespiders.urls import site_of
 
 MAX_BLOCKS = 250
-_TELLING_FIELDS = ("sku", "gtin", "seller", "condition", "currency")
+_TELLING_FIELDS = ("sku", "gtin", "variant", "seller", "condition", "currency")
 _SAME_NAME = 0.7
 _OWN_ADDRESS = 0.75
 _OTHER_ADDRESS = -0.25
-
-_CHOSEN_VALUES = (
-    "descendant::option[@selected]/@value | descendant::input[@checked or @name='id']/@value"
-)
-
-_VARIANT_PARAMETER = re.compile(r"varia|sku|colou?r|size|dwvar|attribute|option|style|^p?id$", re.I)
 
 
 def find_main_products(
@@ -57,9 +48,13 @@ def find_main_products(
 def collect_offers(products: list[MarkedProduct]) -> list[Offer]:
     """Return one source's offers once each, though a theme and its add-ons may repeat them."""
     offers: list[Offer] = []
-    for product in sorted(products[:MAX_BLOCKS], key=lambda block: -_count_priced(block.offers)):
+    blocks = sorted(
+        products[:MAX_BLOCKS],
+        key=lambda block: (-_count_priced(block.offers), bool(block.highest_price)),
+    )
+    for product in blocks:
         block = _drop_repeats(product.offers)
-        if offers and not _count_priced(block):
+        if offers and (not _count_priced(block) or _is_parent(product, blocks[0], offers)):
             offers = merge_offers(offers, block)
             continue
         earlier = offers[:MAX_BLOCKS]
@@ -69,6 +64,21 @@ def collect_offers(products: list[MarkedProduct]) -> list[Offer]:
             else:
                 offers.append(offer)
     return offers
+
+
+def _is_parent(product: MarkedProduct, fullest: MarkedProduct, variants: list[Offer]) -> bool:
+    """Tell whether the block speaks for the product as a whole, at its lowest or usual price."""
+    if product.highest_price or product.is_group:
+        return len(product.offers) == 1 and (len(variants) > 1 or not fullest.highest_price)
+    if len(product.offers) > 1 or _count_priced(fullest.offers) < 2:
+        return False
+    offer = product.offers[0]
+    is_a_variant = offer.variant or any(map(VARIANT_PARAMETER.search, get_parameters(offer.url)))
+    is_listed = offer.sku and any(offer.sku == variant.sku for variant in variants)
+    is_second_hand = (offer.condition or "new") != (variants[0].condition or "new")
+    has_sellers = len({variant.seller for variant in variants}) > 1
+    is_same_name = offer.name in (None, fullest.name)
+    return is_same_name and not (is_a_variant or is_listed or is_second_hand or has_sellers)
 
 
 def merge_offers(richer: list[Offer], poorer: list[Offer]) -> list[Offer]:
@@ -169,72 +179,21 @@ def _find_variants_of_heading(
     return own if len(wanted) > 1 else []
 
 
-def put_selected_first(
-    offers: list[Offer], sources: ProductSources, shown_sku: str | None, shown_price: Decimal | None
-) -> list[Offer]:
-    """Move to the front the offer that the address, the form, the SKU or the price picks."""
-    if len(offers) < 2:
-        return offers
-    for is_selected in _list_selection_tests(sources, shown_sku, shown_price):
-        selected = [offer for offer in offers if is_selected(offer)]
-        if 0 < len(selected) < len(offers):
-            return [selected[0], *(offer for offer in offers if offer is not selected[0])]
-    return offers
-
-
-def _list_selection_tests(
-    sources: ProductSources, shown_sku: str | None, shown_price: Decimal | None
-) -> Iterator[Callable[[Offer], bool]]:
-    asked = _get_query_values(sources.url)
-    yield (
-        lambda offer: (
-            bool(_get_query_values(offer.url)) and _selects_variant(sources.url, offer.url)
-        )
-    )
-    yield lambda offer: offer.sku in asked
-    yield lambda offer: not asked and not _get_query_values(offer.url) and offer.url == sources.url
-    chosen = set(sources.page.root.xpath(_CHOSEN_VALUES))
-    yield lambda offer: offer.sku in chosen or not chosen.isdisjoint(_get_query_values(offer.url))
-    yield lambda offer: shown_sku is not None and offer.sku == shown_sku
-    yield lambda offer: shown_price is not None and offer.price == shown_price
-
-
-def _get_query_values(url: str) -> set[str]:
-    return {value for _, value in parse_qsl(urlsplit(url).query)}
-
-
 def _is_same_page(url: str, page_url: str) -> bool:
     """Tell whether the two have one path, and no parameter with different values."""
-    if _get_path(url) != _get_path(page_url):
+    if get_path(url) != get_path(page_url):
         return False
-    ours, theirs = _get_parameters(url), _get_parameters(page_url)
+    ours, theirs = get_parameters(url), get_parameters(page_url)
     differing = (key for key in ours.keys() & theirs.keys() if ours[key] != theirs[key])
-    return all(key == "variant" for key in differing)
-
-
-def _selects_variant(page_url: str, variant_url: str) -> bool:
-    """Tell whether the page's address has every parameter of the variant's."""
-    wanted = _get_parameters(variant_url).items()
-    return (
-        _get_path(variant_url) == _get_path(page_url)
-        and wanted <= _get_parameters(page_url).items()
-    )
+    return all(key.startswith(("variant", "attribute_", "size", "color")) for key in differing)
 
 
 def _choose_own_url(declared: str | None, fetched: str) -> str:
     """Choose the declared address, unless it is the home page or drops the fetched variant."""
-    if not declared or (not _get_path(declared) and not _get_parameters(declared)):
+    if not declared or (not get_path(declared) and not get_parameters(declared)):
         return fetched
-    lost = _get_parameters(fetched).keys() - _get_parameters(declared).keys()
-    return fetched if any(map(_VARIANT_PARAMETER.search, lost)) else declared
-
-
-def _get_path(url: str) -> str:
-    return unquote(urlsplit(url).path).strip("/").lower()
-
-
-def _get_parameters(url: str) -> dict[str, str]:
-    return dict(parse_qsl(urlsplit(url).query))
+    lost = get_parameters(fetched).items() - get_parameters(declared).items()
+    return fetched if any(VARIANT_PARAMETER.search(key) for key, _ in lost) else declared
 
 
 def add_urls(offer: Offer, sources: ProductSources, *, has_variants: bool) -> None:

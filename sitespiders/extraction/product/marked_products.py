@@ -30,6 +30,8 @@ _LIST_KEYS = ("itemlistelement", "item")
 MAX_DEPTH = 6
 _SHARED_FIELDS = ("name", "brand", "image", "url", "condition", "seller", "shop")
 
+_USUAL_TRAITS = ("size", "color")
+
 _FORMER_TYPES = frozenset({"strikethroughprice", "listprice", "msrp", "srp", "regularprice"})
 _CONDITIONAL_KEYS = ("validformembertier", "billingduration", "membershippointsearned")
 _PART_PRICES = frozenset({"installment", "subscription", "downpayment", "activationfee"})
@@ -53,17 +55,34 @@ class MarkedProduct:
     @cached_property
     def offers(self) -> list[Offer]:
         variants = [v for v in get_things(self._thing, "hasvariant", "model") if "offers" in v]
-        named = [_name_variant(variant, self.name) for variant in variants]
-        offers = [
-            one
-            for product in named or [self._thing]
-            for one in _build_offers(product, self._source)
-        ]
+        offers = []
+        for product in variants or [self._thing]:
+            group = self._thing if variants else self._group
+            built = _build_offers(
+                _name_variant(product, self.name) if variants else product, self._source
+            )
+            if len(built) == 1 and (variants or group or "inproductgroupwithid" in product):
+                built[0].variant = built[0].variant or _read_traits(product, group)
+            offers += built
         for parent in filter(None, (self._thing if variants else None, self._group)):
             shared = _read_shared_fields(parent)
             for offer in offers:
                 fill_offer(offer, shared, same_variant=False)
         return offers
+
+    @property
+    def is_group(self) -> bool:
+        return "productgroup" in get_types(self._thing) and "hasvariant" not in self._thing
+
+    @cached_property
+    def highest_price(self) -> Decimal | None:
+        """The top of the price range, where that is all that it gives."""
+        nodes = get_things(self._thing, "offers")
+        if len(self.offers) != 1 or not (lowest := self.offers[0].price):
+            return None
+        prices = filter(None, (_get_price(node, "highprice", "maxprice") for node in nodes))
+        is_range = all(map(_is_range, nodes))
+        return next((price.amount for price in prices if is_range and price.amount > lowest), None)
 
     @property
     def range_size(self) -> int:
@@ -157,16 +176,45 @@ def _name_variant(variant: Thing, group_name: str | None) -> Thing:
     return variant | {"name": _join_names(group_name, name)}
 
 
+def _read_traits(variant: Thing, group: Thing) -> str | None:
+    """Read the variant's size, colour and so on, in the order that its group names them."""
+    named = [shorten_name(key) for key in as_list(group.get("variesby")) if isinstance(key, str)]
+    values = [get_property_text(variant, key) for key in named or _USUAL_TRAITS]
+    if not any(values):
+        parts = get_things(variant, "additionalproperty")
+        named_parts = [p for p in parts if (get_property_text(p, "name") or "").lower() in named]
+        values = [get_property_text(part, "value") for part in named_parts]
+    return " / ".join(filter(None, values)) or None
+
+
+def _is_range(node: Thing) -> bool:
+    return "aggregateoffer" in get_types(node) or "lowprice" in node
+
+
+def _drop_ranges(nodes: list[Thing]) -> list[Thing]:
+    """Leave out a "from" price that stands beside the offers that it sums up."""
+    if len(nodes) < 2:
+        return nodes
+    exact = [node for node in nodes if not _is_range(node) and _read_prices(node)[0]]
+    conditions = {_read_shared_fields(node).condition or "new" for node in exact}
+    return [
+        node
+        for node in nodes
+        if not _is_range(node) or (_read_shared_fields(node).condition or "new") not in conditions
+    ]
+
+
 def _build_offers(product: Thing, source: str) -> list[Offer]:
     nodes = [offer for node in get_things(product, "offers", "offer") for offer in _unbundle(node)]
     nodes = [node for node in nodes if _is_for_anyone(node)] or nodes or [product]
-    offers = [_build_offer(node, source) for node in nodes]
+    offers = [_build_offer(node, source) for node in _drop_ranges(nodes)]
     offers = [offer for offer in offers if offer.price or offer.sku] or offers[:1]
     described = _read_shared_fields(product)
     # Offers with codes of their own are variants, and the product's codes are one variant's.
     are_variants = len({(offer.sku, offer.gtin) for offer in offers}) > 1
     for offer in offers:
         offer.name = _join_names(described.name, offer.name if len(offers) > 1 else None)
+        offer.variant = offer.variant if len(offers) > 1 else None
         is_it = not are_variants or (offer.sku is not None and offer.sku == described.sku)
         fill_offer(offer, described, same_variant=is_it)
     return offers
@@ -183,6 +231,7 @@ def _build_offer(node: Thing, source: str) -> Offer:
     offer = _read_shared_fields(node)
     for item in get_things(node, "itemoffered")[:1]:
         fill_offer(offer, _read_shared_fields(item))
+        offer.variant = _read_traits(item, {})
     offer.price, offer.regular_price, offer.currency = _read_prices(node)
     _add_price_unit(offer, node)
     offer.source = source if offer.price else None

@@ -25,6 +25,7 @@ WEIGHTS = {
     "beside a picture that leads to another page": -2.0,
     "beside a box to tick": -5.0,
     "belongs to another product": -9.0,
+    "in an option that isn't chosen": -7.0,
     # How it is written
     "has a currency sign": 1.0,
     "alone on its line": 1.0,
@@ -97,6 +98,10 @@ class PriceCandidate:
         return "belongs to another product" not in self.evidence
 
     @property
+    def is_of_another_option(self) -> bool:
+        return "in an option that isn't chosen" in self.evidence
+
+    @property
     def is_hidden(self) -> bool:
         return "hidden by a style rule" in self.evidence
 
@@ -107,7 +112,7 @@ def weigh_prices(around: Surroundings, stated: Collection[Decimal]) -> list[Pric
     `stated` are the prices in the page's markup.
     """
     candidates = [_build_candidate(tag, around) for tag in around.tags]
-    shown = [candidate for candidate in candidates if not candidate.is_hidden]
+    shown = [c for c in candidates if not (c.is_hidden or c.is_of_another_option)]
     own = [candidate for candidate in shown if candidate.is_own and candidate.tag.has_sign]
     _compare_neighbours(own, around, stated)
     for candidate in candidates:
@@ -129,6 +134,7 @@ def find_former_price(current: PriceCandidate, candidates: list[PriceCandidate])
         for other in candidates
         if other.role is Role.FORMER
         and other.is_own
+        and other.is_of_another_option == current.is_of_another_option
         and current.amount < other.amount < 12 * current.amount
         and other.tag.currency == current.tag.currency
     ]
@@ -210,7 +216,9 @@ def _list_place_evidence(tag: PriceTag, around: Surroundings) -> Iterator[str]:
         yield "well above the name"
     if any(-3 <= button.place - place <= 14 for button in around.buy_buttons):
         yield "near a buy button"
-    if around.is_neighbour(tag.element):
+    if around.is_in_unchosen_option(tag.element):
+        yield "in an option that isn't chosen"
+    elif around.is_neighbour(tag.element):
         yield "belongs to another product"
     elif around.is_in_link(tag.element):
         yield "in a link to another page"

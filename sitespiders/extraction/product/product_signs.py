@@ -110,10 +110,10 @@ def _stands_out(best: PriceCandidate, around: Surroundings) -> bool:
 def _has_listing_controls(around: Surroundings, best: PriceCandidate | None) -> bool:
     """Look for sorting controls above the price. Those below it belong to the reviews."""
     end = best.tag.line.place if best else 40
-    return any(_is_listing_control(line.text) for line in around.lines if -8 <= line.place <= end)
+    return any(is_listing_control(line.text) for line in around.lines if -8 <= line.place <= end)
 
 
-def _is_listing_control(text: str) -> bool:
+def is_listing_control(text: str) -> bool:
     """Tell whether the line is like "Sort by", "24 results" or "24 kettles: sort by"."""
     count = _COUNT.match(text)
     if count and vocabulary.starts_with(text[count.end() :], "results_counted"):

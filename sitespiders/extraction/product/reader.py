@@ -1,32 +1,29 @@
 """Reads a page's offers: markup first, checked against and completed by what the page shows."""
 
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import StrEnum
 
 from scrapy.http import Response
 
 from sitespiders.extraction.product.heading import measure_likeness
 from sitespiders.extraction.product.main_product import (
-    add_urls,
     collect_offers,
     find_main_products,
     merge_offers,
-    put_selected_first,
 )
 from sitespiders.extraction.product.price_choice import (
-    apply_to_variant,
     get_best_price,
-    settle_price,
 )
 from sitespiders.extraction.product.price_evidence import weigh_prices
-from sitespiders.extraction.product.product_codes import add_codes, find_labelled_codes
+from sitespiders.extraction.product.product_codes import find_labelled_codes
 from sitespiders.extraction.product.product_signs import (
     LISTING_SIGNS,
     is_category_page,
-    is_priced_on_request,
     is_product,
     list_product_signs,
 )
+from sitespiders.extraction.product.settling import OfferSettler, gives_only_a_range
 from sitespiders.extraction.product.sources import (
     ProductSources,
     find_product_name,
@@ -53,12 +50,22 @@ class PageKind(StrEnum):
     SOFT_404 = "soft 404"
     BOT_WALL = "bot wall"
     NO_PRODUCT = "no product"
+    NO_SUCH_VARIANT = "no such variant"
 
 
 @dataclass(frozen=True)
 class ReadResult:
     kind: PageKind
     offers: list[Offer] = field(default_factory=list)
+    # With the evidence that it weighed.
+    reader: "ProductReader | None" = None
+
+    def keep_selected(self) -> "ReadResult":
+        """Return the result without the variants that the address rules out."""
+        if not (choice := self.reader and self.reader.settler.selection):
+            return self
+        offers = list(filter(choice.holds, self.offers))
+        return ReadResult(self.kind if offers else PageKind.NO_SUCH_VARIANT, offers, self.reader)
 
 
 def read_product(response: Response) -> list[Offer]:
@@ -72,14 +79,17 @@ def read_product(response: Response) -> list[Offer]:
     return offers
 
 
-def read_page(page: Page, default_currency: str | None = None) -> ReadResult:
+def read_page(
+    page: Page, default_currency: str | None = None, asked_url: str | None = None
+) -> ReadResult:
     """Return the page's offers as `read_product` does, and what kind of page it is.
 
-    `default_currency` is for a price whose currency nothing reveals.
+    `default_currency` is for a price whose currency nothing reveals. `asked_url` is the address
+    as it was given, with its fragment and before any redirect.
     """
     if not page.is_html:
         return ReadResult(PageKind.NO_PRODUCT)
-    reader = ProductReader(ProductSources(page))
+    reader = ProductReader(ProductSources(page, asked_url))
     # A book may be called "Not Found", and then its markup says so too.
     if not reader.is_vouched_for():
         if find_block(page):
@@ -89,12 +99,12 @@ def read_page(page: Page, default_currency: str | None = None) -> ReadResult:
     offers = reader.read_offers(default_currency)
     if not offers:
         is_category = is_category_page(reader.sources, reader.around)
-        return ReadResult(PageKind.CATEGORY if is_category else PageKind.NO_PRODUCT)
-    return ReadResult(PageKind.PRODUCT, offers)
+        return ReadResult(PageKind.CATEGORY if is_category else PageKind.NO_PRODUCT, [], reader)
+    return ReadResult(PageKind.PRODUCT, offers, reader)
 
 
 class ProductReader:
-    """Holds what one page states and shows, and settles its offers from both."""
+    """Holds what one page states and shows, and finds whether it is about one product."""
 
     def __init__(self, sources: ProductSources) -> None:
         self.sources = sources
@@ -102,6 +112,8 @@ class ProductReader:
             find_main_products(sources, found) for found in (sources.json_ld, sources.microdata)
         ]
         self.products = [product for products in by_syntax for product in products]
+        # A price range is the poorest of sources.
+        by_syntax.sort(key=gives_only_a_range)
         self.marked = merge_offers(*map(collect_offers, by_syntax))
         stated = [
             *(offer for product in self.products for offer in product.offers),
@@ -117,6 +129,9 @@ class ProductReader:
         prices = {offer.price for offer in stated if offer.price}
         self.candidates = weigh_prices(self.around, prices)
         self.codes = find_labelled_codes(self.around)
+        self.settler = OfferSettler(
+            sources, self.products, self.around, self.candidates, self.codes, self.currency
+        )
 
     def read_offers(self, default_currency: str | None) -> list[Offer]:
         """Return the page's offers, or none if it isn't about one product."""
@@ -127,14 +142,7 @@ class ProductReader:
             offers = merge_offers(self.marked, [tagged])
         else:
             return []
-        for offer in offers:
-            add_urls(offer, self.sources, has_variants=len(offers) > 1)
-            offer.currency = offer.currency or (self.currency if offer.price else None)
-        best = get_best_price(self.candidates)
-        offers = put_selected_first(
-            offers, self.sources, self.codes.get("sku"), best.amount if best else None
-        )
-        self._check_against_page(offers)
+        offers = self.settler.settle(offers)
         for offer in offers:
             if offer.price and not offer.currency:
                 currencies = filter(None, (self.sources.announced_currency, default_currency))
@@ -151,7 +159,10 @@ class ProductReader:
             measure_likeness(name, title) > 0.7 for name in names for title in self.sources.titles
         )
 
-    def _list_signs(self) -> list[str]:
+    def list_shown_amounts(self) -> list[Decimal]:
+        return [candidate.amount for candidate in self.candidates if candidate.is_own]
+
+    def list_signs(self) -> list[str]:
         stock = read_availability(self.around, None)
         return list_product_signs(self.sources, self.around, self.candidates, self.codes, stock)
 
@@ -162,11 +173,11 @@ class ProductReader:
             return any(product.name for product in self.products) or self._is_loose_offer_own()
         if self.marked and not self.around.cards:
             return True
-        return is_product(self._list_signs())
+        return is_product(self.list_signs())
 
     def _is_range_of_a_category(self) -> bool:
         size = max((product.range_size for product in self.products), default=0)
-        if size < 2 or LISTING_SIGNS.isdisjoint(self._list_signs()):
+        if size < 2 or LISTING_SIGNS.isdisjoint(self.list_signs()):
             return False
         has_code = any(offer.sku or offer.gtin for offer in self.marked)
         return size > MAX_PRODUCT_RANGE or not (has_code or get_best_price(self.candidates))
@@ -192,24 +203,3 @@ class ProductReader:
             candidate for candidate in self.candidates if candidate.amount == self.marked[0].price
         ]
         return not shown or any(candidate.is_own for candidate in shown)
-
-    def _check_against_page(self, offers: list[Offer]) -> None:
-        first, has_variants = offers[0], len(offers) > 1
-        stated = first.price
-        settle_price(first, self.candidates, has_variants=has_variants)
-        if not has_variants:
-            if not get_best_price(self.candidates) and is_priced_on_request(self.around):
-                first.price = first.regular_price = first.source = first.price_per = None
-            first.availability = read_availability(self.around, first.availability)
-            number = next((product.number for product in self.products if product.number), None)
-            add_codes(first, self.sources, self.around, self.codes, number)
-            return
-        if not any(offer.sku for offer in offers) and "sku" in self.codes:
-            first.sku = self.codes["sku"]
-        # Where markup tells one variant's stock from another's, it is no template's constant.
-        if not first.availability or all(offer.availability == "InStock" for offer in offers):
-            first.availability = read_availability(self.around, first.availability)
-        for offer in offers:
-            offer.brand = offer.brand or self.codes.get("brand")
-            if offer is not first and stated:
-                apply_to_variant(first, stated, offer)

@@ -18,6 +18,7 @@ from sitespiders.extraction.product.schema_org import (
     read_json_ld,
     read_microdata,
 )
+from sitespiders.extraction.product.variants import get_parameters
 from sitespiders.page.document import MAX_MAIN_TEXT, Page
 from sitespiders.page.elements import Element
 from sitespiders.page.price_tags import TagFinder
@@ -53,9 +54,11 @@ _PRICE_PAIR = re.compile(
 
 
 class ProductSources:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, asked_url: str | None = None) -> None:
         self.page = page
         self.url = clean_url(page.url)
+        self.fragment = (asked_url or page.url).partition("#")[2]
+        self.asked = get_parameters(asked_url or "") | get_parameters(page.url)
         self.opengraph = read_opengraph(page.meta)
         self.title = clean_markup_text(page.title) or ""
         self.json_ld = find_marked_products(read_json_ld(page.get_elements("script")), "json-ld")

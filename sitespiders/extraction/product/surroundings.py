@@ -9,17 +9,21 @@ from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability
 from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, measure_likeness
 from sitespiders.items import SOLD_OUT
-from sitespiders.page.class_names import get_names, names_say
+from sitespiders.page.class_names import get_name_words_around, get_names, names_say
 from sitespiders.page.document import Page
-from sitespiders.page.elements import Element
+from sitespiders.page.elements import Element, get_classes
 from sitespiders.page.lines import Line, read_lines_around
 from sitespiders.page.price_tags import MAX_LABEL_LENGTH, PriceTag, TagFinder
-from sitespiders.page.shown_text import get_spaced_text
+from sitespiders.page.shown_text import get_short_text, get_spaced_text
 from sitespiders.page.visibility import is_outside_product
 
 MAX_LINES = 90
 MAX_TAGS = 24
+MAX_OPTION_LENGTH = 160
+_CHOSEN_STATES = ("aria-checked", "aria-pressed", "aria-selected", "aria-current", "data-selected")
+_NOT_OF_ALL_TILES = re.compile(r"\d{3}|^(?:is-)?(?:selected|active|checked)$")
 _OPENING_WORDS = re.compile(r"(?:\w+ ){0,4}")
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
 _DIGIT = re.compile(r"\d")
 
 
@@ -56,18 +60,38 @@ class Surroundings:
     @cached_property
     def cards(self) -> set[Element]:
         """Like siblings that each hold a price, and a link to a page of its own or a name."""
-        alike: defaultdict[object, set[Element]] = defaultdict(set)
-        for tag in self.tags:
-            for box in self.get_boxes(tag.element):
-                alike[_get_tile_key(box)].add(box)
         cards: set[Element] = set()
-        for boxes in alike.values():
-            links = {box: _find_card_link(box) for box in boxes} if len(boxes) > 1 else {}
+        for boxes in self._alike_boxes:
+            links = {box: _find_card_link(box) for box in boxes}
             if len(set(filter(None, links.values()))) > 1:
                 cards.update(box for box, link in links.items() if link)
             elif len(boxes) > 2 and all(map(_has_own_name_and_button, boxes)):
                 cards.update(boxes)
         return cards
+
+    @cached_property
+    def _unchosen_options(self) -> set[Element]:
+        """Like siblings that each hold a price, less the one that is marked as chosen."""
+        unchosen: set[Element] = set()
+        for boxes in self._alike_boxes:
+            texts = {box: get_short_text(box, MAX_OPTION_LENGTH) for box in boxes}
+            chosen = [box for box in boxes if all(texts.values()) and _is_chosen(box)]
+            # A shop may tick its subscription, and the price for anyone is then the other one.
+            if len(chosen) == 1 and not vocabulary.mentions(texts[chosen[0]] or "", "member_price"):
+                unchosen.update(boxes.difference(chosen))
+        return unchosen
+
+    @cached_property
+    def _alike_boxes(self) -> list[set[Element]]:
+        alike: defaultdict[object, set[Element]] = defaultdict(set)
+        for tag in self.tags:
+            for box in self.get_boxes(tag.element):
+                alike[_get_tile_key(box)].add(box)
+        return [boxes for boxes in alike.values() if len(boxes) > 1]
+
+    def is_in_unchosen_option(self, holder: Element) -> bool:
+        """Tell whether the element is in the tile of a size, pack or model other than this one."""
+        return not self._unchosen_options.isdisjoint(self.get_boxes(holder))
 
     def get_boxes(self, element: Element) -> list[Element]:
         """Return `element` and those around it, short of the first that also holds the name."""
@@ -84,6 +108,19 @@ class Surroundings:
 
     def is_in_link(self, holder: Element) -> bool:
         return any(box.tag == "a" and _leads_away(box) for box in self.get_boxes(holder))
+
+    def find_card_links_before(self, holder: Element) -> list[Element]:
+        """Find the linked names and pictures that open the box in which the element stands."""
+        boxes = self.get_boxes(holder)
+        around = (box for box in boxes if box.tag == "a")
+        earlier = (part for box in boxes[:-1] for part in box.itersiblings("*", preceding=True))
+        return [
+            link
+            for link in chain(around, (link for part in earlier for link in part.iter("a")))
+            if _is_card_link(link, shortest=8)
+            and not _PICTURE_FILE.search(link.get("href"))
+            and not names_say(get_name_words_around(link, 2), "not_the_name")
+        ]
 
     def is_beside_picture_link(self, holder: Element) -> bool:
         small = (box for box in self.get_boxes(holder)[:6] if len(box) <= 6)
@@ -165,8 +202,30 @@ def _get_tile_key(box: Element) -> tuple[object, ...]:
     """Return a key that the tiles of one list share. An id without a number names a section."""
     identifier = box.get("id", "")
     section = "" if _DIGIT.search(identifier) else identifier
-    classes = (name for name in box.get("class", "").split() if not re.search(r"\d{3}", name))
+    classes = (name for name in get_classes(box) if not _NOT_OF_ALL_TILES.search(name))
     return box.getparent(), box.tag, section, next(classes, "")
+
+
+def _is_chosen(option: Element) -> bool:
+    """Tell whether the option, or a control in it or before it, is ticked or marked as selected."""
+    before = option.getprevious()
+    is_labelled = option.tag == "label" and before is not None and before.tag == "input"
+    parts = (option, *islice(option.iterdescendants("*"), 6), *([before] if is_labelled else ()))
+    return any(
+        (part.get("type") == "radio" and part.get("checked") is not None)
+        or "true" in map(part.get, _CHOSEN_STATES)
+        or (part.tag != "span" and _is_named_chosen(part))
+        for part in parts
+    )
+
+
+def _is_named_chosen(element: Element) -> bool:
+    # In a utility class such as `active:underline` the word only names a state.
+    names = (name for name in get_classes(element) if ":" not in name)
+    return any(
+        names_say(name, "chosen") and not names_say(name, "describes_box", "carousel", "price")
+        for name in names
+    )
 
 
 def _measure_distance(line: Line) -> int:
@@ -180,8 +239,10 @@ def _leads_away(link: Element) -> bool:
 
 def _find_card_link(box: Element, shortest: int = 8) -> str | None:
     """Find the address of the first link in `box` that is a picture or a name."""
-    for link in islice(box.iter("a"), 8):
-        has_picture = next(link.iter("img"), None) is not None
-        if _leads_away(link) and (has_picture or len(link.text_content().strip()) > shortest):
-            return str(link.get("href"))
-    return None
+    links = (link for link in islice(box.iter("a"), 8) if _is_card_link(link, shortest))
+    return next((str(link.get("href")) for link in links), None)
+
+
+def _is_card_link(link: Element, shortest: int) -> bool:
+    has_picture = next(link.iter("img"), None) is not None
+    return _leads_away(link) and (has_picture or len(link.text_content().strip()) > shortest)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from typing import TYPE_CHECKING
 
 from scrapy.http import TextResponse
 
@@ -13,6 +14,9 @@ from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.page.document import Page
 from sitespiders.urls import site_of, without_secrets
+
+if TYPE_CHECKING:
+    from sitespiders.extraction.product.reader import ReadResult
 
 
 def extract(description: Description, response: TextResponse) -> list[Offer]:
@@ -33,23 +37,25 @@ def get_policies(description: Description, url: str) -> list[Policy]:
     return [policy for pattern, policy in description.policy if pattern.search(url)]
 
 
-def read_offers(description: Description, page: Page) -> list[Offer]:
-    """Return the page's offers at the prices that it shows, without TAX and SHIPPING."""
+def read_offers(
+    description: Description, page: Page, policies: list[Policy] | None = None
+) -> list[Offer]:
+    """Return the page's offers at the prices that it shows, without TAX and SHIPPING.
+
+    `policies` are by default those whose pattern matches the page's address.
+    """
     reader = FieldReader(page)
-    policies = get_policies(description, page.url)
+    policies = get_policies(description, page.url) if policies is None else policies
     rows = [
         item for policy in policies if is_listing(policy) for item in read_items(policy, reader)
     ]
     wholes = _combine_policies([policy for policy in policies if policy and not is_listing(policy)])
-    blank = Offer(
-        site=description.id or site_of(page.url),
-        shop=description.name,
-        url=without_secrets(page.url),
-        extra=dict.fromkeys(description.own_fields),
-    )
+    blank = _build_blank_offer(description, page)
     offers = [_build_offer(item, blank) for policy in wholes for item in read_items(policy, reader)]
     if not all(policies):
-        offers = join(_read_without_rules(page, blank), offers)
+        from sitespiders.extraction.product import read_page
+
+        offers = join(adopt_offers(description, page, read_page(page)), offers)
     offers = [_build_offer(item, blank) for item in rows] + offers
     _tell_apart(offers, blank.url)
     return offers
@@ -66,14 +72,37 @@ def _combine_policies(policies: list[Policy]) -> list[Policy]:
     return combined
 
 
-def _read_without_rules(page: Page, blank: Offer) -> list[Offer]:
-    from sitespiders.extraction.product import read_page
+def _build_blank_offer(description: Description, page: Page) -> Offer:
+    return Offer(
+        site=description.id or site_of(page.url),
+        shop=description.name,
+        url=without_secrets(page.url),
+        extra=dict.fromkeys(description.own_fields),
+    )
 
-    found = read_page(page).offers
-    return [
+
+def adopt_offers(description: Description, page: Page, found: "ReadResult") -> list[Offer]:
+    """Return what the product reader found, as offers of the described shop."""
+    blank = _build_blank_offer(description, page)
+    offers = [
         replace(offer, site=blank.site, shop=blank.shop or offer.shop, extra=dict(blank.extra))
-        for offer in found
+        for offer in found.offers
     ]
+    for offer in offers:
+        offer.url = without_secrets(offer.url)
+    if description.tax and found.reader:
+        _remove_tax(offers, found.reader.list_shown_amounts(), 1 + description.tax / 100)
+    return offers
+
+
+def _remove_tax(offers: list[Offer], shown: list[Decimal], factor: Decimal) -> None:
+    """Go back to the net prices where the reader chose gross ones, since TAX is yet to be added."""
+    gross = offers[0].price if offers else None
+    if not gross or not any(abs(net * factor - gross) <= Decimal("0.01") for net in shown):
+        return
+    for offer in offers:
+        offer.price = offer.price and round(offer.price / factor, 2)
+        offer.regular_price = offer.regular_price and round(offer.regular_price / factor, 2)
 
 
 def _build_offer(item: Item, blank: Offer) -> Offer:

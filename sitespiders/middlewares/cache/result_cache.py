@@ -63,6 +63,8 @@ class ResultCache:
         return content
 
     def _recipe_key(self, part: object) -> bytes | None:
+        if isinstance(part, str):  # such as an address, of which there is no end
+            return recipe_key(part)
         if id(part) not in self._recipes:
             self._recipes[id(part)] = part, recipe_key(part)
         return self._recipes[id(part)][1]
