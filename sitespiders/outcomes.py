@@ -1,12 +1,15 @@
 """How reading one shop went."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
 
 class Status(StrEnum):
     OK = "ok"
+    # As OK, but every page came from the cache: the shop was not asked now.
+    CACHED = "cached"
     PARTIAL = "partial"
     NO_RESULTS = "no results"
     NO_PRODUCT = "no product"
@@ -16,6 +19,8 @@ class Status(StrEnum):
     TIMED_OUT = "timed out"
     REFUSED = "refused"
     FAILED = "failed"
+    # Only the shop's offers are at hand, as in a saved feed.
+    UNKNOWN = "unknown"
 
 
 class PageError(NamedTuple):
@@ -46,16 +51,25 @@ class SiteOutcome:
     # Queries whose every page was read, so that an offer missing from them is really gone.
     # A crawl without a query has "" here.
     whole_queries: list[str] = field(default_factory=list)
+    # The shop has more than was read although no page failed, as at the limit of offers.
+    cut_off: bool = False
+    # If every page came from the cache: when the shop gave the oldest of them.
+    cached_at: datetime | None = None
 
     @property
     def was_read(self) -> bool:
         """Did the shop answer, if only to say that it has nothing?"""
-        return self.offers > 0 or self.status in (Status.OK, Status.NO_RESULTS, Status.NO_PRODUCT)
+        return self.offers > 0 or self.is_complete or self.status == Status.NO_PRODUCT
 
     @property
     def is_complete(self) -> bool:
         """Did the shop give all that was asked for, be that nothing?"""
-        return self.status in (Status.OK, Status.NO_RESULTS)
+        return self.status in (Status.OK, Status.CACHED, Status.NO_RESULTS)
+
+    @property
+    def may_lack_offers(self) -> bool:
+        """Is it known that the shop may have offers that we don't?"""
+        return self.cut_off or not (self.is_complete or self.status == Status.UNKNOWN)
 
     @property
     def status_text(self) -> str:

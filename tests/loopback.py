@@ -29,7 +29,10 @@ class Visit:
 
 @dataclass
 class Reply:
-    """Text is sent as HTML in UTF-8, a dict or list as JSON, bytes as they are."""
+    """Text is sent as HTML in UTF-8, a dict or list as JSON, bytes as they are.
+
+    A header of None is left out: without Content-Length, only the closed connection ends a body.
+    """
 
     body: str | bytes | dict | list = ""
     status: int = 200
@@ -56,7 +59,8 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(OSError):
             self.send_response(reply.status)
             for name, value in headers.items():
-                self.send_header(name, str(value))
+                if value is not None:
+                    self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)
 

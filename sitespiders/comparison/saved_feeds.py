@@ -42,10 +42,10 @@ def read_feed(path: Path, default_currency: str | None = None) -> Feed:
 
 
 def outcomes_of(offers: list[Offer]) -> list[SiteOutcome]:
-    """Build an outcome for each shop in a feed, which knows only those that gave offers."""
+    """Build an outcome for each shop in a feed, which tells neither how it went nor who failed."""
     shops = {offer.site: offer.shop for offer in offers if offer.shop}
     return [
-        SiteOutcome(site=site, shop=shops.get(site), status=Status.OK, offers=count)
+        SiteOutcome(site=site, shop=shops.get(site), status=Status.UNKNOWN, offers=count)
         for site, count in sorted(Counter(offer.site for offer in offers).items())
     ]
 

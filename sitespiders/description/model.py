@@ -25,7 +25,15 @@ from sitespiders.description.field_types import (
     to_list,
     to_pairs,
 )
-from sitespiders.description.rules import ROWS, Css, Policy, Rules
+from sitespiders.description.rules import (
+    ESSENTIAL_FIELDS,
+    OCCASIONAL_FIELDS,
+    ROWS,
+    Css,
+    Policy,
+    Rules,
+    find_meant_field,
+)
 from sitespiders.formats.scalars import as_boolean
 from sitespiders.formats.yamlfile import FileModel, KeyPathError
 from sitespiders.items import FIELDS
@@ -217,6 +225,28 @@ class Description(FileModel):
     def own_fields(self) -> list[str]:
         names = (name for _, policy in self.policy for name in policy)
         return list(dict.fromkeys(n for n in names if n != ROWS and n not in FIELDS))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What may be a mistake, although the description can be used."""
+        hints = (
+            f"unknown field {name!r}; did you mean {meant}? It is exported as a field of your own"
+            for _, policy in self.policy
+            for name in policy
+            if name in self.own_fields and (meant := find_meant_field(name, policy))
+        )
+        return list(dict.fromkeys(hints))
+
+    @cached_property
+    def expected_fields(self) -> frozenset[str]:
+        """The fields that some offer should have. A shop need not use all of a platform's."""
+        keys = {str(key).upper(): value for key, value in self.written.items()}
+        written = json.dumps(keys.get("POLICY"), default=str).casefold()
+        names = {name for _, policy in self.policy for name in policy}
+        own = {name for name in names if json.dumps(name).casefold() in written}
+        return frozenset((own if self.extends else names).union(ESSENTIAL_FIELDS)).difference(
+            OCCASIONAL_FIELDS
+        )
 
     @cached_property
     def paging(self) -> Pages | None:

@@ -1,8 +1,9 @@
 """Filters, the rules that find values on a page, and the policies that group rules by field."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qs
@@ -127,6 +128,10 @@ Filters = Annotated[
 KINDS = ("node", "css", "xpath", "regex", "between", "json", "value", "call")
 ROWS = "ROWS"
 _SET_BY_US = ("site", "query", "seen_at", "tax_added", "repaired", "doubt")
+IDENTIFYING_FIELDS = ("name", "url")
+ESSENTIAL_FIELDS = (*IDENTIFYING_FIELDS, "price")
+# Shops show these only where they apply.
+OCCASIONAL_FIELDS = ("regular_price", "condition", "variant")
 _SPITRACT_ORDER = ("node", "vary", "step", "end", "filter")
 
 
@@ -215,6 +220,20 @@ def normalize_field_name(written: str) -> str:
     if name in ("rows", "product"):
         return ROWS if name == "rows" else "name"
     return name if name in FIELDS else written
+
+
+def find_meant_field(written: str, policy: Collection[str]) -> str | None:
+    """Return the field that an own field's name nearly spells, unless the policy has that too."""
+    letters = re.sub(r"[\W_]", "", written.casefold())
+    for name in (ROWS, *FIELDS):
+        known = name.replace("_", "").casefold()
+        is_near = (
+            sorted(letters) == sorted(known) or SequenceMatcher(None, letters, known).ratio() >= 0.8
+        )
+        is_one_off = len(letters) == len(known) > 3 and sum(map(str.__ne__, letters, known)) == 1
+        if (is_near or is_one_off) and name not in policy and name not in _SET_BY_US:
+            return name
+    return None
 
 
 def _expand_policy(value: Any) -> Any:

@@ -5,16 +5,21 @@ from dataclasses import dataclass, field
 from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
+from sitespiders.description.rules import ROWS
 from sitespiders.extraction.page_links import find_all_links, find_next_links
 from sitespiders.extraction.rules.evaluation import find_all
 from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
 from sitespiders.extraction.rules.policies import Policy, is_listing
 from sitespiders.extraction.single_hit import read_single_hit
-from sitespiders.items import SOLD_OUT, Offer
+from sitespiders.items import SOLD_OUT, Offer, OfferAdapter
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis
 from sitespiders.page.diagnosis import is_soft_404
 from sitespiders.page.document import Page
+from sitespiders.page.extent import Extent, find_extent
+from sitespiders.page.truncation import BROKE_OFF, ENDS_EARLY, find_truncation
+from sitespiders.page.walls import find_announced_wall
+from sitespiders.urls import without_secrets
 
 _NOT_DESCRIBED = "no POLICY or NEXT pattern matches this address"
 
@@ -28,6 +33,10 @@ class PageContent:
     error: PageError | None = None
     # By the `until` of PAGES.
     is_last: bool = False
+    # What a page of results says of the rest.
+    extent: Extent | None = None
+    # Whether each field that has a rule here got a value in any offer.
+    filled: dict[str, bool] = field(default_factory=dict)
     # What shows that a search landed on a product's own page, where one did.
     single_hit: str | None = None
 
@@ -54,13 +63,18 @@ def read_with_description(
         content.is_last = any(
             found is not False for found in find_all(description.pages.until, page)
         )
-    if error := diagnosis.find_truncation(page):
-        # The last row may have lost its sale price to the cut.
-        content.offers, content.error = content.offers[: -1 if listing else None], error
+    if (listing or search_url or not content.offers) and not content.single_hit:
+        content.extent = find_extent(page, with_counts=bool(search_url))
+    if error := find_truncation(page):
+        _keep_what_is_sound(page, content, error)
     elif not content.offers:
         content.error = _explain_no_offers(description, page, policies, content)
     elif not any(offer.price for offer in content.offers):
         _explain_no_prices(page, policies, content)
+    if content.offers:
+        unruled = (ROWS,) if listing else (ROWS, "url")
+        names = (name for policy in policies for name in policy if name not in unruled)
+        content.filled = {name: _is_filled(name, content, page) for name in names}
     return content
 
 
@@ -80,33 +94,86 @@ def read_without_description(
     found = read_page(page, default_currency, asked_url)
     if only_selected:
         found = found.keep_selected()
-    error = diagnosis.find_truncation(page)
-    if not found.offers and not error:
+    content = PageContent(found.offers, find_all_links(page) if with_links else [])
+    if error := find_truncation(page):
+        _keep_what_is_sound(page, content, error)
+    elif not found.offers:
         status = Status.BLOCKED if found.kind == "bot wall" else Status.NO_PRODUCT
-        error = PageError(status, str(found.kind))
-    return PageContent(found.offers, find_all_links(page) if with_links else [], error=error)
+        wall = diagnosis.find_wall(page) if found.kind == "no product" else None
+        content.error = wall or PageError(status, str(found.kind))
+    return content
+
+
+def _keep_what_is_sound(page: Page, content: PageContent, error: PageError) -> None:
+    """Drop or doubt the offers of a page whose end is missing."""
+    content.error = error
+    if content.is_listing and ENDS_EARLY not in page.response.flags:
+        del content.offers[-1:]  # it may have lost its sale price
+    if error == BROKE_OFF or not content.is_listing:
+        for offer in content.offers:
+            offer.doubt = error.cause
+
+
+def _is_filled(name: str, content: PageContent, page: Page) -> bool:
+    if name == "url":
+        page_url = without_secrets(page.url)
+        return any(offer.url != page_url for offer in content.offers)
+    if name == "price" and all(offer.availability in SOLD_OUT for offer in content.offers):
+        return True
+    adapters = map(OfferAdapter, content.offers)
+    return any(adapter.get(name) is not None for adapter in adapters)
 
 
 def _explain_no_offers(
     description: Description, page: Page, policies: list[Policy], content: PageContent
 ) -> PageError | None:
     if content.links and not content.is_listing:
-        return None
+        return find_announced_wall(page) if page.is_html else None
     error = diagnosis.explain_empty(page)
     described = policies or any(entry.on.search(page.url) for entry in description.next)
-    if not described and error != PageError(Status.NO_RESULTS, ""):
+    if (
+        not described
+        and error.status != Status.BLOCKED
+        and error != PageError(Status.NO_RESULTS, "")
+    ):
         return PageError(Status.LAYOUT_CHANGED, _NOT_DESCRIBED)
-    if policies and not any(policies):
+    is_failure = error.status == Status.BLOCKED or error == diagnosis.OUT_OF_ORDER
+    if policies and not any(policies) and not is_failure:
         return PageError(Status.NO_PRODUCT, "no product") if error.cause else error
+    if (
+        error.status == Status.NO_RESULTS
+        and error.cause
+        and content.extent
+        and content.extent.results
+    ):
+        stated = f"the page states {content.extent.results:,} results"
+        return PageError(Status.LAYOUT_CHANGED, f"{stated} but the rules found nothing")
     return error
 
 
 def _explain_no_prices(page: Page, policies: list[Policy], content: PageContent) -> None:
+    """Rules also match the menu and the heading of a page that stands in for the one asked for."""
+    has_price_rule = any("price" in policy for policy in policies)
     if not content.is_listing and is_soft_404(page):
         content.offers, content.error = [], diagnosis.NO_SUCH_PAGE
-    elif any("price" in policy for policy in policies) and _shows_prices(page, content):
+    elif wall := _find_wall_among_offers(page, content, has_price_rule):
+        content.offers, content.links, content.error = [], [], wall
+    elif has_price_rule and _shows_prices(page, content):
         cause = "the page shows prices but the price rule found none"
         content.error = PageError(Status.LAYOUT_CHANGED, cause)
+
+
+def _find_wall_among_offers(
+    page: Page, content: PageContent, has_price_rule: bool
+) -> PageError | None:
+    if any(offer.availability for offer in content.offers) or not page.is_html:
+        return None
+    if not has_price_rule:
+        return find_announced_wall(page)
+    if wall := diagnosis.find_wall(page):
+        return wall
+    is_notice = diagnosis.is_out_of_order(page) and not diagnosis.count_prices(page)
+    return diagnosis.OUT_OF_ORDER if is_notice else None
 
 
 def _shows_prices(page: Page, content: PageContent) -> bool:

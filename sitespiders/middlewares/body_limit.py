@@ -1,4 +1,4 @@
-"""Cut every body at PAGE_MAX_BYTES, counted after decompression."""
+"""Cut every body at PAGE_MAX_BYTES, counted after decompression, and flag one that broke off."""
 
 import logging
 import sys
@@ -12,11 +12,13 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import StopDownload
 from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 from scrapy.responsetypes import responsetypes
 
 from sitespiders import limits
 from sitespiders.formats.scalars import parse_number
 from sitespiders.outcomes import Status
+from sitespiders.page.truncation import CUT, ENDS_OPEN, detect_break
 from sitespiders.spiders.failures import PageRefused
 from sitespiders.urls import without_secrets
 
@@ -54,6 +56,29 @@ class BodyLimitMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         self.received.pop(request, None)
+        decoded = self._decode_and_cut(request, response)
+        if isinstance(decoded, Request) or CUT in decoded.flags or decoded.status != 200:
+            return decoded
+        if request.callback is NO_CALLBACK or "cached" in decoded.flags:
+            return decoded
+        # A compressed stream marks its own end.
+        is_length_known = decoded is not response or "partial" not in response.flags
+        flag = ENDS_OPEN if "dataloss" in response.flags else detect_break(decoded, is_length_known)
+        return self._retry_or_flag(request, decoded, flag) if flag else decoded
+
+    def _retry_or_flag(self, request: Request, response: Response, flag: str) -> Request | Response:
+        """Try once more, and no oftener: some shops send every page like this."""
+        assert self.crawler.spider
+        if not request.meta.get("broke_off_before") and (
+            again := get_retry_request(request, spider=self.crawler.spider, reason=flag)
+        ):
+            again.meta["broke_off_before"] = True
+            return again
+        self.crawler.stats.inc_value("pages/broke_off")
+        body = _up_to_last_tag(response.body, self.limit)
+        return response.replace(body=body, flags=[*response.flags, flag])
+
+    def _decode_and_cut(self, request: Request, response: Response) -> Request | Response:
         try:
             body, is_cut = self._decode(response)
         except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
@@ -65,14 +90,13 @@ class BodyLimitMiddleware:
             url = without_secrets(response.url)
             logger.warning("%s was cut at PAGE_MAX_BYTES (%d bytes)", url, self.limit)
             self.crawler.stats.inc_value("pages/cut")
-            # Back to the end of a tag: half of a number would be a wrong price.
-            body = body[: body.rfind(b">", 0, self.limit) + 1 or self.limit]
+            body = _up_to_last_tag(body, self.limit)
         elif body is response.body:
             return response
         headers = response.headers.copy()
         headers.pop("Content-Encoding", None)
         kind = responsetypes.from_args(headers=headers, body=body)
-        flags = [*response.flags, "cut"] if is_cut else response.flags
+        flags = [*response.flags, CUT] if is_cut else response.flags
         return kind(response.url, response.status, headers, body, flags, response.request)
 
     def _decode(self, response: Response) -> tuple[bytes, bool]:
@@ -87,6 +111,11 @@ class BodyLimitMiddleware:
                 if not (has_ended or is_cut):
                     raise EOFError("it broke off before its end")
         return body, is_cut or len(body) > self.limit
+
+
+def _up_to_last_tag(body: bytes, max_bytes: int) -> bytes:
+    """Cut back to the end of a tag: half of a number would be a wrong price."""
+    return body[: body.rfind(b">", 0, max_bytes) + 1 or max_bytes]
 
 
 def _decompress(body: bytes, encoding: bytes, max_bytes: int) -> tuple[bytes, bool]:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from scrapy.http import Response
 
-from sitespiders import limits, vocabulary
+from sitespiders import vocabulary
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.class_names import names_say
 from sitespiders.page.document import Page
@@ -13,6 +13,12 @@ from sitespiders.page.elements import NON_TEXT_TAGS, Element, iter_lineage
 from sitespiders.page.price_tags import PAYABLE_ROLES, count_signed_amounts, looks_like_money
 from sitespiders.page.shown_text import ElementTest, get_spaced_text
 from sitespiders.page.visibility import is_hidden
+from sitespiders.page.walls import (
+    find_announced_wall,
+    find_demand,
+    find_unannounced_wall,
+    get_text_beside_notices,
+)
 from sitespiders.prices.amounts import find_amounts, plain_text
 from sitespiders.prices.locales import conventions
 from sitespiders.prices.parsing import roles_of
@@ -20,6 +26,7 @@ from sitespiders.prices.roles import Role
 
 BLANK_WHEN_RENDERED = PageError(Status.FAILED, "even in Chromium the page has hardly any text")
 NO_SUCH_PAGE = PageError(Status.FAILED, "the shop says that there is no such page")
+OUT_OF_ORDER = PageError(Status.FAILED, "the shop says that it is out of order")
 
 MAX_NOTICE_TEXT = 1_000
 MAX_SHELL_TEXT = 100
@@ -42,6 +49,7 @@ _WALL_SCRIPTS = (
 MAX_SUGGESTIONS = 24
 _TITLE_SEPARATOR = re.compile(r" [|–-] ")
 _SENTENCE_END = re.compile(r"(?<=[.!]) ")
+_MESSAGE_KEYS = ("message", "detail", "msg", "reason")
 _JSON_PRICE = re.compile(r'"[^"]*(?:price|amount|cost)[^"]*"\s*:\s*"?[^\d",}{\[]{0,4}[1-9]', re.I)
 
 
@@ -52,14 +60,18 @@ def find_block(page: Page) -> PageError | None:
     return None
 
 
-def find_truncation(page: Page) -> PageError | None:
-    """Return the error for a page of which only the start was read."""
-    if "cut" in page.response.flags:
-        return PageError(Status.FAILED, "the page was cut at PAGE_MAX_BYTES")
-    if not page.is_json and _measure_last_depth(page) > limits.PAGE_MAX_NESTING:
-        limit = f"the limit of {limits.PAGE_MAX_NESTING:,} elements"
-        return PageError(Status.FAILED, f"the page is nested deeper than {limit}")
-    return None
+def find_wall(page: Page) -> PageError | None:
+    """Return the error for a sign-in, postcode or other wall, on a page that gave no price."""
+    if not page.is_html:
+        return None
+    if wall := find_announced_wall(page):
+        return wall
+    return None if count_prices(page) or says_no_results(page) else find_unannounced_wall(page)
+
+
+def is_out_of_order(page: Page) -> bool:
+    text = page.main_text if page.is_html else ""
+    return len(text) < MAX_NOTICE_TEXT and vocabulary.mentions(text, "out_of_order")
 
 
 def explain_empty(page: Page) -> PageError:
@@ -69,6 +81,8 @@ def explain_empty(page: Page) -> PageError:
     start = page.response.text[:1000].strip()
     if not start or start[0] in "{[" or "\0" in start:
         return PageError(Status.FAILED, "the answer is empty, broken or not text")
+    if wall := find_wall(page):
+        return wall
     prices = count_prices(page)
     # Beside prices, the "no matches" of a side column is a filter's and not the search's.
     if says_no_results(page, lambda element: bool(prices) and element.tag == "aside"):
@@ -80,9 +94,9 @@ def explain_empty(page: Page) -> PageError:
         )
     if is_soft_404(page):
         return NO_SUCH_PAGE
-    if len(text := page.main_text) < MAX_NOTICE_TEXT and vocabulary.mentions(text, "out_of_order"):
-        return PageError(Status.FAILED, "the shop says that it is out of order")
-    if len(text) < MAX_SHELL_TEXT and page.get_elements("script"):
+    if is_out_of_order(page):
+        return OUT_OF_ORDER
+    if page.get_elements("script") and len(get_text_beside_notices(page)) < MAX_SHELL_TEXT:
         if "rendered" in page.response.flags:
             return BLANK_WHEN_RENDERED
         return PageError(Status.FAILED, "the page has scripts but little text; it may need RENDER")
@@ -148,13 +162,27 @@ def _is_bot_wall(page: Page) -> bool:
 
 def _explain_empty_json(page: Page) -> PageError:
     data = page.data
-    if isinstance(data, dict) and (error := data.get("errors") or data.get("error")):
+    fields = data if isinstance(data, dict) else {}
+    # An answer with a list in it, however empty, is one of results, and its message only a remark.
+    has_list = "[" in page.response.text
+    message = None if has_list else next(filter(None, map(fields.get, _MESSAGE_KEYS)), None)
+    if message and vocabulary.mentions(str(message), "no_results"):
+        return PageError(Status.NO_RESULTS, "")
+    if error := fields.get("errors") or fields.get("error") or _as_refusal(message, fields):
+        if wall := find_demand(re.sub(r"[\W_]+", " ", str(error)[:200])):
+            return wall
         return PageError(Status.FAILED, f"the shop answered with an error: {str(error)[:200]}")
     if count_prices(page):
         return PageError(
             Status.LAYOUT_CHANGED, "the answer holds prices but the rules found nothing"
         )
     return PageError(Status.NO_RESULTS, "")
+
+
+def _as_refusal(message: object, fields: dict[str, object]) -> object:
+    """Return the message, unless the rest of the answer counts 0 or says that all went well."""
+    is_fine = any(value is True or (value == 0 and value is not False) for value in fields.values())
+    return None if is_fine or str(message).casefold() in ("ok", "success") else message
 
 
 def _count_cart_buttons(text: str) -> int:
@@ -186,11 +214,3 @@ def _is_beside_results(element: Element) -> bool:
         return True
     names = f"{element.get('class', '')} {element.get('id', '')}"
     return element.tag != "body" and names_say(names, "search_widget")
-
-
-def _measure_last_depth(page: Page) -> int:
-    """Return the depth of the last element, which is where a parser that gave up stopped."""
-    depth, element = 1, page.root
-    while (element := next(element.iterchildren(reversed=True), None)) is not None:
-        depth += 1
-    return depth

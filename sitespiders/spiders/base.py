@@ -23,6 +23,7 @@ from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
 from sitespiders.spiders.jobdir import claim_jobdir
 from sitespiders.spiders.link_rules import LinkRules, page_key
 from sitespiders.spiders.options import DownloadOptions
+from sitespiders.spiders.row_limit import count_rows
 from sitespiders.spiders.shortfalls import with_shortfalls
 from sitespiders.spiders.signals import run_problem
 from sitespiders.spiders.state import CrawlState, outcome_of
@@ -61,6 +62,8 @@ class ShopSpider(Spider):
         # With JOBDIR, Scrapy replaces this by the state of the run that is resumed.
         self.state: dict[str, Any] = {}
         self.own_fields: list[str] = []
+        # What `prepare` found that the summary must tell.
+        self.warnings: list[str] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -97,6 +100,8 @@ class ShopSpider(Spider):
             self.crawler.signals.send_catch_log(run_problem, message=message, fatal=True)
             self.crawler.engine.pause()
             raise CloseSpider("wrong_jobdir")
+        for message in self.warnings:
+            self.crawler.signals.send_catch_log(run_problem, message=message, fatal=False)
         for state in self.crawl_states.values():
             for request in () if state.started else self.first_requests(state):
                 # Not yielded: Ctrl-C must not come between counting a request and queueing it.
@@ -118,9 +123,9 @@ class ShopSpider(Spider):
         """Build the request for a URL that a command names, or None if it is of no known shop."""
         return None
 
-    def last_requests(self, state: CrawlState) -> Iterable[Request]:
-        """Return the requests to make once nothing else is left."""
-        return ()
+    def last_output(self, state: CrawlState) -> Output:
+        """Yield the offers and requests that were kept until nothing else is left."""
+        return iter(())
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         """Yield a page's offers, and the requests that follow from it."""
@@ -202,18 +207,10 @@ class ShopSpider(Spider):
 
     def stops_at_limit(self, state: CrawlState) -> bool:
         """Note and tell whether `limit` is reached. Ask only where there is more to read."""
-        if self.limit is None or state.taken < self.limit:
+        if self.limit is None or state.taken + count_rows(state.held_rows) < self.limit:
             return False
-        state.at_limit = True
-        state.add_note(f"stopped at the limit of {self.limit} offers")
+        state.mark_cut_off(f"stopped at the limit of {self.limit} offers")
         return True
-
-    def within_limit(self, offers: list[Offer], state: CrawlState) -> list[Offer]:
-        kept = offers if self.limit is None else offers[: max(self.limit - state.taken, 0)]
-        state.taken += len(kept)
-        if len(kept) < len(offers):
-            self.stops_at_limit(state)
-        return kept
 
     def needs(self, request: Request) -> bool:
         """Is the page of a queued request still of use?"""
@@ -248,7 +245,7 @@ class ShopSpider(Spider):
                 "No description is for %s; name one with -a sites=ID", site_and_port(response.url)
             )
             return []
-        state.pages += 1
+        state.count_page(response.meta.get("cached_at"))
         if response.meta["depth"] == 0:
             state.home_sites.add(site_and_port(response.url))
         state.seen_links.add(page_key(response.url))
@@ -265,17 +262,20 @@ class ShopSpider(Spider):
         try:
             produced = list(output)
             if state.waiting == 1:
-                produced += self.last_requests(state)
+                produced += self.last_output(state)
         except Exception as error:
             state.add_failure(url, PageError(Status.FAILED, f"reading it raised {error!r}"))
             raise
         finally:
             state.end_request()
-            if state.is_finished and state.query:
-                state.forget_seen()
+            if state.is_finished:
+                state.finish()
         if self.has_foreign_start:
             _log_page_errors(url, state, produced)
-        state.offers += sum(isinstance(item, Offer) for item in produced)
+        offers = [item for item in produced if isinstance(item, Offer)]
+        state.offers += len(offers)
+        if any(offer.doubt for offer in offers):
+            state.can_be_whole = False  # history leaves such an offer out, and it has not vanished
         return produced
 
     def _first_states(self) -> dict[tuple[str, str | None], CrawlState]:

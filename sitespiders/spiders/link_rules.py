@@ -13,6 +13,7 @@ from w3lib.url import canonicalize_url
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.extraction.rules.offers import get_row_key
 from sitespiders.items import Offer
+from sitespiders.spiders.row_limit import RowGroup
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import clean_url, is_web_url, site_and_port, without_secrets
 
@@ -76,6 +77,24 @@ def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState)
     return kept if len(state.seen_rows) > before else []
 
 
+def group_rows(
+    rows: list[Offer], links: list[str], response: TextResponse
+) -> tuple[list[RowGroup], list[str]]:
+    """Pair rows with the links to their own pages. Also returns the links that no row has."""
+    depth, own_key = response.meta["depth"] + 1, page_key(without_secrets(response.url))
+    by_key = {page_key(link): link for link in reversed(links)}
+    by_key.pop(own_key, None)
+    groups: dict[object, RowGroup] = {}
+    for row in rows:
+        link = by_key.get(page_key(row.url)) if by_key else None
+        groups.setdefault(
+            link or id(row), RowGroup([], link, depth, response.encoding)
+        ).rows.append(row)
+    return list(groups.values()), [
+        link for link in links if by_key.get(page_key(link)) not in groups
+    ]
+
+
 def was_redirected_away(response: TextResponse, content: PageContent) -> bool:
     """Did a row's page redirect to a listing or the home page, as a withdrawn product's does?"""
     asked = response.meta.get("redirect_urls")
@@ -86,6 +105,12 @@ def was_redirected_away(response: TextResponse, content: PageContent) -> bool:
     return path == "/" or (
         content.is_listing and any(offer.url != page_url for offer in content.offers)
     )
+
+
+def leads_back_to_itself(response: TextResponse, content: PageContent) -> bool:
+    """Did a next page name itself as the next, as the first does when a session has lapsed?"""
+    asked = page_key(response.meta.get("redirect_urls", [response.url])[0])
+    return bool(content.extent and asked in map(page_key, content.extent.next_pages))
 
 
 def _row_fingerprint(offer: Offer, with_url: bool) -> int:

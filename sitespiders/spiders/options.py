@@ -124,6 +124,13 @@ class DescribedShop:
         policies = get_policies(self.description, url)
         return self._has_listings and bool(policies) and not any(map(is_listing, policies))
 
+    def may_be_results(self, url: str) -> bool:
+        """Is this a listing, or a page that only leads to others?"""
+        policies = get_policies(self.description, url)
+        if policies:
+            return any(map(is_listing, policies))
+        return any(entry.on.search(url) for entry in self.description.next)
+
     @cached_property
     def _has_listings(self) -> bool:
         return any(is_listing(policy) for _, policy in self.description.policy)

@@ -19,7 +19,11 @@ from sitespiders.extraction.page_content import read_without_description
 from sitespiders.extraction.page_links import find_sitemap_links
 from sitespiders.formats import lists
 from sitespiders.formats.scalars import parse_boolean, parse_number
+from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, Status
+from sitespiders.page.document import Page
+from sitespiders.page.truncation import find_truncation
+from sitespiders.page.walls import WALLS
 from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.failures import PageRefused
@@ -102,8 +106,8 @@ class ProductSpider(ShopSpider):
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         depth = response.meta["depth"]
         if (listed := find_sitemap_links(response.body)) is not None:
-            if "cut" in response.flags:
-                state.add_failure(response.url, PageError(Status.FAILED, "cut at PAGE_MAX_BYTES"))
+            if response.flags and (error := find_truncation(Page(response))):
+                state.add_failure(response.url, error)
             state.error_if_empty = PageError(Status.NO_PRODUCT, "a sitemap with no product page")
             elsewhere = {site_and_port(url) for url in listed if is_web_url(url)} - state.home_sites
             if elsewhere and not self.link_rules.offsite:
@@ -116,7 +120,7 @@ class ProductSpider(ShopSpider):
         )
         if content.error:
             self._record_error(content.error, response, state)
-        for offer in self.within_limit(content.offers, state):
+        for offer in self._within_limit(content.offers, state):
             state.shop = state.shop or offer.shop
             yield offer
         page_links = [link for link in content.links if not _NEVER_FOLLOWED.search(link)]
@@ -133,7 +137,17 @@ class ProductSpider(ShopSpider):
             return iter(())
         return super().handle_failure(request, state, failure)
 
+    def _within_limit(self, offers: list[Offer], state: CrawlState) -> list[Offer]:
+        kept = offers if self.limit is None else offers[: max(self.limit - state.taken, 0)]
+        state.taken += len(kept)
+        if len(kept) < len(offers):
+            self.stops_at_limit(state)
+        return kept
+
     def _record_error(self, error: PageError, response: TextResponse, state: CrawlState) -> None:
+        was_sent_there = response.meta["given"] or response.meta.get("redirect_urls")
+        if error in WALLS.values() and not was_sent_there:
+            error = PageError(Status.NO_PRODUCT, "no product")  # the shop's own sign-in page, say
         if error.status == Status.NO_PRODUCT:
             self.crawler.stats.inc_value(f"pages/no_product/{error.cause.replace(' ', '_')}")
         if error.status != Status.NO_PRODUCT or (response.meta["given"] and not self.depth):

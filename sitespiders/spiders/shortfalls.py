@@ -27,6 +27,5 @@ def with_shortfalls(content: PageContent, response: Response, state: CrawlState)
         cause = f'"more" was still there after RENDER\'s clicks ({render.clicks})'
         return replace(content, error=PageError(Status.PARTIAL, cause))
     if render and SCROLLS_ON in flags and content.is_listing:
-        state.can_be_whole = False
-        state.add_note(f"the page still grew at RENDER's last scroll ({render.scroll})")
+        state.mark_cut_off(f"the page still grew at RENDER's last scroll ({render.scroll})")
     return content

@@ -18,12 +18,23 @@ from sitespiders.extraction.rules.offers import add_charges, get_policies, join
 from sitespiders.formats import lists
 from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, Status
+from sitespiders.page.extent import find_page_number
 from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
+from sitespiders.spiders.coverage import NUMBERED_PAGE
+from sitespiders.spiders.doubts import add_doubt, find_detail_doubt, find_listing_doubt
 from sitespiders.spiders.drift_monitor import DriftMonitor
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
-from sitespiders.spiders.link_rules import get_asked_url, page_key, unseen_rows, was_redirected_away
+from sitespiders.spiders.link_rules import (
+    get_asked_url,
+    group_rows,
+    leads_back_to_itself,
+    page_key,
+    unseen_rows,
+    was_redirected_away,
+)
 from sitespiders.spiders.options import DescribedShop
+from sitespiders.spiders.row_limit import RowGroup, choose_rows, count_rows
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, without_secrets
 
@@ -57,6 +68,7 @@ class SiteSpider(ShopSpider):
         self.own_fields = list(dict.fromkeys(names))
         for site, shop in self.shops.items():
             self._check_query(site, shop)
+            self.warnings += [f"{site}: {warning}" for warning in shop.description.warnings]
 
     def _check_query(self, site: str, shop: DescribedShop) -> None:
         description = shop.description
@@ -102,39 +114,97 @@ class SiteSpider(ShopSpider):
         return next(iter(with_policy or sites), None)
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
-        description = self.shops[state.site].description
+        description, rows = self.shops[state.site].description, response.meta.get("rows")
         content = self.drift_monitor.extract_content(
             response, state, partial(self._extract_with, response, state)
         )
-        if response.meta.get("rows") and was_redirected_away(response, content):
+        if rows and was_redirected_away(response, content):
             content = PageContent(
                 error=PageError(Status.FAILED, "it redirects to another kind of page")
             )
         if content.error:
             self._record_error(content, content.error, response, state)
+        expected = content.filled.keys() & description.expected_fields
+        filled = {name: has_value for name, has_value in content.filled.items() if name in expected}
+        state.count_fields(filled, len(content.offers))
         found = unseen_rows(content, response, state)
         self.crawler.stats.inc_value("rows/repeated", len(content.offers) - len(found))
-        if rows := response.meta.get("rows"):
+        if rows:
             offers = join(rows, found)
             state.taken += len(offers) - len(rows)
+            if doubt := find_detail_doubt(description, rows, content, response):
+                add_doubt(offers, doubt)
+                if not state.failed_pages:
+                    state.add_note("offers whose own pages show no price set off no alert")
+            yield from self._follow(content.links, response, state)
+            yield from self._with_charges(offers, state)
         else:
-            fitting = [
-                offer
-                for offer in found
-                if not description.catalogue or fits_query(offer, state.query or "")
-            ]
-            offers = self.within_limit(fitting, state)
+            yield from self._parse_results(response, state, content, found)
+
+    def _parse_results(
+        self, response: TextResponse, state: CrawlState, content: PageContent, found: list[Offer]
+    ) -> Output:
+        """Yield what follows from a page that no row led to. `found` are its new offers."""
+        description, page = self.shops[state.site].description, response.meta.get("page")
+        fitting = [
+            offer
+            for offer in found
+            if not description.catalogue or fits_query(offer, state.query or "")
+        ]
+        groups, links = group_rows(fitting, content.links, response)
+        if doubt := find_listing_doubt(content):
+            add_doubt((row for group in groups if not group.link for row in group.rows), doubt)
+        state.held_rows += groups
         known = state.requested + len(state.deferred_links)
-        yield from self._follow(content.links, offers, response, state)
+        requests = list(self._follow(links, response, state))
         # Where the offers are all on detail pages, new links stand for new rows.
         has_news = (
             bool(found)
             if content.is_listing
             else state.requested + len(state.deferred_links) > known
         )
-        goes_on = description.paging and has_news and not content.is_last
-        if (page := response.meta.get("page")) is not None and goes_on:
-            yield from self._next_results_page(state, page + 1)
+        if has_news:
+            self._add_coverage(response, state, content, found, requests)
+        elif page and not (content.offers or content.links):
+            state.coverage.add_empty_page()
+        elif page and content.extent:
+            state.coverage.add_repeated_page(
+                content.extent, map(page_key, content.extent.next_pages)
+            )
+        elif page is None and leads_back_to_itself(response, content):
+            state.coverage.open_ends[page_key(response.url)] = [""]
+        if page is not None and description.paging and has_news and not content.is_last:
+            requests += self._next_results_page(state, page + 1)
+        yield from requests
+        yield from self._release_rows(state, may_wait=state.waiting > 1)
+
+    def _add_coverage(
+        self,
+        response: TextResponse,
+        state: CrawlState,
+        content: PageContent,
+        found: list[Offer],
+        requests: list[Request],
+    ) -> None:
+        """Note what a page of results says of the rest, and whether the crawl goes on from it."""
+        shop, page_url = self.shops[state.site], without_secrets(response.url)
+        is_numbered = response.meta.get("page") is not None
+        has_linked_rows = any(offer.url != page_url for offer in found)
+        # A product's page may list its sellers, and link to the next product.
+        if not content.extent or (found and not (is_numbered or has_linked_rows)):
+            return
+        onward = [request.url for request in requests if shop.may_be_results(request.url)]
+        state.followed_pages.update(map(page_key, onward))
+        own_key = page_key(response.url)
+        next_pages = [url for url in content.extent.next_pages if page_key(url) != own_key]
+        # Pages spell their links to one page in several ways.
+        numbers = set(map(find_page_number, next_pages)) - {None}
+        followed = (link for link in content.links if page_key(link) in state.followed_pages)
+        if onward or (numbers and not numbers.isdisjoint(map(find_page_number, followed))):
+            next_pages = []
+        name = NUMBERED_PAGE if is_numbered else own_key
+        new_rows = len(found) if content.is_listing else 0
+        state.coverage.add_page(name, content.extent, new_rows, map(page_key, next_pages))
 
     def _extract_with(
         self, response: TextResponse, state: CrawlState, description: Description
@@ -145,9 +215,16 @@ class SiteSpider(ShopSpider):
 
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         status = getattr(getattr(failure.value, "response", None), "status", None)
-        if not (request.meta.get("page") and status in PAST_THE_LAST_PAGE):
+        rows = request.meta.get("rows", ())
+        if request.meta.get("page") and status in PAST_THE_LAST_PAGE:
+            state.coverage.add_empty_page()
+        else:
             super().handle_failure(request, state, failure)
-        return self._with_charges(request.meta.get("rows", ()), state)
+            failed = state.failed_pages[-1]
+            # A page that is never fetched can't make one day's reading differ from the next.
+            if failed.status not in (Status.ROBOTS, Status.REFUSED):
+                add_doubt(rows, f"its own page failed: {failed.cause}")
+        return self._with_charges(rows, state)
 
     def _record_error(
         self, content: PageContent, error: PageError, response: TextResponse, state: CrawlState
@@ -158,34 +235,50 @@ class SiteSpider(ShopSpider):
             if is_first or (error.cause and not content.is_listing and not is_past_the_end):
                 state.error_if_empty = error if is_first else _NOTHING_ON_DETAIL_PAGES
         elif is_past_the_end and error.status == Status.LAYOUT_CHANGED and not content.is_last:
-            state.can_be_whole = False  # suggestions, most likely, but perhaps rows that we miss
-            state.add_note("the last page shows prices but no rows")
+            # Suggestions, most likely, but perhaps rows that we miss.
+            state.mark_cut_off("the last page shows prices but no rows")
         elif not (is_past_the_end and content.is_last):
             state.add_failure(response.url, error)
 
     def _follow(
-        self, links: list[str], offers: list[Offer], response: TextResponse, state: CrawlState
-    ) -> Output:
-        """Yield requests for the links, each with the rows that lead to it; then the other rows."""
+        self, links: list[str], response: TextResponse, state: CrawlState
+    ) -> Iterator[Request]:
+        """Yield requests for the links that no row of this page has."""
         shop, depth = self.shops[state.site], response.meta["depth"] + 1
-        waiting: dict[str, list[Offer]] = {}
-        if links and not response.meta.get("rows"):
-            for offer in offers:
-                waiting.setdefault(page_key(offer.url), []).append(offer)
-            waiting.pop(page_key(without_secrets(response.url)), None)
-        held: set[int] = set()
         for link in links:
-            rows = waiting.pop(page_key(link), []) if waiting else []
-            if not rows and link not in state.deferred_links and shop.is_detail(link):
-                state.deferred_links[link] = depth, response.encoding
-            elif not rows and link in state.deferred_links:
+            if link in state.deferred_links:
                 self.crawler.stats.inc_value("links/skipped/repeat")
-            elif self.may_follow(link, depth, state, shop.link_rules, again=bool(rows)):
-                held.update(map(id, rows))
-                yield self._link_request(link, state, depth, response.encoding, rows)
-        yield from self._with_charges([offer for offer in offers if id(offer) not in held], state)
+            elif shop.is_detail(link):
+                state.deferred_links[link] = depth, response.encoding
+            elif self.may_follow(link, depth, state, shop.link_rules):
+                yield self._link_request(link, state, depth, response.encoding, [])
+            elif shop.link_rules.reason_to_skip(link, depth, state) == "depth" and (
+                page_key(link) not in state.seen_links and shop.may_be_results(link)
+            ):
+                state.mark_cut_off(f"stopped at DEPTH ({shop.link_rules.depth})")
 
-    def last_requests(self, state: CrawlState) -> Iterable[Request]:
+    def _release_rows(self, state: CrawlState, may_wait: bool) -> Output:
+        """Yield the held rows that the limit has room for, or the requests for their pages."""
+        groups = state.held_rows
+        others: list[RowGroup] = []
+        if self.limit is not None:
+            groups, others = choose_rows(groups, state.query, self.limit - state.taken, may_wait)
+        state.taken += count_rows(groups)
+        state.held_rows = others
+        if others and not may_wait:
+            self.stops_at_limit(state)
+            state.held_rows = []
+        rules = self.shops[state.site].link_rules
+        for rows, link, depth, encoding in groups:
+            if link and self.may_follow(link, depth, state, rules, again=True):
+                yield self._link_request(link, state, depth, encoding, rows)
+                continue
+            if link and not rules.reason_to_skip(link, depth, state):
+                add_doubt(rows, "its own page is beyond MAX_PAGES")
+            yield from self._with_charges(rows, state)
+
+    def last_output(self, state: CrawlState) -> Output:
+        yield from self._release_rows(state, may_wait=False)
         deferred_links, state.deferred_links = state.deferred_links, {}
         for link, (depth, encoding) in deferred_links.items():
             if self.may_follow(link, depth, state, self.shops[state.site].link_rules):
@@ -205,7 +298,7 @@ class SiteSpider(ShopSpider):
             add_charges(offer, self.shops[state.site].description)
             yield offer
 
-    def _next_results_page(self, state: CrawlState, page: int) -> Output:
+    def _next_results_page(self, state: CrawlState, page: int) -> Iterator[Request]:
         max_pages = self.shops[state.site].link_rules.max_pages
         if self.stops_at_limit(state):
             return

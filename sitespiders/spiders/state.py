@@ -1,10 +1,14 @@
 """How far a crawl has come with each shop. It pickles, so that JOBDIR resumes it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from sitespiders.description.rules import ESSENTIAL_FIELDS, IDENTIFYING_FIELDS
 from sitespiders.outcomes import FailedPage, PageError, SiteOutcome, Status
+from sitespiders.spiders.coverage import Coverage
+from sitespiders.spiders.row_limit import RowGroup
 from sitespiders.urls import without_secrets
 
 
@@ -18,21 +22,32 @@ class CrawlState:
     # The sites that links may lead to: where we started, and where that redirected.
     home_sites: set[str] = field(default_factory=set)
     seen_links: set[str] = field(default_factory=set)
+    # The pages of results that NEXT led to.
+    followed_pages: set[str] = field(default_factory=set)
     # The least depth at which each page was reached, where depth is limited.
     depths: dict[str, int] = field(default_factory=dict)
     # Links to detail pages whose rows may still come, with their depth and their page's charset.
     deferred_links: dict[str, tuple[int, str]] = field(default_factory=dict)
     seen_rows: set[int] = field(default_factory=set)
+    # Rows that wait to see whether later pages have better ones, under a limit.
+    held_rows: list[RowGroup] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    # For each field with a rule: in how many offers it found nothing, or None once it has a value.
+    unfilled: dict[str, int | None] = field(default_factory=dict)
     # False where the pages are only a choice of the shop's, so nothing can be called gone.
     can_be_whole: bool = True
     started: bool = False
     requested: int = 0
     waiting: int = 0
     pages: int = 0
+    cached_pages: int = 0
+    cached_at: datetime | None = None
     # `taken` offers count towards the limit; `offers` came through the pipelines.
     taken: int = 0
     offers: int = 0
-    at_limit: bool = False
+    cut_off: bool = False
+    # Why the shop has more than the description reaches.
+    shortfall: str | None = None
     at_max_pages: int | None = None
     failed_pages: list[FailedPage] = field(default_factory=list)
     # What to say if it ends with no offer although nothing failed.
@@ -47,7 +62,7 @@ class CrawlState:
 
     @property
     def is_whole(self) -> bool:
-        lacks_pages = self.failed_pages or self.at_limit or self.at_max_pages
+        lacks_pages = self.failed_pages or self.cut_off or self.shortfall or self.at_max_pages
         return self.can_be_whole and self.is_finished and not lacks_pages
 
     def add_failure(self, url: str, error: PageError) -> None:
@@ -57,14 +72,35 @@ class CrawlState:
         if text not in self.notes:
             self.notes.append(text)
 
+    def mark_cut_off(self, note: str) -> None:
+        self.cut_off = True
+        self.add_note(note)
+
+    def count_page(self, cached_at: datetime | None) -> None:
+        self.pages += 1
+        if cached_at:
+            self.cached_pages += 1
+            self.cached_at = min(self.cached_at or cached_at, cached_at)
+
+    def count_fields(self, filled: Mapping[str, bool], offers: int) -> None:
+        for name, has_value in filled.items():
+            before = self.unfilled.get(name, 0)
+            self.unfilled[name] = None if has_value or before is None else before + offers
+
     def end_request(self) -> None:
         """Count one request as ended, well or badly."""
         self.waiting -= 1
         self.ended = time.time()
 
-    def forget_seen(self) -> None:
-        """Free the memory that only an unfinished crawl needs."""
-        self.seen_links, self.seen_rows, self.depths = set(), set(), {}
+    def finish(self) -> None:
+        """Settle whether all was read, and free the memory that only an unfinished crawl needs."""
+        if any(self.unfilled.get(name) for name in ESSENTIAL_FIELDS):
+            self.can_be_whole = False  # such rows may be a menu, in place of the results
+        if self.coverage.pages and not (self.failed_pages or self.cut_off or self.at_max_pages):
+            self.shortfall = self.coverage.find_shortfall(self.followed_pages)
+        if self.query:
+            self.seen_links, self.followed_pages, self.seen_rows = set(), set(), set()
+            self.depths, self.coverage = {}, Coverage()
 
 
 def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutcome:
@@ -74,6 +110,18 @@ def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutco
     failed = [page for state in states for page in state.failed_pages]
     status, causes = _status_and_causes(states, offers, failed, unfinished)
     notes = [note for state in states for note in state.notes]
+    if status != Status.LAYOUT_CHANGED and (unfilled := _count_unfilled(states)):
+        rules = "rules for" if len(unfilled) > 1 else "rule for"
+        causes.append(f"the {rules} {', '.join(unfilled)} found nothing in any row")
+        if any(unfilled.get(name, 0) > 1 for name in IDENTIFYING_FIELDS):
+            status = Status.LAYOUT_CHANGED
+    pages = sum(state.pages for state in states)
+    cached_pages = sum(state.cached_pages for state in states)
+    cached_at = min(filter(None, (state.cached_at for state in states)), default=None)
+    is_cached = cached_pages == pages and not failed
+    if cached_at and is_cached:
+        status = Status.CACHED if status == Status.OK else status
+        notes.append(f"the shop's answer of {cached_at:%Y-%m-%d %H:%M} UTC, from the cache")
     ended = max(
         (state.ended or state.began) if state.is_finished else time.time() for state in states
     )
@@ -83,10 +131,12 @@ def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutco
         status=status,
         cause="; ".join(dict.fromkeys(filter(None, [*causes, *notes]))) or None,
         offers=offers,
-        pages=sum(state.pages for state in states),
+        pages=pages,
         seconds=round(ended - first.began, 2),
         failed_pages=failed,
         whole_queries=[state.query or "" for state in states if state.is_whole],
+        cut_off=any(state.cut_off for state in states),
+        cached_at=cached_at if is_cached else None,
     )
 
 
@@ -102,6 +152,9 @@ def _status_and_causes(
     if max_pages := next((state.at_max_pages for state in states if state.at_max_pages), None):
         errors.append(PageError(Status.PARTIAL, f"stopped at MAX_PAGES ({max_pages})"))
         causes.append(errors[-1].cause)
+    if shortfall := next(filter(None, (state.shortfall for state in states)), None):
+        errors.append(PageError(Status.PARTIAL, shortfall))
+        causes.append(shortfall)
     if not all(state.is_finished for state in states):
         errors.append(unfinished)
         causes.append(unfinished.cause)
@@ -110,6 +163,16 @@ def _status_and_causes(
     if any(error.status == Status.LAYOUT_CHANGED for error in errors):
         return Status.LAYOUT_CHANGED, causes
     return Status.PARTIAL if offers else errors[0].status, causes
+
+
+def _count_unfilled(states: Sequence[CrawlState]) -> dict[str, int]:
+    """Count the rows of each rule that found nothing in any of them, whatever the query."""
+    counts: dict[str, list[int | None]] = {}
+    for state in states:
+        for name, count in state.unfilled.items():
+            counts.setdefault(name, []).append(count)
+    totals = {name: sum(filter(None, rows)) for name, rows in counts.items() if None not in rows}
+    return {name: rows for name, rows in totals.items() if rows > 1 or name in ESSENTIAL_FIELDS}
 
 
 def _empty_status_and_causes(states: Sequence[CrawlState]) -> tuple[Status, list[str]]:

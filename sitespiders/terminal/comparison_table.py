@@ -159,7 +159,8 @@ class _Table:
         yield from wording.footnotes(self.comparison)
         if troubled := wording.sites_with_problems(self.comparison):
             shops = ", ".join(
-                f"{outcome.shop or outcome.site} ({outcome.status})" for outcome in troubled
+                f"{outcome.shop or outcome.site} ({wording.site_status(outcome)})"
+                for outcome in troubled
             )
             yield f"Offers may be missing from {shops}."
 

@@ -52,6 +52,18 @@ kinds:
   results: [main, result, results]
   pager: ["*pagin*", "*paging*", "*pager*", "*pagn*", pages, "*page numbers*", "*page nav*",
     "*page link*"]
+  disabled: ["*disabled*", inactive]
+  more_results: ["*load more*", "*infinite*", "*pagin*", "*pager*", "*mehr laden*"]
+  result_list: [result, results, products, product list, product grid, listing, app, root]
+  # A count or a button in one of these is not about the results.
+  beside_results: [facet, facets, filter option, filter item, filter list, sidebar, menu, megamenu,
+    footer, "*mini cart*", basket, related, "recommend*", "suggest*", carousel, "review*", usp, banner,
+    "*auto complete*", "*dropdown*"]
+  # A box that lies over a page, or along its edge.
+  notice: ["*cookie*", "*consent*", gdpr, cmp, "*onetrust*", banner, modal, popup, dialog, drawer,
+    dropdown, sidebar, newsletter]
+  postcode_field: ["*post code*", "*postal*", "zip*", plz, postleitzahl, pin code, cep, cap,
+    "postnum*", "postnr", psc, "*kod pocztowy*"]
   current_page: [current, active, selected]
   # A picture that is not the product's.
   ornament: ["*icon*", "*badge*", "*logo*", "*rating*", "*star*", "*flag*", "*swatch*", "*sprite*",
@@ -142,6 +154,14 @@ kinds:
   stock_key: ["*availability$", "*availability status$", "*stock$", "*available$", "*stock status$"]
   link_key: [url, link, href, uri, permalink, path]
   slug_key: [slug$, handle$, url key$, id$, sku$]
+  # Beside a list of results, or inside a paging_key there.
+  paging_key: [^meta$, ^metadata$, "pag*", ^links$, ^info$]
+  result_count_key: [^total$, ^count$, ^total count$, ^total results$, ^total items$, ^total hits$,
+    ^total products$, ^total elements$, ^total records$, ^total matches$, ^result count$,
+    ^results count$, ^num found$, ^num results$, ^nb hits$, ^number of results$]
+  page_count_key: [^total pages$, ^nb pages$, ^num pages$, ^page count$, ^pages count$, ^last page$]
+  has_more_key: [^has next$, ^has next page$, ^has more$, ^has more results$, ^next$, ^next page$,
+    ^next url$, ^next link$, ^next page url$, ^next cursor$, ^next page token$]
   variants_key: ["*variant*"]
   side_list_key: ["*recommend*", "*related*", "*similar*", "*recent*", "*carousel*", "*suggest*",
     "*facet*", "*filter*", "*cart*", "*menu*"]

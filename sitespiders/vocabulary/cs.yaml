@@ -36,6 +36,8 @@ prices_are_in: [ceny ... v]
 suggestions_heading: [podobné, související, alternativ*]
 listing_control: [(se)řadit]
 results_counted: [produktů, výsledků]
+count_lead_in: [nalezeno, zobrazeno]
+page_word: [strana, stránka]
 sku_label: [k(o|ó)d (produktu|zboží)]
 gtin_label: [čárový kód]
 mpn_label: [kód výrobce]
@@ -58,6 +60,12 @@ page_not_found: [nenalezen*]
 out_of_order: [(probíhá) údržba]
 bot_wall_title: [přístup (odepřen|zamítnut)]
 bot_wall: [nejste robot]
+wall_title:
+  sign in: [<start> (přihlášení|přihlásit se) <end>]
+  postcode: [zadejte psč]
+wall_demand:
+  sign in: [pro zobrazení ... přihla*]
+consent_button: [přijmout, souhlasím]
 
 # Stock and condition
 in_stock: [skladem]

@@ -35,6 +35,9 @@ prices_are_in: [priser ... i]
 suggestions_heading: [(relaterede|lignende) (produkter|varer), andre købte]
 listing_control: [sort(é|e)r (efter|på)]
 results_counted: [produkter, resultater]
+count_of: [af]
+count_lead_in: [viser]
+page_word: [side]
 sku_label: [vare-(nummer|nr)]
 gtin_label: [stregkode]
 mpn_label: [producentens varenummer]
@@ -58,6 +61,12 @@ page_not_found: [ikke fundet]
 out_of_order: [vedligeholdelse]
 bot_wall_title: [adgang nægtet]
 bot_wall: [ikke er en robot]
+wall_title:
+  sign in: [<start> log ind <end>]
+  postcode: [indtast (dit) postnummer, vælg butik]
+wall_demand:
+  sign in: [log ind for at]
+consent_button: [accepter, tillad]
 
 # Stock and condition
 in_stock: [på lager]

@@ -187,6 +187,11 @@ suggestions_heading: [ähnliche*, kunden kauften, zubehör*, passt dazu, auch (g
   nachfolge*, stattdessen, alternativ*]
 listing_control: [sortier*]
 results_counted: [ergebnisse, produkte, treffer]
+items_counted: [artikel(n), ergebnissen, produkten, treffern]
+count_of: [von (insgesamt|über|)]
+count_lead_in: [zeige, artikel, (ihre|deine|) suche (ergab|), insgesamt, für]
+count_follower: [für, gefunden, zu]
+page_word: [seite]
 sku_label: [(artikel|art.|bestell|produkt|anzeigen)-(nummer|nr)]
 gtin_label: [strichcode, ean-(nummer|nr)]
 mpn_label: [hersteller-(artikel)(nummer|nr)]
@@ -215,6 +220,22 @@ page_not_found: [fehler 404, "<start> 404 (:|-|.) (seite|fehler)", nicht gefunde
 out_of_order: [wartung*]
 bot_wall_title: [zugriff verweigert]
 bot_wall: [kein roboter, ein mensch sind]
+wall_title:
+  sign in: [<start> (bitte) (anmelden|anmeldung|einloggen|kundenlogin) (erforderlich|) <end>,
+    sitzung (ist) abgelaufen]
+  postcode: [(postleitzahl|plz) (eingeben|ein), (markt|filiale|liefergebiet|land) (aus)wählen]
+  consent: [bevor (sie|du) (fortfahren|fortfährst|weitergehen), cookie-einstellungen,
+    datenschutzeinstellungen, wir verwenden cookies]
+  age: [alters(prüfung|verifikation|nachweis)]
+wall_demand:
+  sign in: [(melden sie sich|melde dich) ... um, bitte (anmelden|einloggen),
+    (preise) (nur) nach (anmeldung|login), anmeldung erforderlich,
+    (müssen|musst) ... (anmelden|angemeldet)]
+  postcode: [(postleitzahl|plz) ... um, (wählen sie|wähle) ... (markt|filiale)]
+  consent: [cookies ... um fortzufahren]
+consent_topic: [einwilligung, datenschutz*]
+consent_button: [(alle|alles|) (cookies) (akzeptieren|annehmen|zulassen|erlauben), zustimmen,
+  einverstanden, ich stimme zu]
 
 # Stock and condition
 in_stock: [(auf|an|am) lager, lagernd, lieferbar(e|er|es|), verfügbar(e|er|es|), vorrätig,

@@ -615,6 +615,22 @@ price_condition: [(with|after) (*) (coupon|code|voucher|card|app)]
 # May stand before a product's brand, as may brand_label.
 brand_lead_in: [by, vendor]
 
+# Counts results, as results_counted does, but only after a range: "1-24 of 312 items".
+items_counted: [items, matches, listings, offers]
+
+# Stands between the results on a page and their total: "1-24 of 312".
+count_of: [(out) of (over|about|more than|)]
+
+# May stand before a count of results.
+count_lead_in: [showing (all), displaying, viewing, (you have|you've) (viewed|seen), (we) found, about, total,
+  (your) search (returned|found|), for, items, there are]
+
+# May follow a count of results and its noun: "312 results for lamp".
+count_follower: [for, found, match*, in total]
+
+# The word "page", as in "Page 1 of 13".
+page_word: [page]
+
 # Leads to the next page, in plain words and brackets only.
 next_page: [next]
 
@@ -668,6 +684,40 @@ bot_wall: [(verify|verifying|confirm|prove|make sure) (that) (you are|you're) (a
   (enter|type) the characters you see, press (&|and) hold, think you were a bot,
   enable javascript and cookies to continue, enable js and disable any ad-blocker,
   incapsula incident, complete the (security check|captcha)]
+
+# In a title or a main heading, less the shop's name, names a page that stands in for results.
+wall_title:
+  sign in: [<start> (please|customer|account|member|trade|) (sign|log)-(in|on) (required|) <end>,
+    <start> (please) (sign|log)-in (to|or|first), (authentication|authorisation|authorization) required,
+    session (has) (expired|timed out)]
+  postcode: [(enter|confirm|set|what is|what's) (*) (*) (post-code|postal code|zip|pin-code),
+    (choose|select|pick|set) (a|your) (*) (store|branch|location|region|country|area),
+    where (*) (we|you) (*) deliver*, do we deliver]
+  consent: [before you continue, (we) (value|respect|care about) your privacy,
+    <start> your privacy (choices|matters|settings|) <end>, (we|site|website) use(s) cookies,
+    (cookie|privacy) (consent|settings|preferences|choices|notice), <start> consent (required) <end>]
+  age: [age (verification|check|gate), (verify|confirm) your age, are you (over|at least|of|) (18|21|legal)]
+  queue: [waiting room, you are (now) in (line|the queue|a queue)]
+
+# Anywhere on a page that shows no prices, says what the visitor must do first.
+wall_demand:
+  sign in: [(sign|log)-in ... to (see|view|continue|access|search|browse|shop),
+    (sign|log)-in for (*) pric*, (must|need to|have to) (be) (sign|signed|log|logged)-in,
+    please (sign|log)-in (<end>|first|again), (log-in|sign-in|authentication) (is) required,
+    not (logged in|signed in|authenticated), session (has) (expired|timed out), unauthori(s|z)ed <end>]
+  postcode: [(post-code|postal code|zip|pin-code|your (delivery) (address|location)) ... to (see|view|continue|start|browse|shop),
+    (choose|select|pick) (a|your) (*) (store|branch|location|region|country) (first|to),
+    (post-code|postal code|zip code) (is) required]
+  consent: [(accept|allow|enable|agree to|consent to) ... cookies to (continue|see|view|use|access|browse),
+    to continue ... (accept|allow|enable) (*) cookies, (cookies|consent) (is|are|) required]
+  age: [(verify|confirm) your age, you (must be|are) (over|at least|) (18|21), are you (over|at least|) (18|21)]
+  queue: [you are (now) in (line|the queue|a queue), your (place|position|number) in (the) (line|queue)]
+
+# What a consent wall speaks of.
+consent_topic: [cookie*, consent, privacy]
+
+# The start of the text on the button that gives that consent.
+consent_button: [(i) (accept|agree|consent), allow, yes]
 
 # Stock and condition
 

@@ -31,6 +31,7 @@ prices_are_in: [hinnat ovat]
 suggestions_heading: [(samankaltaiset|vastaavat|liittyvät) tuotteet, tutustu myös]
 listing_control: [(järjestä|lajittele)]
 results_counted: [tuotetta, tulosta]
+page_word: [sivu]
 sku_label: [tuote(numero|koodi)]
 gtin_label: [viivakoodi, ean-koodi]
 mpn_label: [valmistajan (tuote)koodi]
@@ -52,6 +53,13 @@ page_not_found: [ei löy(dy|tynyt)]
 out_of_order: [huoltokatko*]
 bot_wall_title: [pääsy (estetty|evätty)]
 bot_wall: [(et|en) ole robotti]
+wall_title:
+  sign in: [<start> kirjaudu (sisään) <end>]
+  postcode: [valitse myymälä]
+wall_demand:
+  sign in: [kirjaudu (sisään) nähdäksesi]
+consent_topic: [eväste*]
+consent_button: [hyväksy]
 
 # Stock and condition
 in_stock: [varastossa]

@@ -138,6 +138,10 @@ prices_are_in: [(les) prix sont ... en]
 suggestions_heading: [similaires, associés, aimerez, accessoires, plutôt]
 listing_control: [trier par]
 results_counted: [résultats, produits]
+items_counted: [article(s)]
+count_of: [sur, de]
+count_lead_in: [affichage (de|des|), il y a, pour, articles]
+count_follower: [pour, trouvé*, correspond*]
 sku_label: [r(é|e)f(érence|erence|) (produit|article|), code (produit|article),
   (n°|nº|no.|numéro) (d'article|de produit)]
 gtin_label: [code (ean(-13)|upc|isbn|gtin), code-barre(s)]
@@ -164,6 +168,19 @@ page_not_found: [erreur 404, introuvable, non trouvé(e), n'existe (pas|plus)]
 out_of_order: [une erreur (est survenue|s'est produite)]
 bot_wall_title: [accès refusé]
 bot_wall: [pas un robot, êtes (un) humain]
+wall_title:
+  sign in: [<start> (connexion|se connecter|connectez-vous|identifiez-vous|identification) <end>,
+    session (a) expiré*]
+  postcode: [(saisissez|entrez|indiquez) votre code postal, choisi(r|ssez) (un|votre|mon) magasin]
+  consent: [avant de continuer, gestion des cookies, (respect de|respectons) votre vie privée]
+  age: [vérification de l'âge]
+wall_demand:
+  sign in: [(connectez|identifiez)-vous pour, veuillez vous (connecter|identifier),
+    devez (être connecté*|vous connecter)]
+  postcode: [code postal pour, choisissez (un|votre) magasin]
+  consent: [cookies pour continuer]
+consent_topic: [consentement]
+consent_button: [(tout) accepter, j'accepte]
 
 # Stock and condition
 in_stock: [en stock, disponible(s)]

@@ -68,6 +68,12 @@ page_not_found: [見つかりません]
 out_of_order: [メンテナンス中]
 bot_wall_title: [アクセスが拒否されました]
 bot_wall: [ロボットではない]
+wall_title:
+  sign in: [<start> ログイン <end>]
+  postcode: [郵便番号を入力]
+wall_demand:
+  sign in: [ログインしてください, ログインが必要]
+consent_button: [同意]
 
 # Stock and condition
 in_stock: [在庫(あり|有)]

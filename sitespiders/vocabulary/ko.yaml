@@ -53,6 +53,10 @@ page_not_found: [찾을 수 없]
 out_of_order: [점검 중]
 bot_wall_title: [접근이 (거부|차단)되었습니다]
 bot_wall: [로봇이 아(님|닙)]
+wall_title:
+  sign in: [<start> 로그인 <end>]
+wall_demand:
+  sign in: [로그인이 필요]
 
 # Stock and condition
 in_stock: [재고 있음]

@@ -61,6 +61,13 @@ page_not_found: [ikke funnet]
 out_of_order: [vedlikehold]
 bot_wall_title: [ingen tilgang]
 bot_wall: [ikke er en robot]
+wall_title:
+  sign in: [<start> logg inn <end>]
+  postcode: [velg butikk]
+wall_demand:
+  sign in: [logg inn for å]
+consent_topic: [informasjonskapsler]
+consent_button: [godta]
 
 # Stock and condition
 in_stock: [på lager]

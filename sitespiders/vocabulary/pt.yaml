@@ -89,6 +89,8 @@ prices_are_in: [preços ... em]
 suggestions_heading: [relacionad*, similares, também, interessar*]
 listing_control: [ordenar]
 results_counted: [produtos, resultados]
+items_counted: [itens]
+count_lead_in: [exibindo, a mostrar]
 sku_label: [referência, c(o|ó)d(.|igo) (do|de|) (produto|)]
 gtin_label: [código (ean(-13)|de barras)]
 mpn_label: [(referência|código) do fabricante]
@@ -115,6 +117,14 @@ page_not_found: [erro 404, não encontrad(o|a)]
 out_of_order: [manutenção]
 bot_wall_title: [acesso negado]
 bot_wall: [não é um robô]
+wall_title:
+  sign in: [<start> (entrar|iniciar sessão|faça login) <end>]
+  postcode: [(informe|digite|insira) (o) seu cep, escolha (a) sua loja]
+wall_demand:
+  sign in: [(faça login|inicie sessão) para]
+  postcode: [seu cep para]
+consent_topic: [privacidade]
+consent_button: [aceitar, aceito]
 
 # Stock and condition
 in_stock: [em (estoque|stock), disponível]

@@ -67,6 +67,9 @@ prices_are_in: [цены ... в]
 suggestions_heading: [похожие, рекомендуем*]
 listing_control: [сортир*]
 results_counted: [товар*]
+count_of: [из]
+count_lead_in: [найдено, показано]
+page_word: [страница]
 sku_label: [артикул, арт, код (товара)]
 gtin_label: [штрих-код]
 mpn_label: [(код|артикул) производителя]
@@ -90,6 +93,12 @@ page_not_found: [ошибка 404, не найден*]
 out_of_order: [технические работы]
 bot_wall_title: [доступ (ограничен|запрещен|запрещён)]
 bot_wall: [вы не робот]
+wall_title:
+  sign in: [<start> (вход|авторизация|войти) <end>]
+  postcode: [выберите (ваш) (город|магазин)]
+wall_demand:
+  sign in: [(войдите|авторизуйтесь) ... чтобы]
+consent_button: [принять]
 
 # Stock and condition
 in_stock: [в наличии]

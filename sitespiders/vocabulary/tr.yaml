@@ -39,6 +39,7 @@ prices_are_in: [tüm fiyatlar]
 suggestions_heading: [benzer]
 listing_control: [sırala*]
 results_counted: [sonuç, ürün bulundu]
+page_word: [sayfa]
 sku_label: [(stok|mal|ürün) kodu]
 gtin_label: [barkod]
 mpn_label: [üretici kodu]
@@ -58,6 +59,12 @@ page_not_found: [bulunamadı]
 out_of_order: [bakım çalışması]
 bot_wall_title: [erişim (engellendi|reddedildi)]
 bot_wall: [robot olmadığınızı]
+wall_title:
+  sign in: [<start> (giriş yap|üye girişi) <end>]
+wall_demand:
+  sign in: [için giriş yap*]
+consent_topic: [çerez*]
+consent_button: [(tümünü) kabul]
 
 # Stock and condition
 in_stock: [stokta]

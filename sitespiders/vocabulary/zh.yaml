@@ -32,6 +32,7 @@ prices_are_in: [所有(价格|價格)(均)(以|为|為)]
 suggestions_heading: [(相关|相關)(商品|产品|產品), 猜你(喜欢|喜歡)]
 listing_control: [排序]
 results_counted: [(个结果|個結果)]
+count_lead_in: [共, 找到]
 sku_label: [商品(编号|編號), 货号]
 gtin_label: [(条形码|條碼)]
 mpn_label: [(型号|型號)]
@@ -53,6 +54,10 @@ page_not_found: [(页面|商品)不存在, 找不到]
 out_of_order: [(维护|維護)中]
 bot_wall_title: [(访问被拒绝|拒絕存取)]
 bot_wall: [人机验证, 安全验证, 滑动验证]
+wall_title:
+  sign in: [<start> (登录|登入) <end>]
+wall_demand:
+  sign in: [(请先登录|請先登入)]
 
 # Stock and condition
 in_stock: [有(货|貨), 现货, 現貨]

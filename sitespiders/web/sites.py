@@ -83,10 +83,12 @@ class InstalledSites:
         now = datetime.now(UTC)
         for outcome in outcomes:
             before = self.health.get(outcome.site)
+            # An answer from the cache tells how the shop was then, and nothing of how it is now.
+            if before and outcome.cached_at and outcome.cached_at <= before.at:
+                continue
+            at = outcome.cached_at or now
             read_before = before.last_read_at if before else None
-            self.health[outcome.site] = Health(
-                outcome, now, now if outcome.was_read else read_before
-            )
+            self.health[outcome.site] = Health(outcome, at, at if outcome.was_read else read_before)
 
     def _paths(self) -> dict[str, Traversable]:
         try:

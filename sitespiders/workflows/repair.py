@@ -15,8 +15,8 @@ from sitespiders.learning.listing import CannotLearn
 from sitespiders.learning.repair import Repair, repair_description
 from sitespiders.learning.repair.rewriting import rewritten
 from sitespiders.learning.samples import known_offers, load_sample, save_sample
-from sitespiders.page.diagnosis import find_truncation
 from sitespiders.page.document import Page
+from sitespiders.page.truncation import find_truncation
 from sitespiders.runner.fetcher import PageFetcher
 
 

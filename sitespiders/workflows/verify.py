@@ -76,6 +76,7 @@ class Verifier:
             result.details += lines
         else:
             result.passed.append(f"the sample's offers match ({len(sample.offers)})")
+        result.passed += description.warnings
         if self.live:
             self._check_live(description, sample, result)
 

@@ -197,3 +197,21 @@ def test_the_schema_accepts_every_shipped_description(path):
 def test_the_schema_refuses_a_mistake(mistake):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(YAML(typ="safe").load(GOOD) | mistake, json.loads(build_json_schema()))
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        *[("prcie", "price"), ("Prices", "price"), ("Regular price", "regular_price")],
+        *[("availabilty", "availability"), ("ulr", "url"), ("ROW", "ROWS"), ("nmae", None)],
+        *[("Colour", None), ("size", None), ("Stock note", None), ("rating", None)],
+    ],
+)
+def test_a_near_miss_of_a_field_loads_with_a_hint(written, meant):
+    policy = {"name": {"css": "a"}, written: {"css": "b"}}
+    description = load_description({"QHANDL": "https://shop.example/", "POLICY": {".": policy}})
+    assert description.own_fields == [written]
+    hints = [
+        warning.partition("did you mean ")[2].split("?")[0] for warning in description.warnings
+    ]
+    assert hints == ([meant] if meant else [])

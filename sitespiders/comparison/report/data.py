@@ -43,7 +43,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
         },
         "warnings": comparison.warnings,
         "products": [_product_data(product) for product in comparison.products],
-        "sites": [asdict(outcome) for outcome in comparison.sites],
+        "sites": [_site_data(outcome) for outcome in comparison.sites],
     }
     if comparison.price_list is not None:
         data["price_list"] = [_line_data(line, comparison) for line in comparison.price_list]
@@ -63,6 +63,10 @@ def as_csv(comparison: Comparison) -> str:
         for place in range(len(product.offers))
     )
     return _csv(columns, ([record.get(name) for name in columns] for record in records))
+
+
+def _site_data(outcome: SiteOutcome) -> dict[str, Any]:
+    return asdict(outcome) | {"cached_at": serialize_value(outcome.cached_at)}
 
 
 def _product_data(product: Product) -> dict[str, Any]:

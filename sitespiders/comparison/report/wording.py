@@ -129,14 +129,18 @@ def gap_tone(line: CheckedLine) -> Tone:
     return "plain" if not line.gap else "bad" if line.gap > 0 else "good"
 
 
+def site_status(outcome: SiteOutcome) -> str:
+    return "cut off" if outcome.cut_off and outcome.is_complete else outcome.status
+
+
 def site_tone(outcome: SiteOutcome) -> Tone:
-    if outcome.status in (Status.OK, Status.NO_RESULTS):
-        return "good" if outcome.offers else "plain"
-    return "warn" if outcome.offers else "bad"
+    if outcome.may_lack_offers:
+        return "warn" if outcome.offers or outcome.is_complete else "bad"
+    return "good" if outcome.status == Status.OK else "plain"
 
 
 def sites_with_problems(comparison: Comparison) -> list[SiteOutcome]:
-    return [outcome for outcome in comparison.sites if site_tone(outcome) in ("warn", "bad")]
+    return [outcome for outcome in comparison.sites if outcome.may_lack_offers]
 
 
 def details(offer: Offer) -> list[tuple[str, str]]:

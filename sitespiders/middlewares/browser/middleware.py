@@ -9,6 +9,7 @@ from scrapy.http import HtmlResponse, Response
 
 from sitespiders.middlewares.body_limit import BodyLimitMiddleware
 from sitespiders.middlewares.browser.executable import find_chromium
+from sitespiders.page.truncation import TRUNCATION_FLAGS
 
 if TYPE_CHECKING:
     from sitespiders.middlewares.browser.renderer import Renderer
@@ -55,7 +56,7 @@ class RenderMiddleware:
 
 
 def _needs_rendering(response: Response) -> bool:
-    if response.status != 200 or {"cached", "cut"}.intersection(response.flags):
+    if response.status != 200 or {"cached", *TRUNCATION_FLAGS}.intersection(response.flags):
         return False
     start = response.body[:1000].lstrip().lower()
     is_html = isinstance(response, HtmlResponse) or b"<html" in start

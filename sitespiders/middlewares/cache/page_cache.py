@@ -22,6 +22,7 @@ from sitespiders.formats.scalars import parse_number
 from sitespiders.middlewares.cache.result_cache import TRAIL, ResultCache
 from sitespiders.middlewares.cache.storage import CacheStorage, Slot
 from sitespiders.page.diagnosis import is_bot_wall
+from sitespiders.page.truncation import TRUNCATION_FLAGS
 from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
 from sitespiders.spiders.shortfalls import UNSETTLED
@@ -34,7 +35,7 @@ _RENEWED_BY_304 = (b"Set-Cookie", b"Etag")
 _REDIRECTS = (301, 302, 303, 307, 308)
 # These all mean that there are no rules to obey.
 _NO_ROBOTS_FILE = (400, 401, 403, 404, 410)
-_NOT_WHOLE = frozenset({"cut", "dataloss", "download_stopped", UNSETTLED})
+_NOT_WHOLE = frozenset({*TRUNCATION_FLAGS, "dataloss", "download_stopped", UNSETTLED})
 
 # Redirects wait here until they have led to a page that is kept, and not to a bot wall.
 _HELD = "cache_held_redirects"
@@ -70,6 +71,7 @@ class CacheMiddleware:
     def process_request(self, request: Request) -> Response | None:
         # A retry or a redirect is a copy of the request before it.
         request.meta.pop("seen_at", None)
+        request.meta.pop("cached_at", None)
         for name in CONDITIONS:
             request.headers.pop(name, None)
         if request.meta.get("dont_cache"):
@@ -79,7 +81,7 @@ class CacheMiddleware:
         page = CachedPage.from_bytes(stored) if stored else None
         if page and page.is_fresh(self.fresh_for):
             self.stats.inc_value("httpcache/hit")
-            request.meta["seen_at"] = page.seen_at
+            request.meta["seen_at"] = request.meta["cached_at"] = page.seen_at
             self.looked_up[request] = slot, None
             return page.response
         self.stats.inc_value("httpcache/miss")
@@ -226,7 +228,7 @@ def is_cacheable(request: Request, response: Response) -> bool:
     """Is the response whole, and what the shop has to say about this page?"""
     if not _is_an_answer(request, response) or _NOT_WHOLE.intersection(response.flags):
         return False
-    return not _may_have_broken_off(response) and not is_bot_wall(response)
+    return not is_bot_wall(response)
 
 
 def _is_an_answer(request: Request, response: Response) -> bool:
@@ -235,10 +237,3 @@ def _is_an_answer(request: Request, response: Response) -> bool:
     if request.meta.get("page") and response.status in PAST_THE_LAST_PAGE:
         return True
     return response.status == 200 and bool(response.body)
-
-
-def _may_have_broken_off(response: Response) -> bool:
-    """Does a page of no stated length lack its closing tag?"""
-    if "partial" not in response.flags or b"<html" not in response.body[:2000].lower():
-        return False
-    return b"</html>" not in response.body.lower()

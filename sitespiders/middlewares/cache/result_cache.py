@@ -25,6 +25,8 @@ from sitespiders.extraction.page_content import PageContent
 from sitespiders.items import Offer
 from sitespiders.middlewares.cache.storage import CacheStorage, Slot
 from sitespiders.outcomes import PageError, Status
+from sitespiders.page.extent import EXTENT_HEADERS, Extent
+from sitespiders.page.truncation import TRUNCATION_FLAGS
 
 # In a request's meta: the slots of its page, and of the redirects that led to it.
 TRAIL = "cache_trail"
@@ -83,8 +85,9 @@ def recipe_key(recipe: object) -> bytes | None:
 
 
 def result_key(recipe: bytes, response: TextResponse) -> bytes:
-    flags = [flag in response.flags for flag in ("cut", "rendered")]
-    headers = [response.headers.get(name) for name in ("Content-Type", "Content-Language")]
+    flags = [flag in response.flags for flag in (*TRUNCATION_FLAGS, "rendered")]
+    names = ("Content-Type", "Content-Language", *EXTENT_HEADERS)
+    headers = [response.headers.getlist(name) for name in names]
     digest = sha256(ascii((recipe, response.url, headers, flags)).encode())
     digest.update(response.body)
     return digest.digest()
@@ -92,6 +95,7 @@ def result_key(recipe: bytes, response: TextResponse) -> bytes:
 
 def to_bytes(content: PageContent) -> bytes:
     parts = vars(content) | {"offers": [_values_of(offer) for offer in content.offers]}
+    parts["extent"] = content.extent and vars(content.extent)
     return json.dumps(parts, default=_encode_decimal, separators=(",", ":")).encode()
 
 
@@ -99,7 +103,8 @@ def from_bytes(stored: bytes) -> PageContent:
     parts = json.loads(stored, object_hook=_decode_decimal)
     offers = [Offer(**dict(zip(_OFFER_FIELDS, row, strict=True))) for row in parts["offers"]]
     error = parts["error"] and PageError(Status(parts["error"][0]), parts["error"][1])
-    return PageContent(**parts | {"offers": offers, "error": error})
+    extent = parts["extent"] and Extent(**parts["extent"])
+    return PageContent(**parts | {"offers": offers, "error": error, "extent": extent})
 
 
 def _encode_decimal(value: object) -> dict[str, str]:

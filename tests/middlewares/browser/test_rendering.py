@@ -24,9 +24,9 @@ def test_a_page_is_rendered_once_with_our_name_and_no_pictures(serve, search):
     heavy = """<img src="/a.png"><video src="/a.mp4" autoplay></video><p style="font-family: f">x
     <style>@font-face {font-family: f; src: url(/a.woff)}</style>"""
     server = serve({"/s": app("setTimeout(() => load('/rows'), 300)", heavy), "/rows": ["thé"]})
-    for _ in range(2):
+    for status in (Status.OK, Status.CACHED):
         outcome, names = search(server)
-        assert (outcome.status, names) == (Status.OK, ["thé"])
+        assert (outcome.status, names) == (status, ["thé"])
     assert [visit.path for visit in server.pages] == ["/s", "/rows"]
     assert all(visit.headers["User-Agent"].startswith("sitespiders/") for visit in server.visits)
     assert search(server, RENDER=False)[1] == []

@@ -65,7 +65,8 @@ def test_a_repeated_search_asks_nothing_and_parses_nothing(serve, reads):
     reads.clear()
     again = search(server, PAGES="p")
     assert again.offers == first.offers  # seen_at included
-    assert again.outcomes[0].status == Status.OK
+    assert again.outcomes[0].status == Status.CACHED
+    assert again.outcomes[0].cached_at <= min(offer.seen_at for offer in again.offers)
     assert len(server.visits) == 7 and not reads
 
 

@@ -1,0 +1,58 @@
+"""What a crawl has read of a list of results, beside what the shop says there is."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from sitespiders.page.extent import Extent
+
+# The name under which each of a description's PAGES replaces the one before it.
+NUMBERED_PAGE = "PAGES"
+
+
+@dataclass
+class Coverage:
+    """The evidence against "read whole", for one shop and query."""
+
+    results: int = 0
+    pages: int = 0
+    stated_results: int = 0
+    stated_pages: int = 0
+    # For each page from which the crawl did not go on, the keys of its links to a next page.
+    open_ends: dict[str, list[str]] = field(default_factory=dict)
+
+    def add_page(self, name: str, extent: Extent, new_rows: int, next_keys: Iterable[str]) -> None:
+        """Count a page that had something new. `next_keys` are its links that nothing follows."""
+        self.results += new_rows
+        self.pages += 1
+        self.stated_results = max(self.stated_results, extent.results)
+        self.stated_pages = max(self.stated_pages, extent.pages)
+        self.open_ends.pop(name, None)
+        if keys := list(next_keys):
+            self.open_ends[name] = keys
+
+    def add_empty_page(self) -> None:
+        """Count the page that ends PAGES. It disproves a pager that always offers a next one."""
+        self.pages += 1
+        self.open_ends.pop(NUMBERED_PAGE, None)
+
+    def add_repeated_page(self, extent: Extent, next_keys: Iterable[str]) -> None:
+        """Count the page that ends PAGES with rows that we have.
+
+        If its pager has moved on, the shop repeats its last page for ever. If not, it may have
+        ignored our number.
+        """
+        keys, before = set(next_keys), self.open_ends.get(NUMBERED_PAGE, ())
+        if (keys and keys.isdisjoint(before)) or extent.pages > self.stated_pages:
+            self.add_empty_page()
+
+    def find_shortfall(self, followed: Collection[str]) -> str | None:
+        """Say why the list was not read whole, given the keys of the links that NEXT followed."""
+        advice = "check NEXT or PAGES"
+        if any(all(key not in followed for key in keys) for keys in self.open_ends.values()):
+            return f"the shop has a next page that was not read; {advice}"
+        if self.results and self.stated_results > self.results:
+            counts = f"{self.stated_results:,} results, but {self.results:,} were read"
+            return f"the shop states {counts}; check ROWS, NEXT or PAGES"
+        if self.pages and self.stated_pages > self.pages:
+            return f"the shop has {self.stated_pages:,} pages, and we read {self.pages:,}; {advice}"
+        return None
