@@ -14,7 +14,7 @@ SPIDER_MODULE = "sitespiders.spiders"
 
 _DEFAULTS = {name: value for name, value in vars(default_settings).items() if name.isupper()}
 _OWN_SETTINGS = [name for name in _DEFAULTS if not hasattr(scrapy_defaults, name)]
-_OUTPUT_SETTINGS = ["ITEM_PIPELINES", "FEED_EXPORTERS", "EXTENSIONS"]
+_OUTPUT_SETTINGS = ["ITEM_PIPELINES", "FEED_EXPORTERS", "FEED_STORAGES", "EXTENSIONS"]
 # Our spiders count depth and judge links themselves, and these would overrule them.
 _REPLACED_SPIDER_MIDDLEWARES = (
     "scrapy.spidermiddlewares.depth.DepthMiddleware",
@@ -63,6 +63,9 @@ def configure_shop_spider(settings: BaseSettings) -> None:
     for middleware in _REPLACED_SPIDER_MIDDLEWARES:
         settings["SPIDER_MIDDLEWARES"].set(middleware, None, "cmdline")
     settings.set("SCHEDULER_PRIORITY_QUEUE", "sitespiders.spiders.queue.ShopQueue", "spider")
+    if settings["JOBDIR"]:
+        settings.set("SCHEDULER", "sitespiders.spiders.queue.MemoryScheduler", "spider")
+        settings["EXTENSIONS"].set("scrapy.extensions.spiderstate.SpiderState", None, "cmdline")
 
 
 def _add_defaults(settings: BaseSettings, names: Iterable[str]) -> None:

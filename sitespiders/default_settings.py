@@ -74,6 +74,8 @@ ITEM_PIPELINES = {
     "sitespiders.pipelines.item_count.ItemCountPipeline": sys.maxsize,  # after any that drops
 }
 EXTENSIONS = {
+    "sitespiders.runner.outputs.OutputCheck": 480,
+    "sitespiders.runner.jobdir.Job": 490,
     "sitespiders.runner.result.ResultCollector": 500,
     "sitespiders.scrapyd.job.JobRecorder": 510,
 }
@@ -87,6 +89,12 @@ FEED_EXPORTERS = {
     ),
     "marshal": "sitespiders.pipelines.exporters.MarshalExporter",
     "xml": "sitespiders.pipelines.exporters.XmlExporter",
+}
+FEED_STORAGES = {
+    **dict.fromkeys(("", "file", "stdout"), "sitespiders.runner.feeds.LocalFeedStorage"),
+    **dict.fromkeys(("ftp", "ftps"), "sitespiders.runner.feeds.FTPFeedStorage"),
+    "gs": "sitespiders.runner.feeds.GCSFeedStorage",
+    "s3": "sitespiders.runner.feeds.S3FeedStorage",
 }
 
 LOG_FORMATTER = "sitespiders.runner.logs.QuietLogFormatter"

@@ -1,5 +1,6 @@
 """How reading one shop went."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -84,3 +85,8 @@ class SiteOutcome:
         offers = f"{self.offers:5} offer{' ' if self.offers == 1 else 's'}"
         pages = f"{self.pages:4} page{' ' if self.pages == 1 else 's'}"
         return f"{offers} {pages} {self.seconds:6.1f} s"
+
+
+def nothing_was_read(outcomes: Sequence[SiteOutcome]) -> bool:
+    """Were shops asked, and none could be read?"""
+    return bool(outcomes) and not any(outcome.was_read for outcome in outcomes)

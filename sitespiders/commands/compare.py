@@ -28,12 +28,12 @@ class Command(BaseCommand):
         )
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
         if opts.overwrite_output:
             feeds = feed_process_params_from_cli(
                 self.settings, [], overwrite_output=opts.overwrite_output
             )
             self.settings.set("FEEDS", feeds, priority="cmdline")
+        super().process_options(args, opts)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.workflows.compare import compare_feeds

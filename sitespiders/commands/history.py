@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sitespiders.errors import InputError
 from sitespiders.history.location import require_history_url
+from sitespiders.runner.outputs import Roles
 from sitespiders.terminal.command import BaseCommand
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 class Command(BaseCommand):
+    takes_files = False
+
     def syntax(self) -> str:
         return "[options] [QUERY]"
 
@@ -37,7 +40,7 @@ class Command(BaseCommand):
             metavar="FILE",
             action="append",
             default=[],
-            help="append the rows to FILE (.csv or .jsonl; -:csv for standard output)",
+            help="append the rows to FILE (.csv, .json or .jsonl; -:csv for standard output)",
         )
         parser.add_argument(
             "-O",
@@ -47,6 +50,13 @@ class Command(BaseCommand):
             default=[],
             help="write the rows to FILE (.csv, .json or .jsonl), replacing it",
         )
+
+    def list_outputs(self, opts: argparse.Namespace) -> Roles:
+        from sitespiders.history.exports import Export
+
+        exports = (Export.parse(name, False) for name in (*opts.output, *opts.overwrite_output))
+        files = [(export.path, "export") for export in exports if export.path]
+        return [*super().list_outputs(opts), *files]
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.history.exports import Export

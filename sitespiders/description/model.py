@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from importlib.resources.abc import Traversable
@@ -188,6 +188,7 @@ class Description(FileModel):
     _id: str | None = PrivateAttr(None)
     _path: Traversable | None = PrivateAttr(None)
     _written: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _parents: tuple[Traversable, ...] = PrivateAttr(())
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -200,11 +201,16 @@ class Description(FileModel):
         return self
 
     def with_source(
-        self, id: str | None, path: Traversable | None, written: dict[str, Any]
+        self,
+        id: str | None,
+        path: Traversable | None,
+        written: dict[str, Any],
+        parents: Iterable[Traversable] = (),
     ) -> Self:
         """A copy that knows where it came from."""
         copy = self.model_copy()
         copy._id, copy._path, copy._written = id, path, written
+        copy._parents = tuple(parents)
         return copy
 
     @property
@@ -215,6 +221,11 @@ class Description(FileModel):
     @property
     def path(self) -> Traversable | None:
         return self._path
+
+    @property
+    def files(self) -> list[Traversable]:
+        """Its own file, and those that it extends."""
+        return [*filter(None, [self._path]), *self._parents]
 
     @property
     def written(self) -> dict[str, Any]:

@@ -47,9 +47,10 @@ def _load(
     document: YamlDocument, path: Traversable | None, functions: Functions | None
 ) -> Description:
     own = _unwrapped(document)
-    whole = _with_inherited(own, path, functions, ())
+    parents: list[Traversable] = []
+    whole = _with_inherited(own, path, functions, parents)
     description = whole.validate(Description, functions)
-    return description.with_source(id_of(path) if path else None, path, _plain(own.data))
+    return description.with_source(id_of(path) if path else None, path, _plain(own.data), parents)
 
 
 def _is_platform(document: YamlDocument) -> bool:
@@ -73,16 +74,18 @@ def _with_inherited(
     document: YamlDocument,
     path: Traversable | None,
     functions: Functions | None,
-    trail: tuple[str, ...],
+    parents: list[Traversable],
 ) -> YamlDocument:
+    """Merge in what the document extends, and add each file that this reads to `parents`."""
     name = _upper(document.data).get("EXTENDS")
     if name is None:
         return document
     parent_path = _find_parent(document, str(name), path)
-    if str(parent_path) in trail:
+    if str(parent_path) in map(str, parents):
         raise document.error(f"{name} extends itself, by way of this file", ["EXTENDS"])
     parent = _unwrapped(YamlDocument.read(parent_path))
-    parent = _with_inherited(parent, parent_path, functions, (*trail, str(parent_path)))
+    parents.append(parent_path)
+    parent = _with_inherited(parent, parent_path, functions, parents)
     # Checked alone, so that its own mistakes name its own file. A platform has no address.
     checked = {key: value for key, value in parent.data.items() if key.upper() != "QHANDL"}
     checked["QHANDL"] = _address(_upper(parent.data).get("QHANDL") or "", "https://shop.example")

@@ -1,7 +1,14 @@
 """Reading and writing the user's files."""
 
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from tempfile import gettempdir
+from typing import IO
 from uuid import uuid4
 
 from w3lib.encoding import read_bom
@@ -32,13 +39,51 @@ def read_text(path: Traversable, max_bytes: int | None = None) -> str:
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step, so that a failure leaves the old file whole."""
-    draft = path.with_name(f".{path.name}.{uuid4().hex}")
+    with replacing(path) as draft:
+        draft.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Give a draft that then takes the file's place. A link to it and its permissions stay."""
+    target = Path(os.path.realpath(path))
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        can_rename = os.access(target.parent, os.W_OK) and not target.is_char_device()
+        folder = target.parent if can_rename else Path(gettempdir())
+        draft = folder / f".{target.name[:50]}.{uuid4().hex}"
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
+            with draft.open("xb") as file:
+                if target.is_file():
+                    shutil.copymode(target, draft)
+                yield file
+            if not (can_rename and _rename(draft, target)):
+                shutil.copyfile(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"can't be written: {error.strerror or error}", path) from error
+        raise write_error(error, path) from error
+
+
+def _rename(draft: Path, target: Path) -> bool:
+    """Rename, unless the file is mounted on its own, as in a container."""
+    try:
+        draft.replace(target)
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        return False
+    return True
+
+
+def write_error(error: OSError, file: object) -> InputError:
+    return InputError(f"can't be written: {error.strerror or error}", file)
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Do two paths lead to one file, be it through a link, or one that is yet to be made?"""
+    one, other = (Path(os.path.realpath(path)) for path in (one, other))
+    try:
+        return one == other or one.samefile(other)
+    except OSError:
+        return False

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from sitespiders.errors import InputError
+from sitespiders.formats.appending import append_file, check_appendable
 from sitespiders.formats.feed_values import escape_cell, serialize_value
-from sitespiders.formats.files import read_text, write_file
+from sitespiders.formats.files import write_file
 
 _FORMATS = ("csv", "json", "jsonl", "jsonlines", "jl")
 
@@ -36,31 +37,27 @@ class Export:
         return cls(None if name == "-" else Path(name), format, append)
 
     def write(self, columns: Sequence[str], rows: Rows) -> None:
-        kept = read_text(self.path) if self.path and self.append and self.path.exists() else ""
-        if kept and not kept.endswith("\n"):
-            kept += "\n"
         if self.format == "csv":
-            text = self._csv(kept, columns, rows)
-        elif self.format != "json":
-            text = kept + "".join(f"{_json(row)}\n" for row in rows)
-        elif kept:
-            raise InputError("JSON can't be appended to; use -O, or a .jsonl file", self.path)
-        else:
+            text = _csv(columns, rows)
+        elif self.format == "json":
             text = "[\n" + ",\n".join(map(_json, rows)) + "\n]\n"
-        if self.path:
-            write_file(self.path, text)
         else:
+            text = "".join(f"{_json(row)}\n" for row in rows)
+        if self.path is None:
             sys.stdout.buffer.write(text.encode())
+        elif self.append:
+            check_appendable(self.path, self.format, columns)
+            append_file(self.path, io.BytesIO(text.encode()), self.format)
+        else:
+            write_file(self.path, text)
 
-    def _csv(self, kept: str, columns: Sequence[str], rows: Rows) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text)
-        if not kept:
-            writer.writerow(columns)
-        elif kept.splitlines()[0] != ",".join(columns):
-            raise InputError("has other columns, so it can't be appended to; use -O", self.path)
-        writer.writerows([_cell(row[name]) for name in columns] for row in rows)
-        return kept + text.getvalue()
+
+def _csv(columns: Sequence[str], rows: Rows) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows([_cell(row[name]) for name in columns] for row in rows)
+    return text.getvalue()
 
 
 def _json(value: Any) -> str:

@@ -119,6 +119,14 @@ def save_sample(description: Description, response: TextResponse, query: str | N
     return folder
 
 
+def list_own_files(description: Description) -> list[tuple[Traversable, str]]:
+    """Return the files of a description and of its sample, each with what it is."""
+    folder = _folder_of(description)
+    sample = [folder / name for name in (PAGE_FILE, EXPECTED_FILE)] if folder else []
+    files = [(file, "a description") for file in description.files]
+    return files + [(file, "part of a sample") for file in sample]
+
+
 def sampled_values(offer: Offer) -> dict[str, str]:
     """The fields that a sample keeps, as text."""
     return {

@@ -1,19 +1,12 @@
 """Feed exporters that keep money exact, columns stable and text inert."""
 
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Self
 
 from scrapy import exporters
 from scrapy.crawler import Crawler
-from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
-from scrapy.settings import BaseSettings
-from scrapy.utils.conf import feed_complete_default_values_from_settings
-from scrapy.utils.misc import load_object
 
-from sitespiders.errors import InputError
 from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS, Offer
 
@@ -79,7 +72,7 @@ class CsvExporter(exporters.CsvItemExporter):
     def __init__(self, file: Any, own_fields: Sequence[str] | None = None, **options: Any) -> None:
         if own_fields is not None and not options.get("fields_to_export"):
             options["fields_to_export"] = [*FIELDS, *own_fields]
-        if file.seekable() and file.tell():  # appending, as a resumed crawl does
+        if file.seekable() and file.tell():  # as after `-o -:csv >> file`
             options.setdefault("include_headers_line", False)
         options.setdefault("errors", "replace")
         super().__init__(file, **options)
@@ -99,40 +92,3 @@ class CsvExporter(exporters.CsvItemExporter):
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         return escape_cell(super().serialize_field(field, name, value))
-
-
-def check_feeds(settings: BaseSettings) -> None:
-    """Refuse a local feed that can't be written, before a shop is asked for anything."""
-    for uri in settings.getdict("FEEDS"):
-        if "%(" in str(uri) or (":" in str(uri) and not str(uri).startswith("file:")):
-            continue
-        path = Path(FileFeedStorage(str(uri)).path)
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-        if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
-            raise InputError("the feed can't be written there", path)
-
-
-def write_feeds(offers: Sequence[Offer], settings: BaseSettings) -> None:
-    """Write offers that come from no crawl to the local FEEDS."""
-    own_fields = list(dict.fromkeys(name for offer in offers for name in offer.extra))
-    for uri, given in settings.getdict("FEEDS").items():
-        options = feed_complete_default_values_from_settings(given, settings, str(uri))
-        kind = load_object(settings.getwithbase("FEED_EXPORTERS")[options["format"]])
-        storage: Any = StdoutFeedStorage(uri) if uri == "stdout:" else None
-        storage = storage or FileFeedStorage(str(uri), feed_options=options)
-        try:
-            file = storage.open(None)
-            exporter = kind(
-                file,
-                fields_to_export=options["fields"],
-                encoding=options["encoding"],
-                indent=options["indent"],
-                **({"own_fields": own_fields} if issubclass(kind, CsvExporter) else {}),
-            )
-            exporter.start_exporting()
-            for offer in offers:
-                exporter.export_item(offer)
-            exporter.finish_exporting()
-            storage.store(file)
-        except OSError as error:
-            raise InputError(f"the feed can't be written: {error.strerror}", uri) from error

@@ -21,10 +21,11 @@ from scrapy.utils.asyncio import run_in_thread
 from w3lib.url import file_uri_to_path
 
 from sitespiders.errors import InputError
+from sitespiders.formats.appending import has_content
 from sitespiders.formats.files import write_file
 from sitespiders.formats.scalars import parse_boolean
 from sitespiders.items import Offer
-from sitespiders.outcomes import SiteOutcome
+from sitespiders.outcomes import SiteOutcome, nothing_was_read
 from sitespiders.pipelines.item_conversion import ItemConverter
 from sitespiders.spiders import signals
 from sitespiders.spiders.base import ShopSpider
@@ -70,7 +71,7 @@ class ComparePipeline:
             # Scrapy would only log this, and the run would seem to have gone well.
             expected = isinstance(error, InputError)
             message = f"Report: {error}" if expected else f"The comparison failed: {error!r}"
-            logger.error("%s", message, exc_info=not expected)
+            logger.log(logging.INFO if expected else logging.ERROR, message, exc_info=not expected)
             self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=True)
 
     async def _compare(self, spider: Any) -> None:
@@ -89,6 +90,10 @@ class ComparePipeline:
             comparison.warnings.append(skipped)
         self.crawler.signals.send_catch_log(signals.comparison_ready, comparison=comparison)
         if path := report_path(settings, spider.name, getattr(spider, "_job", "")):
+            if nothing_was_read(outcomes) and has_content(path):
+                message = f"{path} is left as it was."
+                self.crawler.signals.send_catch_log(signals.run_problem, message=message)
+                return
             await run_in_thread(write_report, comparison, path)
             self.crawler.stats.set_value("compare/report", str(path))
             logger.info("Wrote the report to %s", path)
@@ -98,29 +103,20 @@ class ComparePipeline:
         if not (self.crawler.settings["JOBDIR"] and hasattr(spider, "state")):
             return self.offers
         offers = [*spider.state.pop("compared_offers", ()), *self.offers]
-        if (
-            scheduler := self.crawler.engine.scheduler
-        ) is not None and scheduler.has_pending_requests():
+        scheduler = self.crawler.engine.scheduler
+        has_more = scheduler is not None and scheduler.has_pending_requests()
+        if has_more or isinstance(spider, ShopSpider):  # whose state goes when its job is done
             spider.state["compared_offers"] = offers
         return offers
 
 
 def check_settings(settings: BaseSettings) -> None:
     """Raise now what would otherwise go wrong after the crawl."""
-    feeds, own_list = settings.getdict("FEEDS"), settings["AGAINST"]
     if report := report_path(settings):
         _report_suffix(report)
-        refuse_to_overwrite(report, filter(None, [own_list, *feeds]))
-    if own_list and _is_among(Path(own_list), feeds):
-        raise InputError("is the price list; give the feed another name", own_list)
     _comparison_options(settings)
     _overrides(settings)
     _price_list(settings)
-
-
-def refuse_to_overwrite(report: Path, others: Iterable[object]) -> None:
-    if _is_among(report, others):
-        raise InputError("is a feed or the price list; give the report another name", report)
 
 
 def price_list_queries(settings: BaseSettings) -> list[str]:
@@ -185,12 +181,6 @@ def write_report(comparison: Comparison, path: Path | str) -> None:
 
         text = render_report(comparison)
     write_file(Path(path), text.encode(errors="replace"))
-
-
-def _is_among(path: Path, others: Iterable[object]) -> bool:
-    return path.expanduser().resolve() in (
-        Path(str(other)).expanduser().resolve() for other in others
-    )
 
 
 def _report_suffix(path: Path) -> str:

@@ -13,6 +13,7 @@ from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging, install_scrapy_root_handler
 
 from sitespiders.errors import InputError, unknown_name_message
+from sitespiders.formats.files import write_error
 from sitespiders.urls import without_secrets
 
 _URL = re.compile(r"https?://[^\s>]+")
@@ -50,6 +51,17 @@ def start_logging(settings: Settings) -> None:
         install_scrapy_root_handler(settings)
     # Each crawl opens the file again, and must not empty it.
     settings.set("LOG_FILE_APPEND", True, "cmdline")
+
+
+def find_log_error() -> str | None:
+    """Say why the log file lacks lines, if it does."""
+    for handler in logging.root.handlers:
+        if isinstance(handler, logging.FileHandler):
+            try:
+                handler.flush()
+            except OSError as error:
+                return str(write_error(error, handler.baseFilename))
+    return None
 
 
 def _hide_secrets(record: logging.LogRecord) -> bool:

@@ -11,8 +11,7 @@ from twisted.python.failure import Failure
 
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.items import Offer
-from sitespiders.outcomes import SiteOutcome
-from sitespiders.pipelines.exporters import check_feeds
+from sitespiders.outcomes import SiteOutcome, nothing_was_read
 from sitespiders.spiders import signals
 
 if TYPE_CHECKING:
@@ -58,7 +57,7 @@ class CrawlResult:
 
     @property
     def _nothing_was_read(self) -> bool:
-        return bool(self.outcomes) and not any(outcome.was_read for outcome in self.outcomes)
+        return nothing_was_read(self.outcomes)
 
     def add_problem(self, message: str, fatal: bool = False) -> None:
         self.is_broken = self.is_broken or fatal
@@ -97,7 +96,6 @@ class ResultCollector:
     """An extension that builds the CrawlResult, and puts each shop's outcome into the stats."""
 
     def __init__(self, crawler: Crawler) -> None:
-        check_feeds(crawler.settings)
         self.crawler = crawler
         self._result = CrawlResult()
         self._is_closed = False

@@ -13,12 +13,15 @@ from sitespiders import limits
 from sitespiders.comparison.products import Comparison
 from sitespiders.description.shipped import SUFFIXES
 from sitespiders.errors import InputError
+from sitespiders.formats.appending import has_content
 from sitespiders.formats.lists import distinct_queries, read_queries
 from sitespiders.formats.scalars import parse_number
 from sitespiders.history.location import HistoryError, get_history_url
+from sitespiders.outcomes import nothing_was_read
 from sitespiders.pipelines import report
-from sitespiders.pipelines.exporters import check_feeds, write_feeds
 from sitespiders.pipelines.history import record_crawl
+from sitespiders.runner.feeds import write_feeds
+from sitespiders.runner.outputs import check_outputs
 from sitespiders.scrapyd.client import SPIDER, read_targets
 from sitespiders.scrapyd.dispatcher import Dispatcher, SiteTask
 from sitespiders.spiders.arguments import catalog_from, refuse_misspelt, split_argument
@@ -59,21 +62,23 @@ class DistributedSearch:
     def write_output(self) -> Comparison | None:
         """Write the feeds, the history and the report from the jobs' offers.
 
-        If no job finished there is no comparison, and the last run's files stay whole.
+        If no job finished there is no comparison. If no shop was read, the last run's files stay.
         """
         tasks = self.dispatcher.tasks
         if not any(task.result for task in tasks):
             return None
         offers = [offer for task in tasks for offer in task.offers]
         outcomes = [task.outcome for task in tasks]
-        write_feeds(offers, self.settings)
+        keep_old = nothing_was_read(outcomes)
+        write_feeds(offers, self.settings, keep_old)
         if (url := get_history_url(self.settings)) and not _shared_history_url(self.settings):
             try:
                 record_crawl(url, offers, outcomes, self._began)
             except HistoryError as error:
                 self.dispatcher.problems.append(f"Prices were not recorded: {error}")
         comparison = report.compare_offers(offers, outcomes, self.settings, self.queries)
-        if path := report.report_path(self.settings, SPIDER):
+        path = report.report_path(self.settings, SPIDER)
+        if path and not (keep_old and has_content(path)):
             report.write_report(comparison, path)
         return comparison
 
@@ -136,4 +141,4 @@ def _prepare_feeds(settings: BaseSettings) -> None:
     if any("%(" in uri or ("://" in uri and not uri.startswith("file:")) for uri in feeds):
         raise InputError("a feed must be a file on this machine; its name may hold name and time")
     settings.set("FEEDS", feeds, priority="cmdline")
-    check_feeds(settings)
+    check_outputs(settings)

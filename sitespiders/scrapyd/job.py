@@ -24,7 +24,7 @@ from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.defer import deferred_from_coro
 
 from sitespiders import limits
-from sitespiders.errors import InputError
+from sitespiders.errors import InputError, SearchError
 from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.formats.files import write_file
 from sitespiders.items import FIELDS, Offer
@@ -121,10 +121,14 @@ class JobRecorder:
         self._converter = ItemConverter(crawler.settings)
         self._heartbeat = create_looping_call(self._beat)
         self._redirect_report(crawler.settings)
+        has_crashed = _read_state(folder) == JobState.RUNNING
         _reset_folder(folder, crawler.settings, JobOutcome(JobState.RUNNING))
         self._offers = (folder / OFFERS_FILE).open("ab", buffering=0)
+        if has_crashed:  # JOBDIR passes on the crashed run's offers again
+            self._offers.truncate(min(self._sizes.get(folder, 0), self._offers.tell()))
         crawler.signals.connect(self._spider_opened, scrapy_signals.spider_opened)
         crawler.signals.connect(self._write_offer, scrapy_signals.item_scraped)
+        crawler.signals.connect(self._spider_closed, scrapy_signals.spider_closed)
         crawler.signals.connect(self._engine_stopped, scrapy_signals.engine_stopped)
 
     @classmethod
@@ -141,6 +145,15 @@ class JobRecorder:
 
     def _spider_opened(self) -> None:
         self._heartbeat.start(_HEARTBEAT_SECONDS, now=False)
+
+    @property
+    def _sizes(self) -> dict[Path, int]:
+        """The size of offers.jl when a job last stopped in good order, which JOBDIR keeps."""
+        sizes: dict[Path, int] = getattr(self.crawler.spider, "state", {}).setdefault("sizes", {})
+        return sizes
+
+    def _spider_closed(self) -> None:
+        self._sizes[self.folder] = os.fstat(self._offers.fileno()).st_size
 
     def _write_offer(self, item: Any) -> None:
         try:
@@ -163,7 +176,10 @@ class JobRecorder:
             self._heartbeat.stop()
         self._offers.close()
         outcome = JobOutcome.from_result(get_result(self.crawler))
-        write_file(self.folder / OUTCOME_FILE, outcome.to_json())
+        try:
+            write_file(self.folder / OUTCOME_FILE, outcome.to_json())
+        except InputError as error:
+            logger.error("%s", error)
 
 
 def record_start_error(job: str | None, settings: BaseSettings, error: Exception) -> None:
@@ -171,7 +187,7 @@ def record_start_error(job: str | None, settings: BaseSettings, error: Exception
     if not (folder := _find_folder(job, settings)):
         return
     message = str(error)
-    if not isinstance(error, InputError):
+    if not isinstance(error, InputError | SearchError):
         message = f"the job raised {type(error).__name__}"
         logger.error("%s", message, exc_info=error)
     _reset_folder(folder, settings, JobOutcome(JobState.FAILED, message))
@@ -187,7 +203,7 @@ def _find_folder(job: str | None, settings: BaseSettings) -> Path | None:
 
 def _reset_folder(folder: Path, settings: BaseSettings, outcome: JobOutcome) -> None:
     """Clear what an earlier job of this id left, unless this one resumes it, and old folders."""
-    if not (settings["JOBDIR"] and _was_cancelled(folder)):
+    if not (settings["JOBDIR"] and _read_state(folder) in (JobState.CANCELLED, JobState.RUNNING)):
         shutil.rmtree(folder, ignore_errors=True)
     write_file(folder / OUTCOME_FILE, outcome.to_json())
     oldest = time.time() - limits.JOB_RESULTS_DAYS * 24 * 3600
@@ -197,8 +213,7 @@ def _reset_folder(folder: Path, settings: BaseSettings, outcome: JobOutcome) -> 
                 shutil.rmtree(other)
 
 
-def _was_cancelled(folder: Path) -> bool:
+def _read_state(folder: Path) -> JobState | None:
     with suppress(OSError, ValueError):
-        outcome = JobOutcome.from_json((folder / OUTCOME_FILE).read_bytes())
-        return outcome.state == JobState.CANCELLED
-    return False
+        return JobOutcome.from_json((folder / OUTCOME_FILE).read_bytes()).state
+    return None

@@ -3,13 +3,12 @@
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, Protocol, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
 from scrapy.http import HtmlResponse, Response, TextResponse, XmlResponse
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from sitespiders import limits
@@ -20,12 +19,11 @@ from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, SiteOutcome, Status
 from sitespiders.spiders import arguments
 from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
-from sitespiders.spiders.jobdir import claim_jobdir
 from sitespiders.spiders.link_rules import LinkRules, page_key
 from sitespiders.spiders.options import DownloadOptions
 from sitespiders.spiders.row_limit import count_rows
 from sitespiders.spiders.shortfalls import with_shortfalls
-from sitespiders.spiders.signals import run_problem
+from sitespiders.spiders.signals import request_ended, run_problem
 from sitespiders.spiders.state import CrawlState, outcome_of
 from sitespiders.urls import is_web_url, site_and_port, without_secrets
 
@@ -53,53 +51,60 @@ class ShopSpider(Spider):
     download_options: DownloadOptions
     # Set by the cache middleware, where that is enabled.
     result_cache: ContentCache | None = None
+    # Set by the extension that keeps the crawl in JOBDIR.
+    job: Any = None
+    is_in_shell = False
 
     def __init__(self, name: str | None = None, **kwargs: Any) -> None:
         arguments.join_argument("queries", kwargs)
         arguments.refuse_misspelt(kwargs, (*self.argument_names, "limit", "tag"))
         super().__init__(name, **kwargs)
         self.limit = parse_number("limit", self.limit, int) or None
-        # With JOBDIR, Scrapy replaces this by the state of the run that is resumed.
+        # With JOBDIR, this is replaced by the state of the run that is resumed.
         self.state: dict[str, Any] = {}
         self.own_fields: list[str] = []
         # What `prepare` found that the summary must tell.
         self.warnings: list[str] = []
+        # The files that the crawl reads, each with what it is. No output may be one of them.
+        given = (getattr(self, name, None) for name in ("queries", "urls"))
+        self.input_files: list[tuple[Any, str]] = [(file, "read by this run") for file in given]
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        configure_shop_spider(settings)  # `scrapy shell` freezes them before it makes a spider
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        # Not in update_settings: `scrapy crawl` applies the project's settings again after that.
-        configure_shop_spider(crawler.settings)
         spider = super().from_crawler(crawler, *args, **kwargs)
+        spider.is_in_shell = crawler.settings.frozen
+        if not spider.is_in_shell:
+            # Again, since `scrapy crawl` applies the project's settings after update_settings.
+            configure_shop_spider(crawler.settings)
         arguments.check_scrapy_settings(crawler.settings)
         spider.download_options = DownloadOptions.from_settings(crawler.settings)
-        # These are now each shop's defaults, which the queue and the pacing middleware keep.
-        crawler.settings.set("DOWNLOAD_DELAY", 0, "cmdline")
-        crawler.settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", limits.MAX_CONCURRENCY, "cmdline")
+        if not spider.is_in_shell:
+            spider._adjust_settings()
         # Offers are counted as they leave the spider: a receiver of item_scraped costs far more.
         crawler.signals.connect(spider._uncount_offer, signals.item_dropped)
         crawler.signals.connect(spider._uncount_offer, signals.item_error)
         if spider.has_foreign_start:
             crawler.signals.connect(spider._adopt_start_request, signals.request_scheduled)
-            # The command stops at its own depth, which the summary would call a broken-off crawl.
-            crawler.settings.set("LOG_SUMMARY", False, "spider")
-        else:
-            # `start` yields nothing for it to mark, and every offer would pass through it.
-            crawler.settings["SPIDER_MIDDLEWARES"].set(_START_MIDDLEWARE, None, "cmdline")
         spider.prepare()
-        if jobdir := crawler.settings["JOBDIR"]:
-            claim_jobdir(Path(jobdir))
         return spider
 
+    def _adjust_settings(self) -> None:
+        # These are now each shop's defaults, which the queue and the pacing middleware keep.
+        self.settings.set("DOWNLOAD_DELAY", 0, "cmdline")
+        self.settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", limits.MAX_CONCURRENCY, "cmdline")
+        if self.has_foreign_start:
+            # The command stops at its own depth, which the summary would call a broken-off crawl.
+            self.settings.set("LOG_SUMMARY", False, "spider")
+        else:
+            # `start` yields nothing for it to mark, and every offer would pass through it.
+            self.settings["SPIDER_MIDDLEWARES"].set(_START_MIDDLEWARE, None, "cmdline")
+
     async def start(self) -> AsyncIterator[Request]:
-        first_states = self._first_states()
-        if all(state.is_finished for state in self.crawl_states.values()):
-            self.state.clear()  # JOBDIR holds a job that ran to its end: this is a new one
-            self.state["crawl_states"] = first_states
-        if self.crawl_states.keys() != first_states.keys():
-            message = "JOBDIR holds an unfinished crawl of other shops or queries."
-            self.crawler.signals.send_catch_log(run_problem, message=message, fatal=True)
-            self.crawler.engine.pause()
-            raise CloseSpider("wrong_jobdir")
         for message in self.warnings:
             self.crawler.signals.send_catch_log(run_problem, message=message, fatal=False)
         for state in self.crawl_states.values():
@@ -142,8 +147,8 @@ class ShopSpider(Spider):
 
     @property
     def has_foreign_start(self) -> bool:
-        """Has a command such as `scrapy parse` or `scrapy fetch` replaced `start`?"""
-        return type(self).start is not ShopSpider.start
+        """Has a command such as `scrapy parse`, `fetch` or `shell` taken the place of `start`?"""
+        return self.is_in_shell or type(self).start is not ShopSpider.start
 
     @property
     def crawl_states(self) -> dict[tuple[str, str | None], CrawlState]:
@@ -246,6 +251,7 @@ class ShopSpider(Spider):
             )
             return []
         state.count_page(response.meta.get("cached_at"))
+        self.crawler.signals.send_catch_log(request_ended, request=response.request)
         if response.meta["depth"] == 0:
             state.home_sites.add(site_and_port(response.url))
         state.seen_links.add(page_key(response.url))
@@ -254,6 +260,7 @@ class ShopSpider(Spider):
     def on_error(self, failure: Failure) -> list[Offer | Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         state = self.crawl_states[request.meta["crawl_state"]]
+        self.crawler.signals.send_catch_log(request_ended, request=request)
         is_needed = not isinstance(failure.value, RequestNotNeeded)
         output = self.handle_failure(request, state, failure) if is_needed else iter(())
         return self._collect_output(output, request.url, state)
@@ -284,13 +291,14 @@ class ShopSpider(Spider):
     def _adopt_start_request(self, request: Request) -> None:
         """Make a command's own request one of ours, with its shop's headers, proxy and pace."""
         meta = request.meta
-        if "crawl_state" in meta or not meta.get("is_start_request") or not is_web_url(request.url):
+        is_first = self.is_in_shell or meta.get("is_start_request")
+        if "crawl_state" in meta or not is_first or not is_web_url(request.url):
             return
         if own := self.request_for(request.url):
             meta.update(own.meta | meta)
             request.headers.update({**own.headers, **request.headers})
             request.cookies = request.cookies or own.cookies
-            request.errback = request.errback or own.errback
+            request.errback = request.errback or (None if self.is_in_shell else own.errback)
             request.dont_filter = True
 
     def _uncount_offer(self, item: Any) -> None:

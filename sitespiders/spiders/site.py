@@ -17,6 +17,7 @@ from sitespiders.extraction.query_fit import fits_query
 from sitespiders.extraction.rules.offers import add_charges, get_policies, join
 from sitespiders.formats import lists
 from sitespiders.items import Offer
+from sitespiders.learning.samples import list_own_files
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.extent import find_page_number
 from sitespiders.spiders import arguments
@@ -69,6 +70,7 @@ class SiteSpider(ShopSpider):
         for site, shop in self.shops.items():
             self._check_query(site, shop)
             self.warnings += [f"{site}: {warning}" for warning in shop.description.warnings]
+            self.input_files += list_own_files(shop.description)
 
     def _check_query(self, site: str, shop: DescribedShop) -> None:
         description = shop.description

@@ -2,10 +2,10 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import io
 import logging
-import os
 import sys
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -20,7 +20,10 @@ from twisted.python.failure import Failure
 
 from sitespiders.errors import InputError, SearchError
 from sitespiders.formats.feed_values import make_printable
-from sitespiders.runner.logs import check_log_settings, start_logging
+from sitespiders.formats.files import write_error
+from sitespiders.runner import outputs
+from sitespiders.runner.feeds import discard_stdout
+from sitespiders.runner.logs import check_log_settings, find_log_error, start_logging
 from sitespiders.runner.result import CrawlResult, get_result
 
 if TYPE_CHECKING:
@@ -34,6 +37,8 @@ EXIT_INTERRUPTED = 130
 
 # The options that are short for a setting.
 _SETTING_OF_OPTION = {"report": "REPORT", "against": "AGAINST"}
+# The options and spider arguments that may name a file to read.
+_INPUT_OPTIONS = ("queries", "urls", "page", "from_perl")
 
 
 class BaseCommand(ScrapyCommand):
@@ -41,10 +46,13 @@ class BaseCommand(ScrapyCommand):
 
     # A command that fetches does so through sitespiders.runner, which starts its own reactor.
     requires_crawler_process = False
+    # Do its arguments name files that it reads, and not a query?
+    takes_files = True
     settings: Settings
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
+        logging.raiseExceptions = False  # or a log on a full disk gives a traceback for each line
         if unknown := [arg for arg in args if arg.startswith("--")]:
             raise UsageError(f"Unknown option {unknown[0]}")
         for option, name in _SETTING_OF_OPTION.items():
@@ -53,9 +61,24 @@ class BaseCommand(ScrapyCommand):
         if getattr(opts, "fresh", False):
             self.settings.set("HTTPCACHE_EXPIRATION_SECS", 0, priority="cmdline")
         try:
+            self._check_outputs(args, opts)
             check_log_settings(self.settings)
         except InputError as error:
-            raise UsageError(str(error)) from None
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(EXIT_BAD_INPUT)
+
+    def list_outputs(self, opts: argparse.Namespace) -> outputs.Roles:
+        return outputs.list_outputs(self.settings)
+
+    def _check_outputs(self, args: list[str], opts: argparse.Namespace) -> None:
+        """Refuse an output that is an input, now: the log is written to from the start."""
+        if not (written := list(self.list_outputs(opts))):
+            return
+        given = vars(opts) | getattr(opts, "spargs", {})
+        files = [*(args if self.takes_files else ()), *map(given.get, _INPUT_OPTIONS)]
+        files += str(given.get("sites") or "").split(",")
+        named = [(file, "read by this run") for file in files]
+        outputs.refuse_overlap(written, [*outputs.list_inputs(self.settings), *named])
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if not self.requires_crawler_process:
@@ -67,13 +90,20 @@ class BaseCommand(ScrapyCommand):
             sys.stdout.flush()
         except KeyboardInterrupt:
             self.exitcode = EXIT_INTERRUPTED
-        except BrokenPipeError:  # as after `| head`; Python would complain again at exit
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenPipeError:  # as after `| head`
+            discard_stdout()
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            discard_stdout()
+            print(f"error: {write_error(error, error.filename or 'the output')}", file=sys.stderr)
+            self.exitcode = EXIT_FAILED
         except (InputError, SearchError) as error:
             if self.settings["LOG_FILE"]:
                 logger.error("%s", error)
             print(f"error: {error}", file=sys.stderr)
             self.exitcode = EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_FAILED
+        print_warnings(filter(None, [find_log_error()]))
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None: ...
@@ -100,6 +130,7 @@ class SpiderCommand(BaseCommand, BaseRunSpiderCommand):
     """A command that is one crawl, run by Scrapy's own CrawlerProcess."""
 
     requires_crawler_process = True
+    takes_files = False
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

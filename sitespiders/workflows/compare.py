@@ -11,7 +11,8 @@ from sitespiders.comparison.saved_feeds import outcomes_of, read_feed
 from sitespiders.errors import SearchError
 from sitespiders.items import Offer
 from sitespiders.pipelines import report
-from sitespiders.pipelines.exporters import write_feeds
+from sitespiders.runner.feeds import write_feeds
+from sitespiders.runner.outputs import check_outputs
 from sitespiders.spiders.arguments import default_currency
 
 
@@ -23,8 +24,8 @@ def compare_feeds(
     With `export`, the offers are also written to FEEDS, each once.
     """
     report.check_settings(settings)
-    if report_file := report.report_path(settings):
-        report.refuse_to_overwrite(report_file, paths)
+    check_outputs(settings, [(path, "a feed") for path in paths])
+    report_file = report.report_path(settings)
     offers, warnings = _read_feeds(paths, default_currency(settings))
     distinct = latest(offers)
     comparison = report.compare_offers(offers, outcomes_of(distinct), settings)

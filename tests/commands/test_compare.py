@@ -33,7 +33,7 @@ def test_the_report_never_replaces_a_feed(cli, tmp_path):
     (feed := tmp_path / "feed.json").write_text(text := json.dumps([offer_to_record(offer())]))
     done = cli("compare", "feed.json", "--report", "./feed.json")
     assert (done.returncode, done.stdout, feed.read_text()) == (2, "", text)
-    assert done.stderr.startswith("error: feed.json: is a feed")
+    assert done.stderr.startswith("error: feed.json: is read by this run")
 
 
 def test_a_feed_never_replaces_the_price_list(cli, tmp_path):

@@ -47,9 +47,10 @@ def test_appending_keeps_files_valid(tmp_path):
         Export.parse(str(tmp_path / name), append=True).write(["n"], [{"n": Decimal("-1.5")}])
     assert (tmp_path / "a.csv").read_text() == "n\n-1.5\n-1.5\n"
     assert (tmp_path / "a.jsonl").read_text() == '{"n": "-1.5"}\n' * 2
-    for name, cause in (("a.json", "can't be appended"), ("a.csv", "other columns")):
-        with pytest.raises(InputError, match=cause):
-            Export.parse(str(tmp_path / name), append=True).write(["m"], [{"m": 1}])
+    Export.parse(str(tmp_path / "a.json"), append=True).write(["m"], [{"m": 1}])
+    assert (tmp_path / "a.json").read_text() == '[\n{"n": "-1.5"},\n{"m": 1}\n]\n'
+    with pytest.raises(InputError, match="none of these columns"):
+        Export.parse(str(tmp_path / "a.csv"), append=True).write(["m"], [{"m": 1}])
 
 
 def test_since():

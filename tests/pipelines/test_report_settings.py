@@ -18,7 +18,6 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
     [
         ({"REPORT": "out.pdf"}, "out.pdf: a report's name must end in"),
         ({"REPORT": "%(day)s.html"}, "but not 'day'"),
-        ({"REPORT": "out.csv", "FEEDS": '{"out.csv": {}}'}, "give the report another name"),
         ({"REPORT": "s3://bucket/out.csv"}, "must be a file"),
         ({"RATES": "USD=cheap"}, "not a rate for USD"),
         ({"COMPARE_CURRENCY": "EUX"}, "not a currency code"),

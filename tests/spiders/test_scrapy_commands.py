@@ -1,4 +1,4 @@
-"""`scrapy parse` and `scrapy fetch`, which replace a spider's `start`."""
+"""`scrapy parse`, `fetch` and `shell`, which replace a spider's `start`."""
 
 import json
 
@@ -49,3 +49,23 @@ def test_fetch_asks_as_the_description_says(cli, server):
     done = cli("fetch", f"{server.url}/search", "--spider", "site")
     assert (done.returncode, done.stdout.strip(), done.stderr) == (0, listing("tea"), "")
     assert [visit.headers["X-Key"] for visit in server.pages] == ["k"]
+
+
+@pytest.mark.parametrize(("spider", "path"), [("site", "/search"), ("product", "/kettle")])
+def test_the_shell_has_the_spider(cli, server, spider, path):
+    code = "[offer.name for offer in spider.parse(response) if hasattr(offer, 'price')], response"
+    done = cli("shell", server.url + path, "--spider", spider, "-c", code)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert f"<200 {server.url}{path}>" in done.stdout
+    assert server.pages[0].headers["X-Key"] == ("k" if spider == "site" else None)
+    assert ("Steel Kettle" in done.stdout) == (spider == "product")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(("site", "-a", "sites=c"), "unknown site 'c'"), (("sight",), "unknown spider")],
+)
+def test_parse_explains_a_mistake_in_one_line(cli, server, arguments, cause):
+    done = cli("parse", server.url, "--spider", *arguments)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, cause in line, done.stdout) == (2, True, "")
