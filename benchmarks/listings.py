@@ -25,7 +25,7 @@ from scrapy.http import HtmlResponse
 
 from sitespiders import InputError, Offer, extract
 from sitespiders.description.model import Description
-from sitespiders.learning.listing import Lesson, learn_listing
+from sitespiders.learning.listing import LearntListing, learn_listing
 from sitespiders.learning.repair import repair_description
 
 SEED = 1
@@ -70,27 +70,29 @@ def measure(data: Path) -> dict[str, float]:
     shops = {
         path.parent.name: pages_of(path) for path in sorted(data.glob("listings/*/labels.json"))
     }
-    lessons, seconds = {}, []
+    listings, seconds = {}, []
     for shop, pages in shops.items():
         start = time.process_time()
-        lessons[shop] = _learnt(pages[0])
+        listings[shop] = _learnt(pages[0])
         seconds.append(time.process_time() - start)
     learnt = {
-        shop: tally(each.description if each else None, shops[shop][-1])
-        for shop, each in lessons.items()
+        shop: tally(listing.description if listing else None, shops[shop][-1])
+        for shop, listing in listings.items()
     }
-    real = [_repaired(lessons[old], shops[new][0], shops[new][-1]) for old, new in redesigns(shops)]
-    synthetic = [_after_redesign(lessons[shop], pages, shop) for shop, pages in shops.items()]
+    real = [
+        _repaired(listings[old], shops[new][0], shops[new][-1]) for old, new in redesigns(shops)
+    ]
+    synthetic = [_after_redesign(listings[shop], pages, shop) for shop, pages in shops.items()]
     return {
-        "mean F1": mean(each.f1 for each in learnt.values()),
-        "on a second page": mean(each.f1 for shop, each in learnt.items() if shops[shop][1:]),
-        "shops at 0.9": mean(each.f1 >= 0.9 for each in learnt.values()),
+        "mean F1": mean(score.f1 for score in learnt.values()),
+        "on a second page": mean(score.f1 for shop, score in learnt.items() if shops[shop][1:]),
+        "shops at 0.9": mean(score.f1 >= 0.9 for score in learnt.values()),
         "seconds a page": mean(seconds),
         "seconds for the slowest page": max(seconds),
-        "repair F1, real redesigns": mean(each.f1 for each in real),
-        "repair F1, synthetic redesign": mean(each.f1 for each in synthetic),
-        "wrong prices, synthetic redesign": sum(each.wrong_price for each in synthetic)
-        / sum(each.given for each in synthetic),
+        "repair F1, real redesigns": mean(score.f1 for score in real),
+        "repair F1, synthetic redesign": mean(score.f1 for score in synthetic),
+        "wrong prices, synthetic redesign": sum(score.wrong_price for score in synthetic)
+        / sum(score.given for score in synthetic),
     }
 
 
@@ -109,10 +111,14 @@ def pages_of(labels: Path) -> list[LabelledPage]:
 def tally(description: Description | None, page: LabelledPage) -> Tally:
     """A row is right with the label's price, its link less the query, and much the same name."""
     offers: list[Offer] = extract(description, page.response) if description else []
-    given = [Row.of(each.name, each.url, each.price) for each in offers if each.price is not None]
+    given = [
+        Row.of(offer.name, offer.url, offer.price) for offer in offers if offer.price is not None
+    ]
     unclaimed, unmatched = list(page.rows), []
     for row in given:
-        same = (each for each in unclaimed if each.price == row.price and row.is_product_of(each))
+        same = (
+            label for label in unclaimed if label.price == row.price and row.is_product_of(label)
+        )
         if label := next(same, None):
             unclaimed.remove(label)
         else:
@@ -131,25 +137,25 @@ def redesigns(shops: dict[str, list[LabelledPage]]) -> Iterator[tuple[str, str]]
         yield from combinations(layouts, 2)
 
 
-def _learnt(page: LabelledPage) -> Lesson | None:
+def _learnt(page: LabelledPage) -> LearntListing | None:
     try:
         return learn_listing(page.response)
     except InputError:
         return None
 
 
-def _repaired(lesson: Lesson | None, seen: LabelledPage, scored: LabelledPage) -> Tally:
+def _repaired(listing: LearntListing | None, seen: LabelledPage, scored: LabelledPage) -> Tally:
     """Repair on one page with the old offers as the sample; score on the shop's last page."""
     try:
-        done = lesson and repair_description(lesson.description, seen.response, lesson.offers)
+        done = listing and repair_description(listing.description, seen.response, listing.offers)
     except InputError:
         done = None
     return tally(done.description if done else None, scored)
 
 
-def _after_redesign(lesson: Lesson | None, pages: list[LabelledPage], shop: str) -> Tally:
+def _after_redesign(listing: LearntListing | None, pages: list[LabelledPage], shop: str) -> Tally:
     seen, scored = (redesigned(page, f"{SEED} {shop}") for page in (pages[0], pages[-1]))
-    return _repaired(lesson, seen, scored)
+    return _repaired(listing, seen, scored)
 
 
 def redesigned(page: LabelledPage, seed: str) -> LabelledPage:
@@ -205,4 +211,6 @@ def _rename(element: lxml.html.HtmlElement, renamed: Callable[[str], str]) -> No
 
 
 if __name__ == "__main__":
-    print(json.dumps({name: round(each, 3) for name, each in measure(Path(sys.argv[1])).items()}))
+    print(
+        json.dumps({name: round(figure, 3) for name, figure in measure(Path(sys.argv[1])).items()})
+    )

@@ -42,23 +42,24 @@ class Command(BaseCommand):
         parser.add_argument("--force", action="store_true", help="replace ID.yaml if it exists")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from sitespiders.learning.listing import NeedsRendering
+
         if len(args) != 1:
             raise UsageError("Name one address or file. Put a query of several words in quotes.")
         try:
             self._learn(args[0], opts)
-        except (InputError, SearchError) as error:
-            if "RENDER" in str(error) and not opts.render:
-                raise SearchError(f"{error} (give learn an address and --render)") from None
-            raise
+        except NeedsRendering as error:
+            advice = "" if opts.render else " (give learn an address and --render)"
+            raise SearchError(f"{error}{advice}") from None
 
     def _learn(self, source: str, opts: argparse.Namespace) -> None:
         from sitespiders.description.yaml_writer import resolve_description_path
         from sitespiders.formats.lists import as_url
-        from sitespiders.learning.search.addresses import saved_from
+        from sitespiders.learning.search.addresses import find_original_url
         from sitespiders.runner.fetcher import PageFetcher, open_page
         from sitespiders.spiders.arguments import catalog_from
         from sitespiders.urls import site_of
-        from sitespiders.workflows.learn.saved_page import learn_saved
+        from sitespiders.workflows.learn.saved_page import learn_saved_page
         from sitespiders.workflows.learn.shop import ShopLearner
 
         query = " ".join((opts.query or "").split()) or None
@@ -70,11 +71,11 @@ class Command(BaseCommand):
             proposal = learner.learn(url)
         else:
             saved = open_page(source, self.settings, opts.render)
-            site = opts.name or _make_site_id(saved_from(saved), source)
+            site = opts.name or _make_site_id(find_original_url(saved), source)
             path = resolve_description_path(folder, site, opts.force)
-            proposal = learn_saved(saved, query, examples)
+            proposal = learn_saved_page(saved, query, examples)
         if opts.name and proposal.written.get("NAME") == site_of(proposal.page.url):
-            proposal = proposal.plus({"NAME": opts.name})  # the shop doesn't say its own
+            proposal = proposal.with_keys({"NAME": opts.name})  # the shop doesn't say its own
         _save(proposal, path, opts.force)
         _print_proposal(proposal, path)
 
@@ -109,12 +110,12 @@ def _save(proposal: "Proposal", path: Path, force: bool) -> None:
 
 def _print_proposal(proposal: "Proposal", path: Path) -> None:
     from sitespiders.comparison.report.wording import count
-    from sitespiders.terminal.rule_preview import SURE, confidence_line, row_lines
+    from sitespiders.terminal.rule_preview import confidence_line, row_lines
 
     is_catalogue = proposal.description.catalogue
-    found = f"{proposal.basis} The page gives {count(len(proposal.offers), 'row')}."
-    rows = row_lines((is_catalogue and proposal.fitting) or proposal.offers)
+    found = f"{proposal.explanation} The page gives {count(len(proposal.offers), 'row')}."
+    rows = row_lines((is_catalogue and proposal.fitting_offers) or proposal.offers)
     print_lines([found.strip(), "", *rows, "", confidence_line(proposal.confidence)])
-    print_warnings([*proposal.doubts, *([_EXAMPLE_HINT] if proposal.confidence < SURE else [])])
+    print_warnings([*proposal.doubts, *([_EXAMPLE_HINT] if proposal.needs_example else [])])
     search = f"scrapy search {shlex.quote(proposal.query or 'QUERY')} --sites {path.stem}"
     print_lines([f"Wrote {path} and its sample. Try: {search}"])

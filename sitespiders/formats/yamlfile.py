@@ -175,11 +175,19 @@ def _syntax_error(error: MarkedYAMLError, text: str, file: object) -> InputError
     cause = f"not valid YAML: {error.problem or error.context}"
     if "\t" in "".join(text.splitlines()[mark.line : mark.line + 1]):
         cause += "; indent with spaces, not tabs"
-    elif "escape" in cause:
+    elif _is_in_escape(error, text):
         cause += "; put a pattern with backslashes in single quotes"
     elif error.context_mark and error.context_mark.line != mark.line:
         cause += f" ({error.context} from line {error.context_mark.line + 1})"
     return InputError(cause, file, mark.line + 1)
+
+
+def _is_in_escape(error: MarkedYAMLError, text: str) -> bool:
+    """Tell whether the parser stopped just after a backslash, in text that a double quote opens."""
+    if not (error.context_mark and error.problem_mark):
+        return False
+    read = text[error.context_mark.index : error.problem_mark.index]
+    return read.startswith('"') and "\\" in read[-2:]
 
 
 def _is_pair_index(step: str | int, rest: list[str | int], data: Mapping[str, Any]) -> bool:

@@ -1,1 +1,1 @@
-"""Writing, checking and mending descriptions from pages."""
+"""Writes, checks and repairs descriptions from pages."""

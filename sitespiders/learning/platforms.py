@@ -1,4 +1,4 @@
-"""Knowing a shop's platform by the MARKERS of the shipped platform descriptions."""
+"""Recognises a shop's platform by the MARKERS of the shipped platform descriptions."""
 
 import re
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from sitespiders.description.shipped import descriptions_in, shipped_folder
 from sitespiders.description.yaml_loader import load_description
 
 
-def platforms_of(page: TextResponse) -> Iterator[dict[str, Any]]:
-    """For each platform that the page bears a marker of, the keys of a shop that extends it.
+def iter_platform_keys(page: TextResponse) -> Iterator[dict[str, Any]]:
+    """Yield, for each platform whose marker the page has, the keys of a shop that extends it.
 
     A marker's named group, such as (?P<CURRENCY>...), gives the key of that name.
     """
@@ -19,8 +19,8 @@ def platforms_of(page: TextResponse) -> Iterator[dict[str, Any]]:
     for name, file in descriptions_in(shipped_folder() / "platforms").items():
         matches = [marker.search(text) for marker in load_description(file).markers]
         if found := [match for match in matches if match]:
-            yield {"EXTENDS": name} | _named_groups(found)
+            yield {"EXTENDS": name} | _merge_named_groups(found)
 
 
-def _named_groups(matches: list[re.Match[str]]) -> dict[str, str]:
+def _merge_named_groups(matches: list[re.Match[str]]) -> dict[str, str]:
     return {key: value for match in matches for key, value in match.groupdict().items() if value}

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from lxml import etree
 
 from sitespiders.page.class_names import names_say
-from sitespiders.page.elements import NON_TEXT_TAGS, Element
+from sitespiders.page.elements import NON_TEXT_TAGS, Element, iter_lineage
 from sitespiders.page.visibility import is_struck
 from sitespiders.prices.amounts import plain_text
 from sitespiders.prices.currencies import MAX_SIGN_LENGTH, is_money, known_sign
@@ -66,6 +67,22 @@ def get_own_text(element: Element) -> str:
 def get_first_own_text(element: Element) -> str:
     """Return the first run of the text that stands directly in the element."""
     return next((" ".join(run.split()) for run, _ in get_own_pieces(element) if run.strip()), "")
+
+
+def get_text_after(element: Element) -> str:
+    """Return the first run of text after the element's end."""
+    for box in iter_lineage(element):
+        runs = chain([box.tail], chain.from_iterable(map(_iter_runs, box.itersiblings())))
+        if run := next((run for run in runs if run and not run.isspace()), None):
+            return " ".join(run.split())
+    return ""
+
+
+def _iter_runs(node: Element) -> Iterator[str | None]:
+    """Yield the text in a node, and the text that follows it."""
+    if isinstance(node.tag, str) and node.tag not in NON_TEXT_TAGS:
+        yield from (run for run, _ in iter_pieces(node))
+    yield node.tail
 
 
 def get_spaced_text(top: Element, enough: int, skip: ElementTest | None = None) -> str:

@@ -15,13 +15,22 @@ from sitespiders.errors import InputError, SearchError
 from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.formats.files import read_bytes
 from sitespiders.formats.lists import as_url, checked_url
-from sitespiders.learning.search.addresses import saved_from
+from sitespiders.learning.search.addresses import find_original_url
+from sitespiders.outcomes import Status
 from sitespiders.runner.configuration import NO_OUTPUT, GivenSettings, load_settings
 from sitespiders.runner.crawl import crawl
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.options import DescribedShop, DownloadOptions
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, site_of
+
+
+class FetchError(SearchError):
+    """A page could not be fetched. `status` says in which way."""
+
+    def __init__(self, cause: str, status: Status) -> None:
+        super().__init__(cause)
+        self.status = status
 
 
 class PageFetcher:
@@ -50,7 +59,7 @@ class PageFetcher:
         if url := as_url(url_or_file):
             return self._fetch_as_described(description, Request(url))
         page = open_page(url_or_file, self.settings)
-        url = saved_from(page)
+        url = find_original_url(page)
         return page.replace(url=url if url and get_policies(description, url) else usual_url)
 
     def _fetch_as_described(self, description: Description, request: Request) -> TextResponse:
@@ -63,7 +72,7 @@ class PageFetcher:
 
 
 def fetch(wanted: str | Request, settings: GivenSettings, render: bool = False) -> TextResponse:
-    """Download one page, or raise SearchError with the cause."""
+    """Download one page, or raise FetchError with the cause."""
     request = Request(checked_url(wanted)) if isinstance(wanted, str) else wanted
     loaded = load_settings(settings)
     loaded.setdict(NO_OUTPUT, priority="cmdline")
@@ -71,7 +80,7 @@ def fetch(wanted: str | Request, settings: GivenSettings, render: bool = False) 
     result = crawl(FetchSpider, loaded, wanted=request, render=render, responses=responses)
     if not responses:
         outcome = result.outcomes[0]
-        raise SearchError(f"{outcome.failed_pages[0].url}: {outcome.status_text}")
+        raise FetchError(f"{outcome.failed_pages[0].url}: {outcome.status_text}", outcome.status)
     return responses[0]
 
 

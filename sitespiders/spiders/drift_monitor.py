@@ -11,14 +11,14 @@ from sitespiders.description.model import Description
 from sitespiders.errors import InputError
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_boolean
-from sitespiders.learning.drift import PRICES_LEAPT, Baseline
-from sitespiders.learning.samples import known_offers, load_sample
+from sitespiders.learning.confidence import SURE
+from sitespiders.learning.drift import Baseline, Drift
+from sitespiders.learning.samples import load_known_offers, load_sample
 from sitespiders.outcomes import PageError, Status
 from sitespiders.spiders.state import CrawlState
 
 logger = logging.getLogger(__name__)
 
-MIN_CONFIDENCE = 0.8
 MAX_ATTEMPTS = 3
 Extract = Callable[[Description], PageContent]
 
@@ -47,7 +47,7 @@ class DriftMonitor:
             if not _has_drifted(content):
                 return self._mark_repaired(content, state)
         content = extract(self._descriptions[site])
-        changes = self._flag_drift(content, response, site, in_full=is_first)
+        drift = self._flag_drift(content, response, site, in_full=is_first)
         # Past the last page, shops show other products, so only a first page is learnt from.
         if is_first and _has_drifted(content) and (repair := self._repair(response, site)):
             repaired = extract(repair)
@@ -55,22 +55,23 @@ class DriftMonitor:
             if repaired.offers and not repaired.error:
                 self._repairs[site] = repair
                 return self._mark_repaired(repaired, state)
-        if PRICES_LEAPT in changes:
+        if drift.has_suspect_prices:
             self._suspect_sites.add(site)
-        if PRICES_LEAPT in changes or (content.is_listing and site in self._suspect_sites):
+        if drift.has_suspect_prices or (content.is_listing and site in self._suspect_sites):
             _drop_suspect_prices(content, state)
         return content
 
     def _flag_drift(
         self, content: PageContent, response: TextResponse, site: str, in_full: bool
-    ) -> list[str]:
+    ) -> Drift:
         """Set the error of content that differs from the sample, and return how it differs."""
         baseline = self._baselines[site]
         if baseline is None or content.error or content.single_hit or not content.offers:
-            return []
-        if changes := baseline.drift(content.offers, response.url, in_full):
-            content.error = PageError(Status.LAYOUT_CHANGED, ", ".join(changes))
-        return changes
+            return Drift()
+        drift = baseline.find_drift(content.offers, response.url, in_full)
+        if drift.changes:
+            content.error = PageError(Status.LAYOUT_CHANGED, ", ".join(drift.changes))
+        return drift
 
     def _repair(self, response: TextResponse, site: str) -> Description | None:
         if not self._may_repair or self._attempts[site] >= MAX_ATTEMPTS:
@@ -80,11 +81,11 @@ class DriftMonitor:
         self._attempts[site] += 1
         description = self._descriptions[site]
         try:
-            repair = repair_description(description, response, known_offers(description))
+            repair = repair_description(description, response, load_known_offers(description))
         except InputError as error:
             logger.warning("%s was not repaired: %s", site, error)
             return None
-        if repair.changes and repair.confidence < MIN_CONFIDENCE:
+        if repair.changes and repair.confidence < SURE:
             logger.warning(
                 "%s was not repaired, as the repair is doubtful: %s", site, " ".join(repair.doubts)
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sitespiders.extraction.rules.node_paths import Node, children, walk
 from sitespiders.formats.feed_values import make_printable
-from sitespiders.learning.listing import css_for
+from sitespiders.learning.listing import find_unique_css
 from sitespiders.page.elements import Element
 from sitespiders.page.shown_text import get_text
 
@@ -27,9 +27,9 @@ def found_lines(root: Element, text: str) -> Iterator[str]:
         is_leaf = len(below) == 1 and isinstance(below[0], str)
         if isinstance(node, str):
             if len(children(parent)) > 1:  # else its element was just named
-                yield make_printable(f"{path}  {css_for(parent)}")
+                yield make_printable(f"{path}  {find_unique_css(parent)}")
         elif is_leaf or not any(_holds(child, wanted) for child in below):
-            yield make_printable(f"{path}  {css_for(node)}")
+            yield make_printable(f"{path}  {find_unique_css(node)}")
 
 
 def _holds(node: Node, wanted: str) -> bool:

@@ -6,9 +6,9 @@ from difflib import unified_diff
 
 from sitespiders.comparison.report.wording import count, money
 from sitespiders.items import Offer
+from sitespiders.learning.confidence import SURE
 from sitespiders.terminal.cells import cell, fitted, right_aligned
 
-SURE = 0.8
 _MAX_ROWS_SHOWN = 5
 _MIN_NAME_WIDTH = 20
 

@@ -10,11 +10,11 @@ from sitespiders.description.search_request import build_search_request
 from sitespiders.errors import InputError, SearchError
 from sitespiders.extraction.rules.offers import build_page, read_offers
 from sitespiders.formats.files import read_text, write_file
-from sitespiders.learning.drift import Baseline
+from sitespiders.learning.drift import Baseline, Drift
 from sitespiders.learning.listing import CannotLearn
 from sitespiders.learning.repair import Repair, repair_description
-from sitespiders.learning.repair.rewriting import rewritten
-from sitespiders.learning.samples import known_offers, load_sample, save_sample
+from sitespiders.learning.repair.edits import rewrite_file_text
+from sitespiders.learning.samples import load_known_offers, load_sample, save_sample
 from sitespiders.page.document import Page
 from sitespiders.page.truncation import find_truncation
 from sitespiders.runner.fetcher import PageFetcher
@@ -54,18 +54,20 @@ def repair_file(
     old_text = new_text = read_text(description.path)
     if repair.changes:
         is_json = description.path.name.lower().endswith(".json")
-        new_text = rewritten(old_text, repair.changes, repair.description.written, is_json)
+        new_text = rewrite_file_text(old_text, repair.changes, repair.description.written, is_json)
     offers = read_offers(repair.description, build_page(repair.description, page))
     for offer in offers:
         offer.query = query
-    drift = Baseline(repair.description, sample).drift(offers, page.url, True) if sample else []
-    return RepairResult(repair, page, query, old_text, new_text, drift)
+    drift = Drift()
+    if sample:
+        drift = Baseline(repair.description, sample).find_drift(offers, page.url, in_full=True)
+    return RepairResult(repair, page, query, old_text, new_text, list(drift.changes))
 
 
 def _repair(description: Description, page: TextResponse) -> Repair:
     try:
         if page_error := find_truncation(Page(page)):
             raise CannotLearn(page_error.cause)
-        return repair_description(description, page, known_offers(description))
+        return repair_description(description, page, load_known_offers(description))
     except CannotLearn as error:
         raise SearchError(f"{description.id} was not repaired: {error}") from None

@@ -12,8 +12,7 @@ from sitespiders.description.search_request import build_search_request
 from sitespiders.description.shipped import descriptions_in
 from sitespiders.errors import InputError, SearchError
 from sitespiders.extraction.page_content import read_with_description
-from sitespiders.learning.differences import differences
-from sitespiders.learning.samples import Sample, load_sample, save_sample
+from sitespiders.learning.samples import Sample, list_differences, load_sample, save_sample
 from sitespiders.outcomes import Status
 from sitespiders.runner.configuration import NO_OUTPUT
 from sitespiders.runner.crawl import crawl
@@ -71,7 +70,7 @@ class Verifier:
         sample = load_sample(description)
         if sample is None:
             result.passed.append("valid, with no sample")
-        elif lines := differences(sample.offers, sample.replay(description)):
+        elif lines := list_differences(sample.offers, sample.replay(description)):
             result.faults.append("differs from its sample")
             result.details += lines
         else:

@@ -72,11 +72,11 @@ def results(items=KETTLES, card=plain_card, before="", after="", box="ul", **opt
 
 
 def summary(offers):
-    return [(each.name, each.url, each.price, each.regular_price) for each in offers]
+    return [(offer.name, offer.url, offer.price, offer.regular_price) for offer in offers]
 
 
 def expected(items, with_old=True):
-    return [(each.name, each.url, each.price, each.old if with_old else None) for each in items]
+    return [(item.name, item.url, item.price, item.old if with_old else None) for item in items]
 
 
 BOT_WALL = HtmlResponse(

@@ -4,9 +4,8 @@ from decimal import Decimal
 import pytest
 
 from sitespiders import Offer, load_description
-from sitespiders.learning.differences import differences
 from sitespiders.learning.drift import Baseline
-from sitespiders.learning.samples import Sample
+from sitespiders.learning.samples import Sample, list_differences
 
 URL = "https://a.example/search"
 FIELDS = ("ROWS", "name", "url", "price", "regular_price", "image", "sku", "availability", "stars")
@@ -29,9 +28,8 @@ THEN = [
 
 
 def drift(offers, url=URL, in_full=True):
-    return Baseline(DESCRIPTION, Sample(None, URL, "utf-8", "kettle", THEN)).drift(
-        offers, url, in_full
-    )
+    baseline = Baseline(DESCRIPTION, Sample(None, URL, "utf-8", "kettle", THEN))
+    return list(baseline.find_drift(offers, url, in_full).changes)
 
 
 def changed(rows=6, **fields):
@@ -84,9 +82,9 @@ def test_later_and_other_pages_are_judged_less():
 
 def test_a_lost_row_shifts_no_other():
     found = [replace(THEN[1], price=Decimal("20.00")), replace(THEN[2], name="Pot"), *THEN[3:]]
-    assert differences(THEN, found) == [
+    assert list_differences(THEN, found) == [
         "row 1 (Kettle a): is missing",
         "row 3 (Kettle c): name: expected 'Kettle c', got 'Pot'",
     ]
-    assert differences(THEN[1:], THEN) == ["a row that the sample lacks: Kettle a"]
-    assert differences(THEN, changed(extra={"stars": "4.5", "new": "x"})) == []
+    assert list_differences(THEN[1:], THEN) == ["a row that the sample lacks: Kettle a"]
+    assert list_differences(THEN, changed(extra={"stars": "4.5", "new": "x"})) == []

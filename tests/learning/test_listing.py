@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scrapy.http import HtmlResponse, Response
 
 from sitespiders import InputError, extract, learn, load_description
-from sitespiders.learning.listing import CannotLearn, css_for, learn_listing
+from sitespiders.learning.listing import CannotLearn, find_unique_css, learn_listing
 from tests.learning.shop_pages import (
     BOT_WALL,
     KETTLES,
@@ -63,7 +63,7 @@ def price_range(p):
     return card(p, f"<b>£{p.price} – £{p.price + 5}</b> incl. VAT {old}")
 
 
-def other_sums_first(p):
+def other_amounts_first(p):
     old = f"<p>Was £{p.old}</p><p>Save £{p.old - p.price}</p>" if p.old else ""
     others = f"<p>£{p.price / 12:.2f}/month</p><p>£{p.price / 2:.2f} per kg</p>"
     return card(p, f"{others}{old}<strong>£{p.price}</strong>", "<p>Delivery £3.95</p>")
@@ -119,7 +119,7 @@ def table_row(p):
         cents_with_their_mark,
         total_on_a_button,
         price_range,
-        other_sums_first,
+        other_amounts_first,
         with_and_without_tax,
         members_pay_less,
         sign_drawn_by_css,
@@ -138,8 +138,8 @@ def test_rules_from_one_page_read_another(layout):
 
 def test_the_description_is_what_a_person_would_write():
     head = '<meta property="og:site_name" content="Kettle Corner">'
-    lesson = learn_listing(results(head=head, after='<a rel="next" href="?page=2">More</a>'))
-    assert lesson.written == {
+    listing = learn_listing(results(head=head, after='<a rel="next" href="?page=2">More</a>'))
+    assert listing.written == {
         "NAME": "Kettle Corner",
         "QHANDL": URL,
         "METHOD": "PLAIN",
@@ -157,7 +157,7 @@ def test_the_description_is_what_a_person_would_write():
             }
         },
     }
-    assert (lesson.confidence, lesson.doubts) == (1, [])
+    assert (listing.confidence, listing.doubts) == (1, [])
 
 
 def test_stable_attributes_come_before_hashed_classes():
@@ -213,7 +213,7 @@ def test_sold_out_rows_are_kept_without_a_price():
         return card(p, '<b class="gone">Sold out</b>' if gone else f"<b>£{p.price}</b>")
 
     offers = learn_listing(results(card=layout)).offers
-    assert [(each.price, each.availability) for each in offers[1:3]] == [
+    assert [(offer.price, offer.availability) for offer in offers[1:3]] == [
         (KETTLES[1].price, None),
         (None, "OutOfStock"),
     ]
@@ -234,9 +234,9 @@ def test_thousands_are_read_rightly_whatever_language_the_template_claims(url, l
     def layout(p):
         return card(p, f"{int(p.price) * 100:,} €".replace(",", "."))
 
-    lesson = learn_listing(results(card=layout, url=url, lang=lang))
-    assert [each.price for each in lesson.offers] == [int(p.price) * 100 for p in KETTLES]
-    assert lesson.written["CURRENCY"] == "EUR"
+    listing = learn_listing(results(card=layout, url=url, lang=lang))
+    assert [offer.price for offer in listing.offers] == [int(p.price) * 100 for p in KETTLES]
+    assert listing.written["CURRENCY"] == "EUR"
 
 
 def two_prices(p):
@@ -255,8 +255,8 @@ def test_it_says_when_it_guessed_and_an_example_settles_it():
 
 def test_an_example_chooses_the_list_and_the_name():
     response = results(after=f"<aside><ul>{''.join(map(plain_card, TOASTERS))}</ul></aside>")
-    lesson = learn_listing(response, {"name": "By Jura"})
-    assert [each.name for each in lesson.offers] == [f"By {p.brand}" for p in TOASTERS]
+    listing = learn_listing(response, {"name": "By Jura"})
+    assert [offer.name for offer in listing.offers] == [f"By {p.brand}" for p in TOASTERS]
 
 
 @pytest.mark.parametrize(
@@ -326,8 +326,8 @@ _TREES = st.recursive(
 def test_any_markup_is_learnt_or_refused_and_has_selectors(one, other):
     response = page(f"<div>{one}<b>Tall vase</b></div><div>{one}{other}</div>")
     for element in response.selector.root.iter("*"):
-        assert [each.root for each in response.css(css_for(element))] == [element]
+        assert [match.root for match in response.css(find_unique_css(element))] == [element]
     try:
         assert learn_listing(response).offers
-    except CannotLearn as refusal:
-        assert "RENDER" in str(refusal)
+    except CannotLearn as error:
+        assert "RENDER" in str(error)

@@ -71,9 +71,9 @@ def test_objects_keyed_by_id_and_a_sale_price_in_some():
         return {"name": p.name, "link": p.url, **prices}
 
     body = {"items": {f"p{n}": item(p) for n, p in enumerate(KETTLES)}, "next": "/api?page=2"}
-    lesson = learn_listing(api(body))
-    assert summary(lesson.offers) == expected(KETTLES)
-    assert lesson.written["NEXT"] == [[".", {"json": "next"}]]
+    listing = learn_listing(api(body))
+    assert summary(listing.offers) == expected(KETTLES)
+    assert listing.written["NEXT"] == [[".", {"json": "next"}]]
 
 
 def in_cents(key):

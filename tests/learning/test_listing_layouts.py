@@ -19,8 +19,8 @@ from tests.learning.shop_pages import (
     summary,
 )
 
-FULL_PRICE = [each._replace(old=None) for each in KETTLES]
-ALL_REDUCED = [each._replace(old=each.price + 7) for each in KETTLES]
+FULL_PRICE = [kettle._replace(old=None) for kettle in KETTLES]
+ALL_REDUCED = [kettle._replace(old=kettle.price + 7) for kettle in KETTLES]
 
 
 def link(p):
@@ -42,10 +42,10 @@ def old(p, template):
 def read(layout, first=KETTLES, box="div"):
     description = learn(results(first, layout, box=box))
     offers = extract(description, results(TOASTERS, layout, box=box))
-    return [each[:3] for each in summary(offers)]
+    return [row[:3] for row in summary(offers)]
 
 
-WANTED = [each[:3] for each in expected(TOASTERS)]
+WANTED = [row[:3] for row in expected(TOASTERS)]
 
 
 def old_price_that_only_css_strikes(p):
@@ -128,7 +128,7 @@ def one_discount_for_the_whole_shop(p):
     return card(p, f"<div><b>£{p.price}</b> <i>£{p.price * Decimal('1.25'):.2f}</i></div>")
 
 
-def tax_words_of_the_next_sum(p):
+def tax_words_of_the_next_amount(p):
     net = f"<i>ex VAT £{p.price / Decimal('1.2'):.2f}</i>"
     return card(p, f'<div class="price">{old(p, "<s>£{}</s>")}<span>£{p.price}</span>{net}</div>')
 
@@ -187,7 +187,7 @@ def more_links_to_a_seller(p):
         no_sign,
         second_currency,
         one_discount_for_the_whole_shop,
-        tax_words_of_the_next_sum,
+        tax_words_of_the_next_amount,
         price_with_a_code,
         prices_by_quantity,
         sign_between_whole_and_cents,
@@ -203,9 +203,9 @@ def test_rules_from_one_page_read_another(layout):
 
 
 def test_prices_without_a_sign_are_doubted():
-    lesson = learn_listing(results(KETTLES, no_sign, box="div"))
-    assert lesson.confidence < 0.6
-    assert "no currency sign" in lesson.doubts[0]
+    listing = learn_listing(results(KETTLES, no_sign, box="div"))
+    assert listing.confidence < 0.6
+    assert "no currency sign" in listing.doubts[0]
 
 
 @pytest.mark.parametrize(
@@ -224,9 +224,9 @@ def test_a_product_may_spread_over_neighbouring_elements(box, template):
 
 def test_a_product_page_s_suggestions_are_doubted():
     own = '<h1>Zeno Urn</h1><p class="price">£80.00</p><button>Add to basket</button>'
-    lesson = learn_listing(results(before=own, url="https://shop.example/p/zeno-urn"))
-    assert lesson.confidence < 0.5
-    assert "one product's" in lesson.doubts[0]
+    listing = learn_listing(results(before=own, url="https://shop.example/p/zeno-urn"))
+    assert listing.confidence < 0.5
+    assert "one product's" in listing.doubts[0]
 
 
 def test_a_category_with_a_price_filter_is_no_product_page():
@@ -257,9 +257,9 @@ def test_stock_is_not_read_with_a_selector_that_could_find_anything():
 @pytest.mark.parametrize(("note", "currency"), [("", "USD"), ("<p>Prices in CAD</p>", None)])
 def test_plain_dollars_are_american_unless_the_page_hints_otherwise(note, currency):
     response = results(lang="en", after=note)
-    lesson = learn_listing(response.replace(body=response.text.replace("£", "$")))
-    assert lesson.written.get("CURRENCY") == currency
-    assert any("CURRENCY" in doubt for doubt in lesson.doubts)
+    listing = learn_listing(response.replace(body=response.text.replace("£", "$")))
+    assert listing.written.get("CURRENCY") == currency
+    assert any("CURRENCY" in doubt for doubt in listing.doubts)
 
 
 def test_a_language_that_does_not_exist_is_not_written():
@@ -279,7 +279,7 @@ def test_nested_minor_units_and_a_stock_flag():
     response = TextResponse(URL, body=json.dumps({"items": items}), encoding="utf-8")
     offers = extract(learn(response), response)
     assert summary(offers) == expected(KETTLES, with_old=False)
-    assert {each.availability for each in offers} == {"OutOfStock"}
+    assert {offer.availability for offer in offers} == {"OutOfStock"}
 
 
 def test_the_few_rows_shown_tell_which_json_price_is_the_shopper_s():

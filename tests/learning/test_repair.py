@@ -123,7 +123,7 @@ def test_a_filter_that_would_spoil_the_new_price_is_left_out():
         '<p class="deal">£{price}</p>',
     ],
 )
-def test_a_rule_that_now_gives_another_sum_or_none_in_sale_rows_is_broken(sale):
+def test_a_rule_that_now_gives_another_amount_or_none_in_sale_rows_is_broken(sale):
     def layout(p):
         start = plain_card(p).partition('<p class="price">')[0]
         prices = p.old and sale.format(old=p.old, price=p.price, saving=p.old - p.price)
@@ -134,7 +134,7 @@ def test_a_rule_that_now_gives_another_sum_or_none_in_sale_rows_is_broken(sale):
     done = repair_description(
         description, results(card=layout), extract(description, before_the_sale)
     )
-    assert [each.price for each in done.after] == [p.price for p in KETTLES]
+    assert [offer.price for offer in done.after] == [p.price for p in KETTLES]
 
 
 def test_rows_that_now_find_only_a_carousel_are_broken():
@@ -167,7 +167,7 @@ def test_node_paths_are_kept_while_they_work_and_replaced_when_not():
     done = repaired(description, redesigned())
     assert [keys for keys, _ in done.changes] == [("POLICY", 0, 1)]
     offers = extract(load_description(done.description.written), redesigned())
-    assert [(each.name, each.price) for each in offers] == [(p.name, p.price) for p in KETTLES]
+    assert [(offer.name, offer.price) for offer in offers] == [(p.name, p.price) for p in KETTLES]
 
 
 def test_results_that_moved_to_another_address():
@@ -184,7 +184,7 @@ def test_links_to_product_pages_are_found_again():
     assert find_next_links(description, Page(redesigned())) == [p.url for p in KETTLES]
 
 
-def test_a_broken_pager_alone_is_mended():
+def test_a_broken_pager_alone_is_repaired():
     response = results(after=PAGER.replace('"next"', '"go-next"'))
     assert repaired(described(), response).changes == [
         (("next", 0, 1), {"css": ".go-next::attr(href)"})
@@ -214,7 +214,7 @@ def test_an_api_that_renamed_its_price_still_counts_in_cents():
     price = {"json": "price", "filter": [{"scale": -2}]}
     description = load_description({"POLICY": {".": {"ROWS": {"json": "[]"}, "price": price}}})
     done = repair_description(description, TextResponse(URL, body=body, encoding="utf-8"))
-    assert [each.price for each in done.after] == [p.price for p in KETTLES]
+    assert [offer.price for offer in done.after] == [p.price for p in KETTLES]
 
 
 def test_products_that_moved_into_a_script():

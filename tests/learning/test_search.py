@@ -5,9 +5,9 @@ from scrapy.http import HtmlResponse
 
 from sitespiders import load_description
 from sitespiders.description.search_request import build_search_request
-from sitespiders.learning.search.addresses import asked_in, saved_from
-from sitespiders.learning.search.declared import search_actions
-from sitespiders.learning.search.forms import search_forms
+from sitespiders.learning.search.addresses import find_original_url, parse_results_url
+from sitespiders.learning.search.declared import iter_search_actions
+from sitespiders.learning.search.forms import find_search_forms
 
 SHOP = "https://a.example"
 
@@ -51,25 +51,28 @@ def page(body):
     ],
 )
 def test_a_results_address_is_taken_apart(url, query, found, keys):
-    asked = asked_in(SHOP + url, query)
-    assert (asked.query, asked.search.keys()) == (found, keys | {"QHANDL": SHOP + keys["QHANDL"]})
+    results_url = parse_results_url(SHOP + url, query)
+    assert (results_url.query, results_url.search.to_keys()) == (
+        found,
+        keys | {"QHANDL": SHOP + keys["QHANDL"]},
+    )
 
 
 @pytest.mark.parametrize("url", ["/", "/?lang=en", "/c/kitchen?sort=price", "/search/results"])
 def test_other_addresses_hold_no_query(url):
-    assert asked_in(SHOP + url, None) is None
+    assert parse_results_url(SHOP + url, None) is None
 
 
 @settings(max_examples=40)
 @given(st.text(st.characters(codec="utf-8"), min_size=1).filter(str.strip))
 def test_a_query_survives_being_sent_and_found_again(query):
     description = load_description({"QHANDL": f"{SHOP}/find", "KEY": "x", "PARAM": {"all": ""}})
-    asked = asked_in(build_search_request(description, query).url, query)
-    assert (asked.query, asked.search.keys()["KEY"]) == (query, "x")
+    results_url = parse_results_url(build_search_request(description, query).url, query)
+    assert (results_url.query, results_url.search.to_keys()["KEY"]) == (query, "x")
 
 
 def test_a_form_is_sent_as_a_browser_would():
-    [search] = search_forms(
+    [search] = find_search_forms(
         page("""<form action="/login" method=post><input name=q><input type=password name=p></form>
         <form action="/stores"><input name="postcode" placeholder="Find a shop"></form>
         <form id=f action="find?old=1" accept-charset="Shift_JIS"><input type=hidden name=a value=1>
@@ -79,7 +82,7 @@ def test_a_form_is_sent_as_a_browser_would():
         <button name=go value=1>Go</button><button name=other>More</button></form>
         <input type=search name=w form=f>""")
     )
-    assert search.keys() == {
+    assert search.to_keys() == {
         "QHANDL": f"{SHOP}/en/find",
         "KEY": "w",
         "PARAM": {"a": "1", "d": "Pots", "min": "", "r": "x", "go": "1"},
@@ -92,7 +95,7 @@ def test_a_search_action_may_be_microdata_or_deep_in_a_graph():
         {"@type": "SearchAction", "target": "https://a.example/s/%7Bterm%7D"}}]}</script>
         <div itemscope itemtype="https://schema.org/SearchAction">
         <meta itemprop="target" content="/?s={q}"></div>"""
-    assert [each.keys() for each in search_actions(page(body))] == [
+    assert [search.to_keys() for search in iter_search_actions(page(body))] == [
         {"QHANDL": SHOP + "/s/{query}"},
         {"QHANDL": f"{SHOP}/", "KEY": "s"},
     ]
@@ -101,7 +104,7 @@ def test_a_search_action_may_be_microdata_or_deep_in_a_graph():
 def test_the_browsers_note_comes_before_the_canonical_address():
     canonical = f'<link rel="canonical" href="{SHOP}/s">'
     assert (
-        saved_from(page(f"<!-- saved from url=(0023){SHOP}/s?q=x -->{canonical}"))
+        find_original_url(page(f"<!-- saved from url=(0023){SHOP}/s?q=x -->{canonical}"))
         == f"{SHOP}/s?q=x"
     )
-    assert saved_from(page('<link rel="canonical" href="/s">')) is None
+    assert find_original_url(page('<link rel="canonical" href="/s">')) is None

@@ -136,7 +136,7 @@ def test_an_example_settles_which_price_is_meant(serve, command, folder):
     server = serve({"/search": page(cards(card=card))})
     example = ["--example", f"name={STOCK[0][0]}", "--example", "price=119.05"]
     assert command("learn", f"{server.url}/search?q=kettle", "--name", "s", *example).code == 0
-    assert [str(each.price) for each in ask(folder / "s.yaml").offers] == [
+    assert [str(offer.price) for offer in ask(folder / "s.yaml").offers] == [
         f"1{p}" for _, p in STOCK
     ]
 

@@ -1,7 +1,14 @@
-"""Learn a shop's rules from one page of its results. docs/how-learning-works.md has the method."""
+"""Learns a shop's rules from one page of its results. docs/how-learning-works.md has the method."""
 
-from sitespiders.learning.listing.drafts import CannotLearn
-from sitespiders.learning.listing.lesson import Lesson, learn, learn_listing
-from sitespiders.learning.listing.selectors import css_for
+from sitespiders.learning.listing.css_selectors import find_unique_css
+from sitespiders.learning.listing.learner import LearntListing, learn, learn_listing
+from sitespiders.learning.listing.unusable_pages import CannotLearn, NeedsRendering
 
-__all__ = ["CannotLearn", "Lesson", "css_for", "learn", "learn_listing"]
+__all__ = [
+    "CannotLearn",
+    "LearntListing",
+    "NeedsRendering",
+    "find_unique_css",
+    "learn",
+    "learn_listing",
+]

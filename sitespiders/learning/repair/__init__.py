@@ -1,5 +1,5 @@
-"""Find a description's broken rules again on today's page, and keep the rest."""
+"""Finds a description's broken rules again on today's page, and keeps the rest."""
 
-from sitespiders.learning.repair.repairs import Repair, repair, repair_description
+from sitespiders.learning.repair.repairer import Repair, repair, repair_description
 
 __all__ = ["Repair", "repair", "repair_description"]

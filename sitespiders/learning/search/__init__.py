@@ -1,1 +1,1 @@
-"""Work out how a shop is asked: from a results address, a form, a SearchAction or OpenSearch."""
+"""Finds out how to send a shop a query: from a results address, a form or a declaration."""

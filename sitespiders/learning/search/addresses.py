@@ -1,43 +1,74 @@
-"""What an address tells: where its query and its page number are."""
+"""The Search, and what an address tells of one: where its query and its page number are."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl, unquote, unquote_plus, urldefrag, urlsplit
 
 from scrapy.http import TextResponse
 
-from sitespiders.learning.search.methods import QUERY, Pairs, Search
+from sitespiders import vocabulary
 from sitespiders.page.document import get_html_root
 from sitespiders.urls import clean_url, is_web_url
 
-SEARCH_WORDS = (
-    "search|such|recherch|cherch|busca|busqu|búsqu|cerca|zoek|szuk|hleda|pesquis|s[öø]k|søg|haku"
-    "|поиск|poisk|検索|搜索|검색"
-)
-QUERY_NAME = re.compile(
-    rf"[qsk]|kw|qs|st|ntt|_nkw|query\w*|text|terms?|words?|key_?words?|field-keywords|phrase"
-    rf"|(?:{SEARCH_WORDS})[a-z]{{0,3}}[-_]?"
-    rf"(?:q|query|terms?|text|string|key(?:words?)?|words?|param|for|begriff)?",
-    re.IGNORECASE,
-)
-_SEARCH_FOLDER = re.compile(
-    rf"[sq]|find|results?|query|(?:key)?words?|\w*(?:{SEARCH_WORDS})\w*", re.IGNORECASE
-)
+QUERY = "{query}"
+Pairs = Sequence[tuple[str, str]]
+
+# The parts of addresses that shop software uses. {search}, {term} and {page} stand for the
+# vocabulary's words.
+_PATTERNS = {
+    "query parameter": r"[qsk]|kw|qs|st|ntt|_nkw|query\w*|text|terms?|words?|key_?words?"
+    r"|field-keywords|phrase|{search}[a-z]?[a-z]?[a-z]?[-_]?(?:q|{term})?",
+    "search word": "{search}",
+    "search folder": r"[sq]|find|results?|query|(?:key)?words?|\w*{search}\w*",
+    "page parameter": r"p|pg|paged|(?:current_?)?{page}(?:_?(?:no|num|number))?",
+    "offset parameter": "offset|start|skip|from",
+    "possible page parameter": r"p|pg|(?!.*(?:size|per|limit)).*(?:{page}|offset|start).*",
+    "page in a path": r"(?:{page}|/p)[-_/=]?(\d+)",
+}
 _NOT_A_QUERY = re.compile(
     r"(?:results?|index|search|products?|all)(?:\.\w+)?|.*\.(?:php|aspx?|cgi)"
 )
-_PAGE_NAME = re.compile(r"p|pg|(?:current_?)?page(?:_?(?:no|num|number))?|paged|pagina|seite", re.I)
-_OFFSET_NAME = re.compile(r"offset|start|skip|from", re.IGNORECASE)
 _PAGE_FOLDER = re.compile(r"/page/\d+(?=/|$)")
+_LANGUAGE_FOLDER = re.compile("..")
 _HOME = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/|/(?:index|home|default)(?:\.\w+)?)?", re.I)
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with \w+\s+url: )(\S+)")
 _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
+# A browser's note stands within so many characters of a saved page's start.
+MAX_NOTE_POSITION = 2000
 
 
 @dataclass(frozen=True)
-class Asked:
+class Search:
+    """One way to send a query, which goes wherever `address` or a parameter's value has {query}."""
+
+    found_in: str
+    address: str
+    parameters: Pairs = ()
+    method: str = "GET"
+    encoding: str | None = None
+    # A form's fields that probably last for one visit only. They are not among `parameters`.
+    tokens: Pairs = ()
+
+    def to_keys(self) -> dict[str, Any]:
+        """Return the keys that describe this search."""
+        carriers = [pair for pair in self.parameters if QUERY in pair[1]]
+        has_key = len(carriers) == 1 and carriers[0][1] == QUERY and QUERY not in self.address
+        fixed = [pair for pair in self.parameters if not (has_key and pair in carriers)]
+        keys = {
+            "QHANDL": self.address,
+            "METHOD": self.method != "GET" and self.method,
+            "KEY": has_key and carriers[0][0],
+            "PARAM": dict(fixed) if len(dict(fixed)) == len(fixed) else list(map(list, fixed)),
+            "ENCODING": self.encoding,
+        }
+        return {key: value for key, value in keys.items() if value}
+
+
+@dataclass(frozen=True)
+class ResultsUrl:
     """A results address, taken apart."""
 
     search: Search
@@ -46,33 +77,129 @@ class Asked:
     is_certain: bool = True
 
 
-def asked_in(
-    url: str, query: str | None, form_keys: Container[str] = (), encoding: str | None = None
-) -> Asked | None:
-    """`form_keys` name the page's search boxes; `encoding` is the page's, if it is not UTF-8."""
-    address, pairs, encoding = _parts(url, encoding)
-    pairs = [pair for pair in pairs if not _is_paging(*pair) or _same(pair[1], query)]
-    if typed := _query_among(pairs, query, form_keys, address):
+def parse_results_url(
+    url: str, query: str | None, box_names: Container[str] = (), encoding: str | None = None
+) -> ResultsUrl | None:
+    """Find the search and the query in an address.
+
+    `box_names` are those of the page's search boxes; `encoding` is the page's, if not UTF-8.
+    """
+    parts = urlsplit(clean_url(url))
+    # A Latin-1 page may have been asked in UTF-8 all the same.
+    if not unquote(url).isascii() and "\ufffd" not in unquote(url):
+        encoding = None
+    address = f"{parts.scheme}://{parts.netloc}{_PAGE_FOLDER.sub('', parts.path) or '/'}"
+    pairs = [
+        (name, value)
+        for name, value in parse_qsl(parts.query, True, encoding=encoding or "utf-8")
+        if not _is_paging(name, value) or _is_same_query(value, query)
+    ]
+    search = Search("the address", address, pairs, encoding=encoding)
+    if typed := _find_query_in_parameters(search, query, box_names):
         parameters = [(name, QUERY if value == typed else value) for name, value in pairs]
-        return Asked(Search("the address", address, parameters, encoding=encoding), typed)
-    return _asked_in_path(Search("the address", address, pairs, encoding=encoding), query)
+        return ResultsUrl(replace(search, parameters=parameters), typed)
+    return _find_query_in_path(search, query)
 
 
-def first_page_of(url: str) -> str:
-    """The address without its page number."""
+def find_query(url: str) -> str | None:
+    """Return the query that an address evidently holds."""
+    parsed = parse_results_url(url, None)
+    return parsed.query if parsed else None
+
+
+def is_query_name(name: str) -> bool:
+    """Tell whether a parameter or a form's box is named like one that takes a query."""
+    return bool(_compile("query parameter").fullmatch(name))
+
+
+def mentions_search(text: str) -> bool:
+    return bool(_compile("search word").search(text))
+
+
+def _find_query_in_parameters(
+    search: Search, query: str | None, box_names: Container[str]
+) -> str | None:
+    filled = [(name, value) for name, value in search.parameters if value.strip()]
+    worded = [value for _, value in filled if any(map(str.isalpha, value))]
+    candidates = (
+        *(value for _, value in filled if _is_same_query(value, query)),
+        *(value for name, value in filled if name in box_names),
+        *(value for name, value in filled if is_query_name(name) and value in worded),
+        *(worded if len(worded) == 1 and mentions_search(urlsplit(search.address).path) else ()),
+    )
+    return next(iter(candidates), None)
+
+
+def _find_query_in_path(search: Search, query: str | None) -> ResultsUrl | None:
+    path = urlsplit(search.address).path
+    origin, folders = search.address.removesuffix(path), path.split("/")
+    for index in reversed(range(1, len(folders))):
+        before, folder, after = folders[:index], folders[index], folders[index + 1 :]
+        stem, suffix = re.split(r"(?=(?:\.html?|\.json)?$)", folder, maxsplit=1)
+        words = unquote_plus(stem, search.encoding or "utf-8")
+        is_language = _LANGUAGE_FOLDER.fullmatch(stem) and any(after)
+        is_certain = bool(_compile("search folder").fullmatch(before[-1])) and not (
+            is_language or _NOT_A_QUERY.fullmatch(folder)
+        )
+        is_given = _is_same_query(words.replace("-", " "), query) or _is_same_query(words, query)
+        if words and (is_certain or is_given):
+            address = origin + "/".join([*before, QUERY + suffix, *after])
+            return ResultsUrl(replace(search, address=address), words, is_certain)
+    return None
+
+
+def _is_same_query(value: str, query: str | None) -> bool:
+    return query is not None and value.casefold().split() == query.casefold().split()
+
+
+@cache
+def _compile(pattern: str) -> re.Pattern[str]:
+    concepts = {"search": "search_stem", "term": "search_term", "page": "page_in_url"}
+    choices = {
+        slot: f"(?:{'|'.join(map(re.escape, sorted(vocabulary.words(concept))))})"
+        for slot, concept in concepts.items()
+    }
+    return re.compile(_PATTERNS[pattern].format_map(choices), re.IGNORECASE)
+
+
+# Page numbers
+
+
+def find_page_number(url: str) -> int | None:
+    """Return the number or offset by which a link seems to name a page."""
+    parts = urlsplit(url)
+    for name, value in parse_qsl(parts.query):
+        if _compile("possible page parameter").fullmatch(name) and re.fullmatch(
+            "[0-9]{1,6}", value
+        ):
+            return int(value)
+    in_path = _compile("page in a path").search(parts.path)
+    return int(in_path[1]) if in_path else None
+
+
+def drop_page_number(url: str) -> str:
     address, _, query = clean_url(urldefrag(url).url).partition("?")
     kept = [pair for pair in query.split("&") if pair and not _is_paging(*pair.partition("=")[::2])]
     return _PAGE_FOLDER.sub("", address) + (f"?{'&'.join(kept)}" if kept else "")
 
 
-def paging_in(url: str, rows_on_page: int) -> dict[str, Any] | None:
-    """PAGES, if a parameter of the address counts pages or rows."""
+def find_pages_key(url: str, rows_on_page: int) -> dict[str, Any] | None:
+    """Return the value for PAGES, if a parameter of the address counts pages or rows."""
     for name, value in parse_qsl(urlsplit(url).query):
-        if _is_paging(name, value) and _OFFSET_NAME.fullmatch(name):
+        if not _is_paging(name, value):
+            continue
+        if _compile("offset parameter").fullmatch(name):
             return {"parameter": name, "start": 0, "step": rows_on_page}
-        if _is_paging(name, value):
-            return {"parameter": name} | ({"start": 0} if value == "0" else {})
+        return {"parameter": name} | ({"start": 0} if value == "0" else {})
     return None
+
+
+def _is_paging(name: str, value: str) -> bool:
+    kinds = ("page parameter", "offset parameter")
+    return value.isdecimal() and any(_compile(kind).fullmatch(name) for kind in kinds)
+
+
+# Home pages and saved pages
 
 
 def is_home(url: str) -> bool:
@@ -80,8 +207,8 @@ def is_home(url: str) -> bool:
     return bool(_HOME.fullmatch(parts.path)) and not parts.query
 
 
-def possible_homes(url: str) -> list[str]:
-    """Where the shop of this page may be installed: a language's folder, the root, a folder."""
+def list_possible_homes(url: str) -> list[str]:
+    """List where the page's shop may be installed: a language's folder, the root, a folder."""
     parts = urlsplit(clean_url(url))
     root, folder = f"{parts.scheme}://{parts.netloc}/", parts.path.lstrip("/").partition("/")[0]
     if not folder or "." in folder:
@@ -89,57 +216,11 @@ def possible_homes(url: str) -> list[str]:
     return [f"{root}{folder}/", root] if is_home(root + folder) else [root, f"{root}{folder}/"]
 
 
-def saved_from(page: TextResponse) -> str | None:
-    """The address of a saved page, by the browser's note or the page's own tags."""
-    root = get_html_root(page)
+def find_original_url(saved: TextResponse) -> str | None:
+    """Return the address of a saved page, by the browser's note or the page's own tags."""
+    root = get_html_root(saved)
     stated = [
-        *_SAVED_FROM.findall(page.text[:2000]),
+        *_SAVED_FROM.findall(saved.text[:MAX_NOTE_POSITION]),
         *([] if root is None else root.xpath(_OWN_ADDRESS)),
     ]
     return next((str(url).strip() for url in stated if is_web_url(url.strip())), None)
-
-
-def _parts(url: str, encoding: str | None) -> tuple[str, Pairs, str | None]:
-    """A Latin-1 page may have been asked in UTF-8 all the same."""
-    parts = urlsplit(clean_url(url))
-    if not unquote(url).isascii() and "\ufffd" not in unquote(url):
-        encoding = None
-    pairs = parse_qsl(parts.query, keep_blank_values=True, encoding=encoding or "utf-8")
-    path = _PAGE_FOLDER.sub("", parts.path) or "/"
-    return f"{parts.scheme}://{parts.netloc}{path}", pairs, encoding
-
-
-def _asked_in_path(search: Search, query: str | None) -> Asked | None:
-    folders = search.address.split("/")
-    for index in range(len(folders) - 1, 2, -1):
-        stem, suffix = re.split(r"(?=(?:\.html?|\.json)?$)", folders[index], maxsplit=1)
-        words = unquote_plus(stem, search.encoding or "utf-8")
-        is_language = len(stem) == 2 and any(folders[index + 1 :])
-        is_evident = index > 3 and bool(_SEARCH_FOLDER.fullmatch(folders[index - 1]))
-        is_evident = is_evident and not (is_language or _NOT_A_QUERY.fullmatch(folders[index]))
-        if words and (is_evident or _same(words.replace("-", " "), query) or _same(words, query)):
-            address = "/".join([*folders[:index], QUERY + suffix, *folders[index + 1 :]])
-            return Asked(replace(search, address=address), words, is_evident)
-    return None
-
-
-def _query_among(
-    pairs: Pairs, query: str | None, form_keys: Container[str], address: str
-) -> str | None:
-    given = [(name, value) for name, value in pairs if value.strip()]
-    wordy = [value for _, value in given if any(map(str.isalpha, value))]
-    candidates = (
-        *(value for _, value in given if _same(value, query)),
-        *(value for name, value in given if name in form_keys),
-        *(value for name, value in given if QUERY_NAME.fullmatch(name) and value in wordy),
-        *(wordy if len(wordy) == 1 and re.search(SEARCH_WORDS, urlsplit(address).path) else ()),
-    )
-    return next(iter(candidates), None)
-
-
-def _is_paging(name: str, value: str) -> bool:
-    return value.isdecimal() and bool(_PAGE_NAME.fullmatch(name) or _OFFSET_NAME.fullmatch(name))
-
-
-def _same(value: str, query: str | None) -> bool:
-    return query is not None and value.casefold().split() == query.casefold().split()

@@ -1,1 +1,1 @@
-"""From a shop's address or a saved page to a description that has been tried."""
+"""Goes from a shop's address or a saved page to a description."""

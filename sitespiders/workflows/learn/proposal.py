@@ -12,16 +12,14 @@ from sitespiders.description.yaml_writer import MAX_INLINE_LENGTH
 from sitespiders.extraction.query_fit import fits_query
 from sitespiders.extraction.rules.offers import extract
 from sitespiders.items import Offer
-from sitespiders.learning.listing import Lesson
-from sitespiders.learning.search.addresses import first_page_of
-from sitespiders.learning.taxes import are_before_tax
+from sitespiders.learning.confidence import SURE, Doubt, compute_confidence
+from sitespiders.learning.listing import LearntListing
+from sitespiders.learning.search.addresses import drop_page_number
 
-_ORDER = (
+_KEY_ORDER = (
     *("NAME", "EXTENDS", "QHANDL", "METHOD", "KEY", "PARAM", "CATALOGUE", "ENCODING"),
     *("LOCALE", "CURRENCY", "RENDER", "PAGES", "NEXT", "POLICY"),
 )
-
-_BEFORE_TAX = "The page shows these prices without tax; add TAX with the percentage."
 
 
 @dataclass(frozen=True)
@@ -30,29 +28,36 @@ class Proposal:
     page: TextResponse
     query: str | None
     # How the shop is asked, in a sentence.
-    basis: str
-    confidence: float = 1.0
-    doubts: tuple[str, ...] = ()
+    explanation: str
+    # None for a shop whose rules are its platform's.
+    listing: LearntListing | None = None
+    # Those about the search and the paging, which the listing knows nothing of.
+    own_doubts: tuple[Doubt, ...] = ()
 
     @classmethod
-    def of(
-        cls, lesson: Lesson, keys: dict[str, Any], page: TextResponse, query: str | None, basis: str
+    def for_search(
+        cls,
+        listing: LearntListing,
+        keys: dict[str, Any],
+        page: TextResponse,
+        query: str | None,
+        explanation: str,
     ) -> Self:
-        """The lesson's rules, with `keys` that say how to ask."""
-        rules = {k: v for k, v in lesson.written.items() if k not in ("QHANDL", "METHOD")}
-        if (
-            len(repr(rules.get("NEXT"))) > MAX_INLINE_LENGTH
-        ):  # a long pair reads badly as a list of lists
+        """Join the listing's rules to the `keys` that say how to send a query."""
+        rules = {
+            key: value for key, value in listing.written.items() if key not in ("QHANDL", "METHOD")
+        }
+        # A long pair reads badly as a list of lists.
+        if len(repr(rules.get("NEXT"))) > MAX_INLINE_LENGTH:
             rules["NEXT"] = dict(rules["NEXT"])
-        doubts = (*lesson.doubts, *([_BEFORE_TAX] if are_before_tax(lesson.offers, page) else []))
-        return cls(rules, page, query, basis, lesson.confidence, doubts).plus(keys)
+        return cls(rules, page, query, explanation, listing).with_keys(keys)
 
     @classmethod
-    def catalogue(cls, lesson: Lesson, page: TextResponse, query: str | None) -> Self:
-        """For a list that takes no query, such as a category."""
-        keys = {"QHANDL": first_page_of(page.url), "METHOD": "PLAIN", "CATALOGUE": True}
-        basis = "The page is read as a catalogue: a search keeps the rows that fit its query."
-        return cls.of(lesson, keys, page, query, basis)
+    def for_catalogue(cls, listing: LearntListing, page: TextResponse, query: str | None) -> Self:
+        """Describe a list that takes no query, such as a category."""
+        keys = {"QHANDL": drop_page_number(page.url), "METHOD": "PLAIN", "CATALOGUE": True}
+        explanation = "The page is read as a catalogue: a search keeps the rows that fit its query."
+        return cls.for_search(listing, keys, page, query, explanation)
 
     @cached_property
     def description(self) -> Description:
@@ -63,7 +68,7 @@ class Proposal:
         return extract(self.description, self.page)
 
     @property
-    def fitting(self) -> list[Offer]:
+    def fitting_offers(self) -> list[Offer]:
         return [offer for offer in self.offers if fits_query(offer, self.query or "")]
 
     @property
@@ -71,10 +76,25 @@ class Proposal:
         words = (self.query or "").split()
         return any(fits_query(offer, word) for offer in self.offers for word in words)
 
-    def plus(self, keys: dict[str, Any]) -> Self:
-        merged = self.written | keys
-        return replace(self, written={key: merged[key] for key in _ORDER if key in merged} | merged)
+    @property
+    def confidence(self) -> float:
+        of_listing = self.listing.confidence if self.listing else 1
+        return round(of_listing * compute_confidence(self.own_doubts), 2)
 
-    def doubting(self, sentence: str, weight: float = 0) -> Self:
-        confidence = round(self.confidence * (1 - weight), 2)
-        return replace(self, confidence=confidence, doubts=(*self.doubts, sentence))
+    @property
+    def doubts(self) -> list[str]:
+        of_listing = self.listing.doubts if self.listing else []
+        return [*of_listing, *(doubt.sentence for doubt in self.own_doubts)]
+
+    @property
+    def needs_example(self) -> bool:
+        """Whether it is the rules that are unsure, which an example from the user can settle."""
+        return self.listing is not None and self.listing.confidence < SURE
+
+    def with_keys(self, keys: dict[str, Any]) -> Self:
+        merged = self.written | keys
+        ordered = {key: merged[key] for key in _KEY_ORDER if key in merged}
+        return replace(self, written=ordered | merged)
+
+    def with_doubt(self, doubt: Doubt) -> Self:
+        return replace(self, own_doubts=(*self.own_doubts, doubt))

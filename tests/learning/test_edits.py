@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sitespiders.description.yaml_loader import read_written_keys
 from sitespiders.formats.yamlfile import YamlDocument
-from sitespiders.learning.repair.rewriting import rewritten
+from sitespiders.learning.repair.edits import rewrite_file_text
 
 PRICE = ("POLICY", "/s", "price")
 NEW = {"css": ".now"}
@@ -18,7 +18,7 @@ def rewrite(text, keys, value, is_json=False):
     for key in keys[:-1]:
         place = place.setdefault(key, {}) if isinstance(place, dict) else place[key]
     place[keys[-1]] = value
-    result = rewritten(text, [(keys, value)], wanted, is_json)
+    result = rewrite_file_text(text, [(keys, value)], wanted, is_json)
     assert read_written_keys(YamlDocument.parse(result)) == wanted
     return result
 
