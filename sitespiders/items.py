@@ -1,7 +1,7 @@
-"""The offer, and what makes it the same offer tomorrow."""
+"""The offer, and what tells it from the others of a run."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, KeysView, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
@@ -11,6 +11,8 @@ from typing import Any
 
 from itemadapter import ItemAdapter
 from itemadapter.adapter import AdapterInterface
+
+from sitespiders.urls import address_key
 
 SOLD_OUT = frozenset({"OutOfStock", "Discontinued"})
 _WORD = re.compile(r"\w+")
@@ -50,10 +52,12 @@ class Offer:
     price_per: str | None = None
     # The description's own fields. ItemAdapter, and so every feed, shows them beside the rest.
     extra: dict[str, str | None] = field(default_factory=dict)
-    # Set by `tell_apart`. Part of the identity, and not exported.
+    # Set by `tell_apart`. Part of the key, and not exported.
     twin: str = field(default="", repr=False)
-    # Only the title gives the condition, which is then no part of the identity. Not exported.
+    # Only the title gives the condition, which is then no part of the key. Not exported.
     is_condition_inferred: bool = field(default=False, repr=False, compare=False)
+    # Its page's other addresses: canonical, fetched, or moved for good. Not exported.
+    aliases: list[str] = field(default_factory=list, repr=False)
 
     @property
     def full_name(self) -> str | None:
@@ -74,32 +78,31 @@ def add_variant_to_name(name: str | None, variant: str | None) -> str | None:
 
 
 def offer_key(offer: Offer) -> str:
-    """Return the key that history is stored under. Changing it orphans every stored price."""
+    """Return what tells an offer from the others of one run or feed. Nothing stores it."""
     parts = "\0".join((*_identifying(offer), offer.twin))
     return blake2b(parts.encode(errors="replace"), digest_size=16).hexdigest()
 
 
 def tell_apart(offers: Sequence[Offer]) -> None:
-    """Give offers of one page that would share an identity one each: by name, then by order."""
-    keys = [_identifying(offer) for offer in offers]
-    first_names: dict[tuple[str, ...], str | None] = {}
-    named_apart = {
-        key
-        for key, offer in zip(keys, offers, strict=True)
-        if first_names.setdefault(key, offer.full_name) != offer.full_name
-    }
-    earlier: Counter[tuple[str, ...]] = Counter()
-    for key, offer in zip(keys, offers, strict=True):
-        name = (offer.full_name or "") if key in named_apart else ""
-        rank = earlier[*key, name]
-        offer.twin = f"{name}#{rank}" if rank else name
-        earlier[*key, name] += 1
+    """Give offers of one page that would share a key one each: by name, then by price."""
+    alike: defaultdict[tuple[str, ...], list[Offer]] = defaultdict(list)
+    for offer in offers:
+        alike[_identifying(offer)].append(offer)
+        offer.twin = ""
+    for group in (group for group in alike.values() if len(group) > 1):
+        are_named_apart = len({offer.name for offer in group}) > 1
+        earlier: Counter[str] = Counter()
+        for offer in sorted(group, key=lambda offer: offer.price or 0):
+            name = (offer.name or "") if are_named_apart else ""
+            offer.twin = f"{name}#{earlier[name]}" if earlier[name] else name
+            earlier[name] += 1
 
 
 def _identifying(offer: Offer) -> tuple[str, ...]:
     thing = offer.sku or offer.gtin or (offer.name or "").casefold()
     condition = None if offer.is_condition_inferred else offer.condition
-    return offer.site, offer.url, thing, offer.seller or "", condition or "new"
+    terms = offer.seller or "", condition or "new", offer.variant or ""
+    return offer.site, address_key(offer.url), thing, *terms
 
 
 class OfferAdapter(AdapterInterface):

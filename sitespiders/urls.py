@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -23,6 +23,27 @@ _SECRET = re.compile(
 _REFERENCE_NUMBER = re.compile(r"(?<!/index)\.(?:php|aspx?|jsp|cgi|pl|cfm)\?ref=[\w-]*\d[\w-]*$")
 _CREDENTIALS = re.compile(r"^(\w+://)[^/?#]*@")
 _PLAIN_LINK = re.compile(r"(?:https?://[a-z0-9.-]+(?::\d+)?)?/(?!/)[!-~]*")
+# A part of the host or path of a link that counts a click and then sends the shopper on.
+_REDIRECTOR = re.compile(
+    r"[./](?:[a-z]*[-_]?(?:click|clk|redir|track(?:ing|er)?\b|sponsor)[a-z]*"
+    r"|ads?|advert[a-z]*|adservice|r|rd|go|goto|out|away|jump|url|(?:deep)?link)(?:[./]|$)",
+    re.IGNORECASE,
+)
+_TARGET = re.compile(r"(?:ad|m|dest|target|redirect)?_?ur[il]|target|dest(?:ination)?", re.I)
+_NOT_A_TARGET = re.compile(r".*(?:from|return|back|refer|source|origin|im(?:a?ge?)|next).*", re.I)
+# These say how the shopper came to a link. A shop may need them, so they stay in an offer's url.
+_CONTEXT = re.compile(
+    r"(?:search|query|request|session|track(?:ing)?|impression|visit)[-_]?(?:id|token|key)"
+    r"|qid|crid|sprefix|dib(?:_tag)?|_?trk\w*|spm|otracker\d?|ssid|iid|ie|lnk|sponsored\w*"
+    r"|src|source|from|referr?er|campaign\w*"
+)
+_RANK = re.compile(
+    r"(?:list(?:ing)?|search|result|click|item|ad)?[-_]?(?:pos(?:ition)?|rank)|sr(?:no)?"
+)
+_SEARCH_WORDS = re.compile(r"q|query|kw|keywords?|search(?:_?(?:term|query|text))?")
+_ADVERT_ID = re.compile(r"ad(?:vert)?[-_]?(?:id)?")
+_PATH_NOISE = re.compile(r";jsessionid=[^/]*|/ref=.*", re.IGNORECASE)
+_MAX_WRAPPINGS = 3
 
 
 def is_web_url(url: str) -> bool:
@@ -60,6 +81,44 @@ def clean_url(url: str) -> str:
 def without_secrets(url: str) -> str:
     """Remove keys and tokens too, so that a URL is fit for a feed, a log or a report."""
     return _without(_SECRET, clean_url(url))
+
+
+def is_redirect_link(url: str) -> bool:
+    """Tell whether a link goes through a click counter, as an advert's does."""
+    return "?" in url and (unwrap_redirect(url) != url or _is_redirector(url))
+
+
+def unwrap_redirect(url: str) -> str:
+    """Return the address that a link such as `/click?url=%2Fp%2F1` holds, or else the link."""
+    for _ in range(_MAX_WRAPPINGS):
+        if "?" not in url or not (target := _find_target(url)):
+            break
+        url = target
+    return url
+
+
+@lru_cache(maxsize=4096)  # the spider, the duplicates pipeline and the history each ask
+def address_key(url: str) -> str:
+    """Return what an offer's address says of the offer, whichever search or advert led to it.
+
+    That is `host/path?parameters`, sorted, with a fragment among the parameters.
+    """
+    url, _, fragment = clean_url(unwrap_redirect(url)).partition("#")
+    place, _, query = url.partition("?")
+    path = place.partition("://")[2].removeprefix("www.")
+    path = (_PATH_NOISE.sub("", path) if "=" in path else path).rstrip("/")
+    path = unquote(path, errors="backslashreplace")
+    if not (query or fragment):
+        return path
+    pairs = f"{query}&{fragment if '=' in fragment else '#=' + fragment}".split("&")
+    # On a site of small ads, an advert's id is all that names the goods.
+    has_own_path = _is_redirector(place) or re.search(r"/.*[-\d]", path) is not None
+    kept = sorted(
+        f"{name}={value}"
+        for name, _, value in (unquote(pair).partition("=") for pair in pairs)
+        if value and not _is_context(name.lower(), value, has_own_path)
+    )
+    return f"{path}?{'&'.join(kept)}" if kept else path
 
 
 def site_of(url: str) -> str:
@@ -104,3 +163,48 @@ def _without(names: re.Pattern[str], url: str) -> str:
     path, _, query = url.partition("?")
     kept = [pair for pair in query.split("&") if pair and not names.fullmatch(pair.split("=")[0])]
     return f"{path}{'?' if kept else ''}{'&'.join(kept)}{hash_sign}{fragment}"
+
+
+def _is_redirector(url: str) -> bool:
+    return _REDIRECTOR.search(url.partition("?")[0].partition(":/")[2]) is not None
+
+
+def _find_target(url: str) -> str | None:
+    """Find the one parameter that holds where a redirect link leads."""
+    place, _, query = url.partition("#")[0].partition("?")
+    links = {
+        name: link
+        for name, _, value in (pair.partition("=") for pair in query.split("&"))
+        if (link := _decode_link(value)) and not _NOT_A_TARGET.fullmatch(name)
+    }
+    named = [link for name, link in links.items() if _TARGET.fullmatch(name)]
+    if not links:
+        targets = []
+    elif _is_redirector(place):
+        targets = named or list(links.values())
+    else:
+        # A product's own path has a number or a long name, and index.php is a shop's router.
+        is_own_page = re.search(r"\d|[-_].*[-_]|index\.|^/?$", "/".join(place.split("/")[3:]))
+        targets = (
+            [] if is_own_page or re.search(r"(?:^|&)(?:id|sku|variant|page)=", query) else named
+        )
+    return absolute_url(place, targets[0]) if len(targets) == 1 else None
+
+
+def _decode_link(value: str) -> str | None:
+    """Decode a parameter that holds an address, which some shops encode twice."""
+    for _ in range(2):
+        if (value := unquote(value)).startswith(("http://", "https://", "/")):
+            return value.replace(" ", "%20")
+    return None
+
+
+def _is_context(name: str, value: str, has_own_path: bool) -> bool:
+    if _SEARCH_WORDS.fullmatch(name):
+        # `?q=product/12` and `?q=12` name a product.
+        return has_own_path or not ("/" in value or value.isdecimal())
+    if _ADVERT_ID.fullmatch(name):
+        return has_own_path
+    if _RANK.fullmatch(name):
+        return any(map(str.isdigit, value))  # `position=front` chooses a part
+    return _CONTEXT.fullmatch(name) is not None

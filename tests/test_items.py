@@ -8,10 +8,14 @@ from sitespiders.items import offer_key, tell_apart
 URL = "https://a.example/p"
 
 
-def test_identities_are_those_that_stores_already_hold():
-    with_code = Offer(site="a", url=URL, sku="S1", seller="Bo", name="Tea")
-    assert offer_key(with_code) == "7808ffa81165dfedef75c7fcef89aae8"
-    assert offer_key(Offer(site="a", url=URL, name="Tea")) == "d677979f97b99dc39c5f2ba246ad7b76"
+def test_look_alikes_are_known_by_price_in_any_order():
+    def page(*prices):
+        offers = [Offer(site="a", url=URL, name="Tea", price=Decimal(price)) for price in prices]
+        tell_apart(offers)
+        return {offer.price: offer_key(offer) for offer in offers}
+
+    assert page(5, 3) == page(3, 5)
+    assert len(set(page(5, 3).values())) == 2
 
 
 def test_variants_that_share_a_code_are_known_by_name_in_any_order():

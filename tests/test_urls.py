@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitespiders.urls import absolute_url, clean_url, registered_domain, site_and_port
+from sitespiders.urls import (
+    absolute_url,
+    address_key,
+    clean_url,
+    registered_domain,
+    site_and_port,
+    unwrap_redirect,
+)
 
 
 @pytest.mark.parametrize(
@@ -17,6 +24,59 @@ from sitespiders.urls import absolute_url, clean_url, registered_domain, site_an
 )
 def test_only_tracking_parameters_go(query, kept):
     assert clean_url(f"https://me:pw@a.example/p{query}") == f"https://a.example/p{kept}"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://a.example/ads/click?ad=A7&url=%2Fp%2F1%3Fsize%3D2",
+        "https://a.example/sspa/click?spc=MTo4&url=%252Fp%252F1%253Fsize%253D2",
+        "https://a.example/r?u=/p/1%3Fsize%3D2&from=/find",
+        "https://a.example/leave?target=https%3A%2F%2Fa.example%2Fp%2F1%3Fsize%3D2",
+        "https://ads.b.example/v1?to=https://a.example/out?url=/p/1%253Fsize%253D2",
+    ],
+)
+def test_a_redirect_link_gives_its_target(link):
+    assert unwrap_redirect(link) == "https://a.example/p/1?size=2"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/p/1?url=/find",
+        "/lamp?return=/find",
+        "/index.php?url=/p/1",
+        "/item?id=1&url=/a",
+        "/go?id=7",
+    ],
+)
+def test_other_links_that_hold_an_address_stay(link):
+    assert unwrap_redirect(f"https://a.example{link}") == f"https://a.example{link}"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("/p/lamp?q=lamp&position=3", "/p/lamp/", True),
+        ("/dp/B01/ref=sr_1_4?qid=17&sr=8-4&keywords=lamp", "/dp/B01", True),
+        ("/p/1;jsessionid=A1?b=2&a=1", "/p/1?a=1&b=2&searchId=x#position=2", True),
+        ("/click?ad=1", "/click?ad=2", True),
+        ("/view?ad_id=1", "/view?ad_id=2", False),
+        ("/?q=product/1", "/?q=product/2", False),
+        ("/p/pads?position=front", "/p/pads?position=rear", False),
+        ("/p/1#/size-s", "/p/1#/size-m", False),
+    ],
+)
+def test_an_address_is_known_by_what_names_the_offer(one, other, is_same):
+    assert (
+        address_key(f"http://a.example{one}") == address_key(f"https://www.a.example{other}")
+    ) == is_same
+
+
+@given(st.lists(st.sampled_from([*"/?&=#%[", "url=", "click", "%2F", "http://", "é"]), max_size=9))
+def test_any_link_has_an_address_that_its_target_shares(parts):
+    link = "https://a.example/" + "".join(parts)
+    assert address_key(link) == address_key(unwrap_redirect(link))
 
 
 def test_www_and_the_scheme_make_no_other_site():

@@ -10,7 +10,7 @@ from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import Offer
 from sitespiders.prices.parsing import read_price
 from sitespiders.prices.price_units import parse_price_unit
-from sitespiders.urls import absolute_url, clean_url
+from sitespiders.urls import absolute_url, clean_url, unwrap_redirect
 
 _TEXT_FIELDS = ("name", "brand", "shop", "seller", "condition", "sku", "mpn", "variant")
 _CHECKED_FIELDS = ("price", "gtin", "availability", "image")
@@ -27,7 +27,7 @@ def clean(offer: Offer, locale: str | None, default_currency: str | None) -> lis
             setattr(offer, name, clean_text(value))
     for name, value in offer.extra.items():
         offer.extra[name] = clean_text(value) if isinstance(value, str) else value
-    offer.url = clean_url(offer.url)
+    offer.url = clean_url(unwrap_redirect(offer.url))
     given = _checked_values(offer)
     _clean_prices(offer, locale, default_currency)
     offer.image = offer.image and absolute_url(offer.url, offer.image)

@@ -6,6 +6,7 @@ from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
 from sitespiders.description.rules import ROWS
+from sitespiders.extraction.adverts import drop_adverts
 from sitespiders.extraction.page_links import find_all_links, find_next_links
 from sitespiders.extraction.rules.evaluation import find_all
 from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
@@ -75,7 +76,17 @@ def read_with_description(
         unruled = (ROWS,) if listing else (ROWS, "url")
         names = (name for policy in policies for name in policy if name not in unruled)
         content.filled = {name: _is_filled(name, content, page) for name in names}
+    _settle_addresses(content, page)
     return content
+
+
+def _settle_addresses(content: PageContent, page: Page) -> None:
+    own_url = without_secrets(page.url)
+    if content.is_listing:
+        content.offers, content.links = drop_adverts(content.offers, content.links, own_url)
+    elif content.offers and page.is_html and (canonical := page.canonical_url):
+        for offer in content.offers:
+            offer.aliases = [canonical]
 
 
 def read_without_description(

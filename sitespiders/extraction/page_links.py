@@ -10,7 +10,7 @@ from sitespiders.description.model import Description
 from sitespiders.extraction.rules.evaluation import find_all
 from sitespiders.extraction.rules.field_values import find_link
 from sitespiders.page.document import Page
-from sitespiders.urls import absolute_url
+from sitespiders.urls import absolute_url, unwrap_redirect
 
 _LINKS = etree.XPath(
     "//a/@href | //area/@href | //frame/@src | //iframe/@src | //link[@rel='next']/@href",
@@ -26,10 +26,12 @@ def find_all_links(page: Page) -> list[str]:
 def find_next_links(description: Description, page: Page) -> list[str]:
     entries = [entry for entry in description.next if entry.on.search(page.url)]
     on_page = find_all_links(page) if any(entry.links for entry in entries) else []
-    links = []
+    links: list[str] = []
     for entry in entries:
         if entry.links:
-            links += [link for link in on_page if entry.links.search(link)]
+            # The pattern may fit only where an advert's link leads.
+            leads = (x if entry.links.search(x) else unwrap_redirect(x) for x in on_page)
+            links += filter(entry.links.search, leads)
         else:
             found = find_all(entry.rules or (), page)
             links += _resolve_links((find_link(match, "href") for match in found), page)

@@ -15,7 +15,6 @@ from sitespiders.extraction.title_words import (
     parse_title,
     split_at_for,
 )
-from sitespiders.items import Offer
 from sitespiders.vocabulary import fold
 
 # A shorter word of the query is found only as a whole word: "pro" is not in "protector".
@@ -34,7 +33,7 @@ class Named(Protocol):
     """An offer, or a stored one."""
 
     @property
-    def name(self) -> str | None: ...
+    def full_name(self) -> str | None: ...
     @property
     def brand(self) -> str | None: ...
     @property
@@ -56,8 +55,7 @@ def share_of_query(offer: Named, query: str) -> float:
     gtin = (offer.gtin or "").lstrip("0")
     gtins = [word for word in query.split() if gtin and word.lstrip("0") == gtin]
     others = filter(None, (offer.brand, offer.mpn, offer.sku, *gtins))
-    name = offer.full_name if isinstance(offer, Offer) else offer.name
-    return share_in_text(name or "", query, *others)
+    return share_in_text(offer.full_name or "", query, *others)
 
 
 def share_in_text(text: str, query: str, *more_texts: str) -> float:

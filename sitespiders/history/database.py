@@ -155,7 +155,7 @@ def split_into_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 
 def column_in(column: Column[Item], values: Iterable[Item]) -> ColumnElement[bool]:
     """As `column.in_(values)`, which would inspect each value in case it is SQL."""
-    return column.in_(bindparam(None, list(values), expanding=True))
+    return column.in_(bindparam(None, list(values), column.type, expanding=True))
 
 
 def upsert(

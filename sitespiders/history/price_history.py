@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple, Self
 
 from sitespiders.comparison.trends import PricePoint, Trend
-from sitespiders.items import Offer
+from sitespiders.items import Offer, add_variant_to_name
 
 
 class PriceState(NamedTuple):
@@ -57,6 +57,15 @@ class StoredOffer(NamedTuple):
     gtin: str | None
     mpn: str | None
     vanished_at: datetime | None
+    variant: str | None
+
+    @property
+    def full_name(self) -> str | None:
+        return add_variant_to_name(self.name, self.variant)
+
+
+# Fields that a release adds go last in an export, so that the columns keep their places.
+_FIRST_FIELDS, _LATER_FIELDS = StoredOffer._fields[:12], StoredOffer._fields[12:]
 
 
 def build_trend(spans: Sequence[Span], currency: str | None) -> Trend | None:
@@ -82,9 +91,9 @@ class PriceHistory:
     """One row of `scrapy history`, in the currency of the offer's latest price."""
 
     COLUMNS = (
-        *StoredOffer._fields,
+        *_FIRST_FIELDS,
         *("currency", "current", "low", "high", "availability", "first_seen", "last_seen"),
-        "prices",
+        *("prices", *_LATER_FIELDS),
     )
 
     offer: StoredOffer

@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Money(TypeDecorator[Decimal]):
@@ -80,6 +80,7 @@ metadata = MetaData(
     naming_convention={
         "pk": "%(table_name)s_pkey",
         "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "ix": "%(table_name)s_%(column_0_name)s_idx",
         "uq": "%(table_name)s_%(column_0_name)s_key",
     }
 )
@@ -103,6 +104,31 @@ offers = Table(
     Column("search_text", Text, nullable=False),
     Column("last_seen", Moment, nullable=False),
     Column("vanished_at", Moment),
+    Column("variant", Text),
+    # The latest that was recorded, which tells look-alikes apart and a plausible price from others.
+    Column("price", Money),
+    Column("currency", Text),
+    Column("availability", Text),
+    Column("first_seen", Moment),
+    # An implausible price, until a later run confirms or replaces it.
+    Column("held_price", Money),
+    Column("held_at", Moment),
+    # See `Lookups`. A change to how they are made needs a migration that makes them anew.
+    Column("by_address", BigInteger, index=True),
+    Column("by_page", BigInteger, index=True),
+    Column("by_name", BigInteger, index=True),
+    Column("by_sku", BigInteger, index=True),
+    Column("by_gtin", BigInteger, index=True),
+)
+
+# The other addresses of an offer's page.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("offer_id", _ID, ForeignKey(offers.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("by_page", BigInteger, primary_key=True, index=True),
+    Column("address", Text, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 prices = Table(
@@ -125,6 +151,8 @@ finds = Table(
     Column("query", Text, primary_key=True),
     Column("offer_id", _ID, ForeignKey(offers.c.id, ondelete="CASCADE"), primary_key=True),
     Column("still_found", Boolean, nullable=False),
+    # When it was missed together with most others, which a later run must confirm.
+    Column("missed_at", Moment),
     sqlite_with_rowid=False,
 )
 
@@ -140,6 +168,15 @@ alerts = Table(
     Column("currency", Text),
     Column("unsent", Text),
     Column("claimed_until", Moment),
+    sqlite_with_rowid=False,
+)
+
+# The currency that a watch's bare amount was first taken to be in.
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("subscription", Text, primary_key=True),
+    Column("currency", Text, nullable=False),
     sqlite_with_rowid=False,
 )
 

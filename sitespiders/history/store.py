@@ -1,12 +1,11 @@
-"""Reads and writes offers and their prices. Every call blocks, and may raise HistoryError."""
+"""Reads recorded offers and their prices. Every call blocks, and may raise HistoryError."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import islice
-from operator import attrgetter, itemgetter
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
 
 from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.query_fit import fits_query
@@ -15,9 +14,9 @@ from sitespiders.history.database import (
     connect,
     is_missing_file,
     split_into_chunks,
-    transaction,
-    upsert,
 )
+from sitespiders.history.identity import to_lookup
+from sitespiders.history.lookup import OfferFinder
 from sitespiders.history.price_history import (
     PriceChange,
     PriceHistory,
@@ -25,30 +24,32 @@ from sitespiders.history.price_history import (
     Span,
     StoredOffer,
     build_trend,
-    get_price_state,
     iter_changes,
-    merge_spans,
 )
-from sitespiders.history.schema import finds, make_storable, offers, prices
+from sitespiders.history.schema import aliases, finds, make_storable, offers, prices
 from sitespiders.items import Offer, offer_key
-from sitespiders.outcomes import SiteOutcome, Status
-from sitespiders.urls import clean_url
+from sitespiders.urls import address_key, is_web_url
 
 # PostgreSQL's indexes take about 2,700 bytes a row.
 _QUERY_KEY_LENGTH = 500
 # SQLite limits an expression's depth, and this many words have long since found their offer.
 _MAX_WORDS = 50
-_UNREAD = (Status.FAILED, Status.TIMED_OUT, Status.BLOCKED)
 
 
-def load_trends(url: str, seen: Iterable[Offer]) -> dict[str, Trend]:
-    """By identity, the trend of each offer that has recorded prices in its present currency."""
-    currencies = {offer_key(offer): offer.currency for offer in seen}
-    return {
-        key: trend
-        for key, spans in load_spans_by_identity(url, list(currencies))
-        if (trend := build_trend(spans, currencies[key]))
-    }
+def load_trends(url: str, seen: Sequence[Offer]) -> dict[str, Trend]:
+    """By `offer_key`, the trend of each offer that has recorded prices in its present currency."""
+    if not seen or is_missing_file(url):
+        return {}
+    with connect(url) as connection:
+        readings = OfferFinder().find(connection, seen, is_last=True)
+        known = [(x.known.id, x.offer) for x in readings if x.known and x.known.id]
+        trends = {}
+        for chunk in split_into_chunks(known):
+            spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
+            for offer_id, offer in chunk:
+                if trend := build_trend(spans[offer_id], offer.currency):
+                    trends[offer_key(offer)] = trend
+        return trends
 
 
 def load_price_histories(url: str, query: str = "", limit: int | None = None) -> list[PriceHistory]:
@@ -70,36 +71,12 @@ def load_spans_by_identity(url: str, identities: Sequence[str]) -> Iterator[tupl
         return
     with connect(url) as connection:
         for chunk in split_into_chunks(identities):
-            keys = identities_by_id(connection, chunk)
+            wanted = select(offers.c.id, offers.c.identity).where(
+                column_in(offers.c.identity, chunk)
+            )
+            keys = dict(connection.execute(wanted).all())
             for offer_id, spans in load_spans(connection, list(keys)).items():
                 yield keys[offer_id], spans
-
-
-def drop_incomplete_offers(
-    url: str, seen: Sequence[Offer], outcomes: Iterable[SiteOutcome]
-) -> list[Offer]:
-    """Without the rows that would pass for new offers only because their own page failed.
-
-    Such a row lacks the SKU or the full name under which the store knows what is at its address.
-    """
-    pages = (page for outcome in outcomes for page in outcome.failed_pages)
-    unread = {clean_url(page.url) for page in pages if page.status in _UNREAD}
-    addresses = list(unread.intersection(offer.url for offer in seen))
-    if not addresses or is_missing_file(url):
-        return list(seen)
-    known: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    with connect(url) as connection:
-        for chunk in split_into_chunks(addresses):
-            wanted = select(*offers.c["site", "url", "identity"]).where(offers.c.url.in_(chunk))
-            for site, address, key in connection.execute(wanted):
-                known[site, address].add(key)
-    return [o for o in seen if offer_key(o) in known.get((o.site, o.url), [offer_key(o)])]
-
-
-def identities_by_id(connection: Connection, identities: Sequence[str]) -> dict[int, str]:
-    """Of those that the store has."""
-    wanted = select(offers.c.id, offers.c.identity).where(column_in(offers.c.identity, identities))
-    return dict(connection.execute(wanted).all())
 
 
 def load_spans(
@@ -148,11 +125,13 @@ def _find_offers(
     """
     listed = (
         select(*offers.c["id", *StoredOffer._fields])
-        .where(*conditions)
+        .where(offers.c.price.is_not(None), *conditions)
         .order_by(offers.c.search_text, offers.c.site, offers.c.id)
     )
     fitting = set()
-    with connection.execute(listed.where(_named(query))) as rows:
+    with connection.execute(
+        listed.where(_at_address(connection, query) if is_web_url(query) else _named(query))
+    ) as rows:
         for row in rows:
             if _fits(offer := StoredOffer._make(row[1:]), query):
                 fitting.add(row.id)
@@ -166,14 +145,26 @@ def _find_offers(
 
 
 def _fits(offer: StoredOffer, query: str) -> bool:
-    words = [word for word in query.split() if word not in (offer.site, offer.url)]
-    return not words or fits_query(offer, " ".join(words))
+    words = [word for word in query.split() if word != offer.site]
+    return not words or is_web_url(query) or fits_query(offer, " ".join(words))
+
+
+def _at_address(connection: Connection, url: str) -> ColumnElement[bool]:
+    """Match the offers whose link is this one, whatever a search added to it, or once was."""
+    address, sites = address_key(url), connection.scalars(select(offers.c.site).distinct()).all()
+    keys = [to_lookup(site, address) for site in sites]
+    linked = connection.execute(
+        select(offers.c.id, offers.c.url).where(offers.c.by_address.in_(keys))
+    )
+    return or_(
+        offers.c.url == make_storable(url),
+        offers.c.id.in_([offer_id for offer_id, link in linked if address_key(link) == address]),
+        offers.c.id.in_(select(aliases.c.offer_id).filter_by(address=make_storable(address))),
+    )
 
 
 def _named(query: str) -> ColumnElement[bool]:
     query = (make_storable(query) or "").strip()
-    if query.startswith(("http://", "https://")):
-        return offers.c.url == query
     return and_(
         offers.c.id.is_not(None),
         *(
@@ -183,115 +174,4 @@ def _named(query: str) -> ColumnElement[bool]:
             )
             for word in query.split()[:_MAX_WORDS]
         ),
-    )
-
-
-_DETAILS = ("site", "url", "shop", "name", "brand", "seller", "condition", "sku", "gtin", "mpn")
-_details = attrgetter(*_DETAILS)
-_searched = attrgetter("name", "brand", "sku", "gtin", "mpn")
-_time = itemgetter(0)
-
-Sightings = list[tuple[datetime, Offer]]
-
-
-def record_offers(url: str, seen: Sequence[Offer]) -> None:
-    """Store the offers, in any order and however often they come."""
-    now = datetime.now(UTC)
-    for chunk in split_into_chunks(seen):
-        sightings: dict[str, Sightings] = defaultdict(list)
-        for offer in chunk:
-            sightings[offer_key(offer)].append(((offer.seen_at or now).astimezone(UTC), offer))
-        with transaction(url) as connection:
-            _record(connection, sightings)
-
-
-def record_vanished(
-    url: str, outcomes: Iterable[SiteOutcome], oldest_pages: Mapping[str, datetime]
-) -> None:
-    """Mark the offers that a whole read of a query no longer found.
-
-    `oldest_pages` has each site's earliest `seen_at` in the crawl, cached pages included. All that
-    the crawl found was seen then or later, so an offer last seen before then is on no page.
-    """
-    for outcome in outcomes:
-        with transaction(url) as connection:
-            for query in outcome.whole_queries:
-                _mark_vanished(connection, outcome.site, query, oldest_pages[outcome.site])
-
-
-def _record(connection: Connection, sightings: dict[str, Sightings]) -> None:
-    _write_offers(connection, _with_history(connection, sightings))
-    identities = identities_by_id(connection, list(sightings))
-    by_id = {offer_id: sightings[key] for offer_id, key in sorted(identities.items())}
-    earliest = min(at for each in sightings.values() for at, _ in each)
-    _write_prices(connection, by_id, load_spans(connection, list(by_id), since=earliest))
-    _write_finds(connection, by_id)
-    back = column_in(offers.c.id, by_id), offers.c.vanished_at <= offers.c.last_seen
-    connection.execute(offers.update().where(*back).values(vanished_at=None))
-
-
-def _with_history(connection: Connection, sightings: dict[str, Sightings]) -> dict[str, Sightings]:
-    """An offer's history begins with its first price: rows of a meta search never have one."""
-    priced = {key for key, each in sightings.items() for _, offer in each if offer.price}
-    known = identities_by_id(connection, list(sightings.keys() - priced))
-    kept = priced.union(known.values())
-    return {key: each for key, each in sightings.items() if key in kept}
-
-
-def _write_offers(connection: Connection, sightings: dict[str, Sightings]) -> None:
-    rows = []
-    for key, each in sightings.items():
-        at, offer = max(each, key=_time)
-        words = " ".join(filter(None, _searched(offer)))
-        rows.append((key, at, searchable(words), *_details(offer)))
-    names = ("identity", "last_seen", "search_text", *_DETAILS)
-    is_newer = "excluded.last_seen >= offers.last_seen"
-    upsert(connection, offers, names, rows, key=["identity"], only_if=is_newer)
-
-
-def _write_prices(
-    connection: Connection, by_id: dict[int, Sightings], stored: Mapping[int, list[Span]]
-) -> None:
-    written, dropped = [], []
-    for offer_id, sightings in by_id.items():
-        before = {span.first_seen: span for span in stored.get(offer_id, ())}
-        for span in merge_spans(
-            before.values(), {at: get_price_state(offer) for at, offer in sightings}
-        ):
-            if before.pop(span.first_seen, None) != span:
-                written.append((offer_id, span.first_seen, span.last_seen, *span.terms))
-        for start in before:
-            dropped.append({"key": offer_id, "start": start})
-    if dropped:
-        same = (prices.c.offer_id == bindparam("key"), prices.c.first_seen == bindparam("start"))
-        connection.execute(prices.delete().where(*same), dropped)
-    upsert(
-        connection, prices, ("offer_id", "first_seen", "last_seen", *PriceState._fields), written
-    )
-
-
-def _write_finds(connection: Connection, by_id: dict[int, Sightings]) -> None:
-    rows = [
-        (query_key(offer.query), offer_id, True)
-        for offer_id, sightings in by_id.items()
-        for _, offer in sightings
-    ]
-    names = ("query", "offer_id", "still_found")
-    upsert(connection, finds, names, rows, only_if="NOT finds.still_found")
-
-
-def _mark_vanished(connection: Connection, site: str, query: str, read_at: datetime) -> None:
-    used_to_find = (finds.c.query == query_key(query)) & finds.c.still_found
-    missed = (offers.c.site == site) & (offers.c.last_seen < read_at)
-    connection.execute(
-        offers.update()
-        .where(offers.c.id.in_(select(finds.c.offer_id).where(used_to_find)))
-        .where(missed, offers.c.vanished_at.is_(None))
-        .values(vanished_at=read_at)
-    )
-    # Otherwise an offer that only another query still finds would vanish at every run.
-    connection.execute(
-        finds.update()
-        .where(used_to_find, exists().where(offers.c.id == finds.c.offer_id, missed))
-        .values(still_found=False)
     )

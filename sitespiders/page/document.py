@@ -152,6 +152,11 @@ class Page:
         href = next((href for href in bases if href is not None), None)
         return (href and absolute_url(self.url, href)) or self.url
 
+    @cached_property
+    def canonical_url(self) -> str | None:
+        links = (link for link in self.get_elements("link") if link.get("rel") == "canonical")
+        return next((self.resolve_url(link.get("href")) for link in links), None)
+
     def resolve_url(self, link: str | None) -> str | None:
         """Return `link` as a whole http(s) address without tracking parameters, or None."""
         url = absolute_url(self.base_url, link) if link and link != "#" else None

@@ -1,6 +1,7 @@
 """Let each offer through once for each query."""
 
 from typing import Any, Self
+from zlib import crc32
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
@@ -24,9 +25,24 @@ class DuplicatesPipeline:
             spider = self.crawler.spider
             state = spider.state if isinstance(spider, ShopSpider) else self.state
             seen = state.setdefault("passed_offers", {}).setdefault(item.query, set())
-            fingerprint = int(offer_key(item)[:15], 16)
-            if fingerprint in seen:
+            if not _add_if_new(item, seen):
                 self.crawler.stats.inc_value("duplicates/dropped")
                 raise DropItem("a duplicate", log_level="DEBUG")
-            seen.add(fingerprint)
         return item
+
+
+def _add_if_new(offer: Offer, seen: set[int]) -> bool:
+    """Without a code, a look-alike at another price is another offer, whichever page came first."""
+    fingerprint = int(offer_key(offer)[:15], 16)
+    is_repeat = fingerprint in seen
+    seen.add(fingerprint)
+    if offer.sku or offer.gtin or offer.price is None:
+        return not is_repeat
+    price = f"={offer.price.normalize():f}"
+    priced = fingerprint ^ crc32(price.encode())
+    if priced in seen:
+        return False
+    seen.add(priced)
+    if is_repeat:
+        offer.twin += price
+    return True

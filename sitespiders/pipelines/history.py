@@ -4,22 +4,25 @@ import asyncio
 import logging
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 
+from sitespiders.history.evidence import CrawlEvidence
 from sitespiders.history.location import HistoryError, get_history_url
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
 from sitespiders.pipelines.item_conversion import ItemConverter
 from sitespiders.spiders import signals
 from sitespiders.spiders.base import ShopSpider
+
+if TYPE_CHECKING:
+    from sitespiders.history.recording import Recorder
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +47,7 @@ class HistoryPipeline:
         self.failed_at: float | None = None
         self.converter = ItemConverter(crawler.settings)
         self.own_state: dict[str, Any] = {}
+        self.recorder: Recorder | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -55,14 +59,11 @@ class HistoryPipeline:
         return cls(crawler, url)
 
     @property
-    def state(self) -> dict[str, Any]:
-        """Return what a crawl resumed from JOBDIR must know of its earlier parts."""
+    def evidence(self) -> CrawlEvidence:
         spider = self.crawler.spider
-        kept = spider.state if isinstance(spider, ShopSpider) else self.own_state
-        if "history" not in kept:
-            kept["history"] = {"began": self.began, "oldest_pages": {}, "has_gaps": False}
-        state: dict[str, Any] = kept["history"]
-        return state
+        state = spider.state if isinstance(spider, ShopSpider) else self.own_state
+        evidence: CrawlEvidence = state.setdefault("history", CrawlEvidence(self.began))
+        return evidence
 
     async def open_spider(self) -> None:
         self.flusher = asyncio.create_task(self._flush_until_closed())
@@ -78,16 +79,13 @@ class HistoryPipeline:
     async def close_spider(self) -> None:
         self.closing.set()
         await self.flusher
-        await self._flush()
+        await self._flush(is_last=True)
         if skipped := self.converter.describe_skipped("price history"):
             # A spider that scrapes no prices has lost nothing.
             logger.log(logging.WARNING if self.converter.saw_prices else logging.DEBUG, skipped)
-        whole = [outcome for outcome in self._outcomes() if outcome.whole_queries]
-        state = self.state
-        # An offer that we failed to record would look as if the shop had dropped it.
-        if whole and not state["has_gaps"]:
-            oldest, began = state["oldest_pages"], state["began"]
-            await self._write(lambda: _record_vanished(self.url, whole, oldest, began))
+        evidence = self.evidence
+        if whole := list(filter(evidence.list_whole_queries, self._outcomes())):
+            await self._write(lambda: _record_vanished(self.url, whole, evidence))
 
     def _outcomes(self) -> list[SiteOutcome]:
         spider = self.crawler.spider
@@ -100,15 +98,21 @@ class HistoryPipeline:
             except TimeoutError:
                 await self._flush()
 
-    async def _flush(self) -> None:
+    async def _flush(self, is_last: bool = False) -> None:
         batch, self.batch = self.batch, []
-        if not batch:
+        if not (batch or (is_last and self.recorder)):
             return
-        _note_oldest_pages(self.state["oldest_pages"], batch, self.began)
-        outcomes = self._outcomes()
-        written = await self._write(lambda: _record_batch(self.url, batch, outcomes))
+        self.evidence.note(batch)
+        written = await self._write(lambda: self._record(batch, is_last))
         if self.crawler.stats:
             self.crawler.stats.inc_value(f"history/{'recorded' if written else 'lost'}", len(batch))
+
+    def _record(self, batch: list[Offer], is_last: bool) -> None:
+        """This runs in the writer's thread, and so does its slow import of SQLAlchemy."""
+        from sitespiders.history.recording import Recorder
+
+        self.recorder = self.recorder or Recorder(self.url, self.began)
+        self.recorder.add(batch, is_last)
 
     async def _write(self, work: Callable[[], None]) -> bool:
         async with self.one_writer:
@@ -134,38 +138,13 @@ class HistoryPipeline:
             logger.info(message)
             self.crawler.signals.send_catch_log(signals.run_problem, message=message, fatal=False)
         self.failed_at = time.monotonic()
-        self.state["has_gaps"] = True
+        self.evidence.has_gaps = True
 
 
-def record_crawl(
-    url: str, offers: list[Offer], outcomes: list[SiteOutcome], began: datetime
-) -> None:
-    """Record a crawl that ran elsewhere, as the pipeline would have."""
-    oldest: dict[str, datetime] = {}
-    _note_oldest_pages(oldest, offers, began)
-    _record_batch(url, offers, outcomes)
-    _record_vanished(url, outcomes, oldest, began)
+def _record_vanished(url: str, outcomes: list[SiteOutcome], evidence: CrawlEvidence) -> None:
+    from sitespiders.history.recording import record_vanished
 
-
-def _note_oldest_pages(oldest: dict[str, datetime], offers: list[Offer], began: datetime) -> None:
-    for site, seen_at in {(offer.site, offer.seen_at or began) for offer in offers}:
-        at = seen_at.astimezone(UTC)
-        oldest[site] = min(oldest.get(site, at), at)
-
-
-# These two run in the writer's thread, and so does their slow import of SQLAlchemy.
-def _record_batch(url: str, batch: list[Offer], outcomes: list[SiteOutcome]) -> None:
-    from sitespiders.history.store import drop_incomplete_offers, record_offers
-
-    record_offers(url, drop_incomplete_offers(url, batch, outcomes))
-
-
-def _record_vanished(
-    url: str, outcomes: list[SiteOutcome], oldest: dict[str, datetime], began: datetime
-) -> None:
-    from sitespiders.history.store import record_vanished
-
-    record_vanished(url, outcomes, defaultdict(lambda: began, oldest))
+    record_vanished(url, outcomes, evidence)
 
 
 def _in_daemon_thread(work: Callable[[], None]) -> asyncio.Future[None]:

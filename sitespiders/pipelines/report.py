@@ -114,7 +114,7 @@ def check_settings(settings: BaseSettings) -> None:
     """Raise now what would otherwise go wrong after the crawl."""
     if report := report_path(settings):
         _report_suffix(report)
-    _comparison_options(settings)
+    comparison_options(settings)
     _overrides(settings)
     _price_list(settings)
 
@@ -141,7 +141,7 @@ def compare_offers(
     trends, warnings = _trends(offers, settings)
     comparison = compare(
         offers,
-        replace(_comparison_options(settings), trends=trends),
+        replace(comparison_options(settings), trends=trends),
         outcomes=outcomes,
         queries=queries,
         overrides=_overrides(settings),
@@ -189,7 +189,7 @@ def _report_suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def _comparison_options(settings: BaseSettings) -> ComparisonOptions:
+def comparison_options(settings: BaseSettings) -> ComparisonOptions:
     from babel.numbers import is_currency
 
     from sitespiders.comparison.exchange_rates import currency_code, parse_rates

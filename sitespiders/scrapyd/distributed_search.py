@@ -17,9 +17,9 @@ from sitespiders.formats.appending import has_content
 from sitespiders.formats.lists import distinct_queries, read_queries
 from sitespiders.formats.scalars import parse_number
 from sitespiders.history.location import HistoryError, get_history_url
+from sitespiders.history.recording import record_crawl
 from sitespiders.outcomes import nothing_was_read
 from sitespiders.pipelines import report
-from sitespiders.pipelines.history import record_crawl
 from sitespiders.runner.feeds import write_feeds
 from sitespiders.runner.outputs import check_outputs
 from sitespiders.scrapyd.client import SPIDER, read_targets

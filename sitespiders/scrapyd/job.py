@@ -46,7 +46,7 @@ DISPATCH_PREFIX = "dispatch-"
 
 _HEARTBEAT_SECONDS = 1
 # The parts of an identity that feeds leave out, by their keys in offers.jl.
-_IDENTITY_KEYS = {"#twin": "twin", "#inferred": "is_condition_inferred"}
+_IDENTITY_KEYS = {"#twin": "twin", "#inferred": "is_condition_inferred", "#aliases": "aliases"}
 
 
 class JobState(StrEnum):

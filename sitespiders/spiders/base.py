@@ -19,7 +19,7 @@ from sitespiders.items import Offer
 from sitespiders.outcomes import PageError, SiteOutcome, Status
 from sitespiders.spiders import arguments
 from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
-from sitespiders.spiders.link_rules import LinkRules, page_key
+from sitespiders.spiders.link_rules import LinkRules, list_own_addresses, page_key
 from sitespiders.spiders.options import DownloadOptions
 from sitespiders.spiders.row_limit import count_rows
 from sitespiders.spiders.shortfalls import with_shortfalls
@@ -240,8 +240,11 @@ class ShopSpider(Spider):
             logger.error("Reading %s failed", without_secrets(response.url), exc_info=True)
             return PageContent(error=PageError(Status.FAILED, f"reading it raised {error!r}"))
         seen_at = response.meta.get("seen_at") or datetime.now(UTC)
+        aliases = [] if content.is_listing else list_own_addresses(response)
         for offer in content.offers:
             offer.site, offer.query, offer.seen_at = state.site, state.query, seen_at
+            if aliases:
+                offer.aliases = [url for url in (*offer.aliases, *aliases) if url != offer.url]
         return with_shortfalls(content, response, state)
 
     def parse(self, response: Response, **kwargs: Any) -> list[Offer | Request]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from scrapy.http import TextResponse
@@ -93,6 +94,15 @@ def group_rows(
     return list(groups.values()), [
         link for link in links if by_key.get(page_key(link)) not in groups
     ]
+
+
+def list_own_addresses(response: TextResponse) -> list[str]:
+    """Return the page's address, and those that have moved to it for good."""
+    hops = zip(
+        *(response.meta.get(f"redirect_{key}", ()) for key in ("urls", "reasons")), strict=False
+    )
+    moved = takewhile(lambda hop: hop[1] in (301, 308), reversed(list(hops)))
+    return [without_secrets(url) for url in (response.url, *(url for url, _ in moved))]
 
 
 def was_redirected_away(response: TextResponse, content: PageContent) -> bool:

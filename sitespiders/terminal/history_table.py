@@ -115,5 +115,5 @@ def _name(row: _Row) -> str:
         f"sold by {offer.seller}" if offer.seller and offer.seller != offer.shop else None,
         row.note,
     )
-    name, remarks = offer.name or offer.url, ", ".join(filter(None, notes))
+    name, remarks = offer.full_name or offer.url, ", ".join(filter(None, notes))
     return f"{name} ({remarks})" if remarks else name

@@ -409,6 +409,17 @@ filler: [a, an, the, of, in, on, to, by, at, from, or, and, with, for, only, acc
 # Is dropped from a title, since it looks like a number or a colour of the product.
 title_noise: [page <number>, black friday, red eye]
 
+# Marks a row as paid for, at the start or the end of its title.
+advert_label: [sponsored (ad|listing|product|), promoted, advertisement, advert]
+
+# Comes and goes in a title while the goods stay the same.
+promotion: [(on|flash|summer|winter|spring|autumn|january|christmas|clearance|) sale, clearance,
+  (special|limited|limited time|hot|top|lightning|) (offer|deal), (deal|offer) of the (day|week),
+  new (in|arrival|listing|low price|price|), (just) reduced (to clear), price (drop|cut), promo(tion),
+  discount(ed), bargain, best-seller, hot, popular, featured, (online) exclusive, last chance, now,
+  black friday, cyber monday, free (shipping|delivery|postage|returns|p&p), (back) in stock,
+  low stock, only <number> left, sold-out, out-of-stock]
+
 # Stands before a clothing or shoe size.
 size_label: [size, sz]
 

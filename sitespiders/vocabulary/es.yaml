@@ -94,6 +94,8 @@ parts:
   battery: [batería, pilas]
   controller: [mando]
 imitations: [repuesto]
+advert_label: [patrocinado, publicidad]
+promotion: [oferta, rebaja(s|do), nuevo, novedad, liquidación, promoción, envío gratis]
 sales_talk: [comprar, compre, ofertas]
 filler: [juego, de, del, la, el, los, en, y, nuevo, serie, talla, reacondicionado, usado, libre,
   procesador, placa, tarjeta, gráfica, cartucho, tinta, reloj]

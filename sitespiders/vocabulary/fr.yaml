@@ -108,6 +108,9 @@ parts:
   band: [bracelet]
   controller: [manette]
 imitations: [remplacement]
+advert_label: [sponsorisé(e), publicité]
+promotion: [solde(s), nouveau, nouveauté, déstockage, bon plan, vente flash, offre (spéciale),
+  livraison (gratuite|offerte)]
 sales_talk: [acheter, offres, prix]
 filler: [de, la, le, les, du, des, en, et, sur, jeu, eau, nu, neuf, série, taille, couleur,
   occasion, reconditionné, interne, externe, processeur, carte, graphique, cartouche, encre, montre]

@@ -67,6 +67,8 @@ parts:
   cable: [cavo]
   filter: [filtro]
   battery: [batteria]
+advert_label: [sponsorizzato]
+promotion: [(in) offerta, saldi, nuovo, novità, promozione, spedizione gratuita]
 sales_talk: [comprare, offerta]
 filler: [del, la, da, di, e, su, nuovo, serie, ricondizionato]
 size_label: [taglia]

@@ -30,6 +30,8 @@ accessories:
   case: [ケース]
 
 # Quantities
+advert_label: [スポンサー]
+promotion: [セール, 送料無料, 特価, 新発売]
 units:
   piece: [個, 本, 袋, 缶, 枚]
 after_unit: [入, 缶, 袋, セ, パ]

@@ -50,6 +50,8 @@ variants:
 accessories:
   case: [hoesje, hoes]
   charger: [oplader]
+advert_label: [gesponsord, advertentie]
+promotion: [aanbieding, actie, nieuw, uitverkoop, opruiming, gratis (verzending|bezorging)]
 sales_talk: [prijzen, kopen, aanbiedingen]
 filler: [de, en, van, op]
 size_label: [maat]

@@ -29,6 +29,8 @@ colours:
   blue: [niebieski]
   red: [czerwony]
   green: [zielony]
+advert_label: [sponsorowan(e|y), reklama]
+promotion: [promocja, wyprzedaż, nowość, okazja, darmowa dostawa]
 sales_talk: [kup, oferty]
 filler: [do, na]
 

@@ -67,6 +67,8 @@ parts:
   adapter: [adaptador]
   filter: [filtro]
   battery: [bateria]
+advert_label: [anúncio (patrocinado)]
+promotion: [promoção, novo, novidade, lançamento, liquidação, frete grátis]
 sales_talk: [comprar, compre, ofertas]
 filler: [de, da, do, e, na, no, em, novo, usado, processador, placa, gráfica, cartucho, tinta]
 size_label: [tamanho]

@@ -43,6 +43,8 @@ variants:
 accessories:
   case: [чехол]
   strap: [ремешок]
+advert_label: [реклама]
+promotion: [акция, распродажа, скидка, новинка, хит (продаж)]
 sales_talk: [купить]
 size_label: [размер]
 

@@ -22,6 +22,8 @@ other_amount_after: [pant]
 # Product titles
 colours:
   black: [svart]
+advert_label: [sponsrad, annons]
+promotion: [rea, kampanj, nyhet, fri frakt]
 sales_talk: [köp, erbjuder]
 filler: [och]
 

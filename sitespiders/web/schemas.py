@@ -33,6 +33,7 @@ class OfferBase(Schema):
     sku: str | None
     gtin: str | None
     mpn: str | None
+    variant: str | None
 
 
 class Offer(OfferBase):
@@ -54,7 +55,6 @@ class Offer(OfferBase):
     doubt: str | None
     price_per: str | None
     """Such as `kg`, where the price is for that unit and not for one piece."""
-    variant: str | None
 
 
 class PricePoint(Schema):

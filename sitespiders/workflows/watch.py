@@ -1,18 +1,22 @@
 """One run through a watch list: crawl, compare with the conditions, and send the alerts."""
 
 import sys
+from datetime import UTC, datetime
 
 from scrapy.settings import Settings
 
 from sitespiders.errors import InputError, SearchError
 from sitespiders.history.alerts.notifications import SendError, redact_target
+from sitespiders.history.alerts.suspects import Suspects
 from sitespiders.history.alerts.watch_list import Watch
-from sitespiders.history.alerts.watcher import Watcher, to_single_line
+from sitespiders.history.alerts.watcher import OtherGoods, Watcher, to_single_line
 from sitespiders.history.database import connect
-from sitespiders.history.store import drop_incomplete_offers
+from sitespiders.history.recording import Recorded, record_crawl
 from sitespiders.items import Offer
 from sitespiders.outcomes import Status
+from sitespiders.pipelines.report import comparison_options
 from sitespiders.runner.crawl import crawl
+from sitespiders.runner.result import CrawlResult
 
 
 class WatchRun:
@@ -20,21 +24,36 @@ class WatchRun:
         # Without its memory a run would repeat every alert, so it stops here if the store is down.
         with connect(url):
             self.url = url
-        self.settings = settings
+        self.options = comparison_options(settings)
+        # Each crawl is recorded here, whole, since the alerts need the identities that it gets.
+        self.settings = settings.copy()
+        self.settings.set("HISTORY_URL", "", "cmdline")
+        self.began = datetime.now(UTC)
         self.has_failed = False
-        self._offers_by_source: dict[tuple[object, ...], list[Offer]] = {}
+        self._by_source: dict[tuple[object, ...], tuple[list[Offer], Recorded]] = {}
 
     def check(self, watch: Watch) -> None:
         """Crawl and send alerts. Those left from earlier runs are sent even if the crawl fails."""
-        watcher = Watcher(watch, self.url, self.settings.get("COMPARE_CURRENCY"))
+        watcher = Watcher(watch, self.url, self.options)
         source = (watch.query, watch.url, *watch.sites)
-        if source not in self._offers_by_source:
-            self._offers_by_source[source] = self._crawl(watch)
-        if self._offers_by_source[source]:
-            _print_status(watch, "; ".join(watcher.observe(self._offers_by_source[source])))
+        if source not in self._by_source:
+            self._by_source[source] = self._record(self._crawl(watch))
+        offers, recorded = self._by_source[source]
+        try:
+            if offers:
+                _print_status(watch, "; ".join(watcher.observe(offers, recorded)))
+        except OtherGoods as error:
+            self._fail(watch, str(error))
         self._deliver(watcher)
 
-    def _crawl(self, watch: Watch) -> list[Offer]:
+    def _record(self, result: CrawlResult) -> tuple[list[Offer], Recorded]:
+        offers = result.offers
+        is_suspect = Suspects(offers, self.options.rates).includes
+        # A pipeline that lost offers would make them look dropped by the shop.
+        outcomes = [] if result.is_broken else result.outcomes
+        return offers, record_crawl(self.url, offers, outcomes, self.began, is_suspect)
+
+    def _crawl(self, watch: Watch) -> CrawlResult:
         try:
             if watch.url:
                 result = crawl("product", self.settings, urls=[watch.url], selected=True)
@@ -42,7 +61,7 @@ class WatchRun:
                 result = crawl("site", self.settings, query=watch.query, sites=watch.sites or None)
         except (InputError, SearchError) as error:
             self._fail(watch, str(error))
-            return []
+            return CrawlResult()
         for problem in result.problems:
             _print_status(watch, problem)
         for outcome in result.outcomes:
@@ -53,7 +72,7 @@ class WatchRun:
             self._fail(watch, "the crawl failed" if result.is_broken else "nothing could be read")
         elif has_changed and not any(offer.price for offer in result.offers):
             self._fail(watch, "no price could be read")
-        return drop_incomplete_offers(self.url, result.offers, result.outcomes)
+        return result
 
     def _deliver(self, watcher: Watcher) -> None:
         printed = set()

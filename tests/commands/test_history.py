@@ -9,9 +9,8 @@ from rich.cells import cell_len
 from sitespiders.commands.history import parse_since
 from sitespiders.errors import InputError
 from sitespiders.history.exports import Export
-from sitespiders.history.store import record_offers
 from sitespiders.terminal.history_table import sparkline
-from tests.history.samples import day, seen
+from tests.history.samples import day, record_offers, seen
 
 
 def test_table_exports_and_changes(cli, tmp_path):

@@ -68,8 +68,9 @@ def test_three_runs_from_cron(cli, serve, tmp_path):
     assert (done.returncode, sent) == (1, ["Toaster: down 25% from €80.00"])
     assert "nothing could be read" in done.stderr
 
+    # Two of three went at once, and no later run has read the shop to agree.
     current = {row.offer.name: row.current for row in load_price_histories(get_history_url({}))}
-    assert current == {"Acme Kettle": 45, "Toaster": 60, noise[0][0]: None, "Mug": None}
+    assert current == {"Acme Kettle": 45, "Toaster": 60, noise[0][0]: 5, "Mug": 3}
 
 
 def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_path, cli):

@@ -1,7 +1,14 @@
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from itertools import count
 
+from sitespiders.comparison.exchange_rates import Rates
+from sitespiders.comparison.ranking import ComparisonOptions
+from sitespiders.history.alerts.suspects import Suspects
+from sitespiders.history.alerts.watch_list import Watch
+from sitespiders.history.alerts.watcher import Watcher
 from sitespiders.history.database import connect
+from sitespiders.history.recording import record_crawl
 from sitespiders.history.schema import metadata
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, Status
@@ -28,6 +35,32 @@ def seen(on, price, sku="K1", **fields):
 
 def read_whole(*queries, site="shop"):
     return SiteOutcome(site=site, status=Status.OK, whole_queries=list(queries))
+
+
+def record_offers(url, offers, *outcomes):
+    """Record one crawl, which began when its last offer was seen."""
+    began = max((offer.seen_at for offer in offers), default=datetime.now(UTC))
+    return record_crawl(url, offers, outcomes, began)
+
+
+class Runs:
+    """`runs(offers...)` is one run of a watch, and gives the news that it printed."""
+
+    def __init__(self, store, /, rates=None, **keys):
+        watch = Watch.model_validate(keys if "url" in keys else {"query": "kettle"} | keys)
+        self.watcher = Watcher(watch, store, ComparisonOptions(rates=Rates(rates or {})))
+        self.days = count()
+
+    def __call__(self, *offers):
+        watcher = self.watcher
+        is_suspect = Suspects(offers, watcher.options.rates).includes
+        recorded = record_crawl(watcher.url, offers, [], datetime.now(UTC), is_suspect)
+        self.notes = watcher.observe(offers, recorded)
+        alerts = [alert for target in watcher.targets for alert in watcher.deliver(target)]
+        return [alert.splitlines()[0].rpartition(": ")[2] for alert in alerts]
+
+    def at(self, price, **fields):
+        return self(seen(next(self.days), price, **fields))
 
 
 def dump(url):

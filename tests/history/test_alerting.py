@@ -2,35 +2,18 @@ import json
 import logging
 import threading
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from decimal import Decimal
 
 import pytest
+from apprise import NotifyBase
 
-from sitespiders.history.alerts import outbox
+from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.notifications import SendError
-from sitespiders.history.alerts.watch_list import Watch
-from sitespiders.history.alerts.watcher import Watcher
-from sitespiders.history.store import record_offers
-from tests.history.samples import dump, seen
+from sitespiders.history.alerts.watcher import OtherGoods
+from tests.history.samples import Runs, dump, record_offers, seen
 from tests.loopback import Reply
 
 TOKEN = "hook-t0ken"
-
-
-class Runs:
-    """`runs(offers...)` is one run of a watch, and gives the news that it printed."""
-
-    def __init__(self, url, **keys):
-        self.watcher = Watcher(Watch.model_validate({"query": "kettle"} | keys), url)
-        self.days = count()
-
-    def __call__(self, *offers):
-        self.notes = self.watcher.observe(offers)
-        alerts = [each for target in self.watcher.targets for each in self.watcher.deliver(target)]
-        return [alert.splitlines()[0].partition(": ")[2] for alert in alerts]
-
-    def at(self, price, **fields):
-        return self(seen(next(self.days), price, **fields))
 
 
 @pytest.fixture
@@ -84,13 +67,65 @@ def test_accessories_noise_and_used_offers_are_no_deals_unasked(sqlite_url):
     assert len(Runs(sqlite_url, under="202", all_results="true")(*others)) == 2
 
 
-def test_a_limit_is_never_compared_with_another_currency(sqlite_url):
-    pounds = seen(0, "190", "G", currency="GBP")
-    runs = Runs(sqlite_url, under="200")
-    assert runs(seen(0, "250"), seen(0, "260", "K2"), pounds) == []
-    assert runs(pounds, seen(1, "1", "X", currency=None)) == []
-    assert "1 in GBP can't be compared with €200.00" in runs.notes
-    assert Runs(sqlite_url, under="£200")(seen(0, "100"), pounds) == ["under £200.00"]
+def test_a_limit_converts_other_currencies_and_a_bare_one_keeps_its_first(url):
+    runs = Runs(url, {"GBP": Decimal("0.8")}, under="200")
+    assert runs(seen(0, "250"), seen(0, "260", "K2"), seen(0, "170", "G", currency="GBP")) == []
+    news = runs(seen(1, "152", "G", currency="GBP"), seen(1, "150", "X", currency=None))
+    assert news == ["about €190.00, under €200.00"]
+    assert "1 in an unknown currency can't be compared with €200.00" in runs.notes
+
+
+def test_rates_that_move_and_a_shop_that_changes_currency_repeat_no_alert(sqlite_url):
+    def run(on, rate, price="160", currency="GBP"):
+        runs = Runs(sqlite_url, {"GBP": Decimal(rate)}, under="200 EUR")
+        return bool(runs(seen(on, price, currency=currency)))
+
+    told = [run(on, rate) for on, rate in enumerate(["0.79", "0.81", "0.79", "0.85"])]
+    assert told == [False, True, False, False]
+    assert [run(5, "0.85", "187", "EUR"), run(6, "0.85", "180", "EUR")] == [False, True]
+
+
+def test_an_unsound_reading_sets_off_nothing_and_is_not_recorded(sqlite_url):
+    runs = Runs(sqlite_url, drop="10%", under="90")
+    assert runs.at("100") == runs.at("70", doubt="the page broke off") == []
+    assert "1 left for the next run: the page broke off" in runs.notes
+    assert runs.at("100") == runs.at("130", doubt="its page failed") == runs.at("100") == []
+    assert len(dump(sqlite_url)["prices"]) == 1
+
+
+def test_an_implausible_price_waits_for_a_later_run_to_confirm_it(url):
+    runs = Runs(url, drop="10%")
+    prices = ["129.99", "12.99", "129.99", "12.99", "1.29", "12999", "129.99", "30"]
+    assert not any(runs.at(price) for price in prices)
+    assert "€30.00 at shop is implausible; a later run must agree" in runs.notes
+    assert runs(seen(len(prices) - 1, "30")) == []  # the same page, from the cache
+    assert len(dump(url)["prices"]) == 1
+    assert runs.at("29") == ["down 78% from €129.99"]
+
+
+def test_a_first_price_far_below_its_rivals_waits_too(sqlite_url):
+    def market(on):
+        prices = {"a": "9.99", "b": "99", "c": "101"}
+        return [
+            seen(on, price, site=site, name="Acme K170 Kettle") for site, price in prices.items()
+        ]
+
+    runs = Runs(sqlite_url, under="50")
+    assert [runs(*market(on)) for on in range(3)] == [[], ["under €50.00"], []]
+
+
+def test_a_watched_address_that_shows_other_goods_has_lost_its_offer(sqlite_url):
+    page = {"url": "https://shop.example/K1", "query": None}
+    runs = Runs(sqlite_url, url=page["url"], under="150")
+    assert runs.at("189", **page) == []
+    for other in (
+        {"name": "Pellin Bulb", "sku": "B", "url": "https://shop.example/bulb"},
+        {"name": "Pellin Bulb", "sku": None},
+        {"name": "Acme Kettle K1", "sku": "K1S", "url": "https://shop.example/small"},
+    ):
+        with pytest.raises(OtherGoods, match='"Acme Kettle K1" is gone'):
+            runs.at("99", **page | other)
+    assert runs.at("140", seller="Bo", **page) == ["under €150.00"]
 
 
 def test_a_new_watch_starts_from_recent_history(sqlite_url):
@@ -138,7 +173,7 @@ def test_overlapping_runs_do_not_both_send(url, webhook):
 
 def test_the_claim_of_a_killed_run_runs_out(sqlite_url, monkeypatch):
     runs = Runs(sqlite_url, under="200")
-    runs.watcher.observe([seen(0, "150")])
+    runs.watcher.observe([], record_offers(sqlite_url, [seen(0, "150")]))
     monkeypatch.setattr(outbox, "CLAIM", timedelta(seconds=-1))
     never_finished = outbox.claimed(sqlite_url, [dump(sqlite_url)["alerts"][0][0]], len)
     assert len(never_finished.__enter__()) == 1
@@ -179,3 +214,50 @@ def test_a_model_number_counts_whole_however_it_is_spaced(sqlite_url, query, nam
 def test_an_alert_says_when_a_repair_read_its_price(sqlite_url):
     [news] = Runs(sqlite_url, under="200").at("90", repaired=True)
     assert "automatic repair" in news
+
+
+@pytest.mark.parametrize("lines", [1, 2, 4, 10])
+@pytest.mark.parametrize("has_title", [True, False])
+@pytest.mark.parametrize("length", [70, 5_000])
+def test_no_alert_is_cut_to_a_services_lines_or_length(
+    sqlite_url, monkeypatch, lines, has_title, length
+):
+    bodies = []
+
+    class Cramped(NotifyBase):
+        body_max_line_count, body_maxlen, title_maxlen = lines, length, 250 * has_title
+        request_rate_per_sec, overflow_mode = 0, "truncate"
+
+        def send(self, body, **options):
+            bodies.append(body)
+            return True
+
+        def url(self, **options):
+            return "cramped://"
+
+    monkeypatch.setattr(notifications, "_service", lambda target: Cramped())
+    offers = [seen(0, "150", f"K{n}") for n in range(6)]
+    assert len(Runs(sqlite_url, under="200", notify="cramped://")(*offers)) == 6
+    received = "".join("".join(bodies).split())
+    assert all(offer.url in received for offer in offers)
+    assert received.count("under€200.00") == received.count("€150.00atshop") == 6
+    assert max(map(len, bodies)) <= length
+
+
+def test_kodi_gets_every_alert_whole_in_its_two_lines(sqlite_url, serve, monkeypatch):
+    monkeypatch.setattr(NotifyBase, "throttle", lambda *args, **options: None)
+    kodi = serve({"/jsonrpc": "ok"})
+    runs = Runs(sqlite_url, under="200", notify=f"kodi://127.0.0.1:{kodi.server_port}")
+    runs(*(seen(0, "150", f"K{n}") for n in range(3)))
+    shown = [json.loads(visit.body)["params"]["message"] for visit in kodi.visits]
+    assert sorted(text.rpartition(" | ")[2] for text in shown) == [
+        f"https://shop.example/K{n}" for n in range(3)
+    ]
+
+
+def test_no_library_logs_a_target_while_it_is_sent_to(sqlite_url, webhook, caplog):
+    caplog.set_level(logging.DEBUG)
+    hook = webhook(lambda visit: logging.getLogger("oauthlib").warning(visit.path) or "ok")
+    assert Runs(sqlite_url, under="200", notify=hook.target).at("150")
+    logging.getLogger("oauthlib").warning("afterwards")
+    assert (TOKEN in caplog.text, "afterwards" in caplog.text) == (False, True)

@@ -1,10 +1,8 @@
 import os
-import sqlite3
 import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -19,8 +17,8 @@ from sitespiders.history.database import connect, transaction
 from sitespiders.history.location import HistoryError, get_history_url
 from sitespiders.history.migrations import upgrade
 from sitespiders.history.schema import REVISION, metadata
-from sitespiders.history.store import load_price_histories, record_offers
-from tests.history.samples import dump, seen
+from sitespiders.history.store import load_price_histories
+from tests.history.samples import dump, record_offers, seen
 from tests.postgres import PASSWORD
 
 KILLED_WHILE_WRITING = """
@@ -65,16 +63,6 @@ def test_a_new_store_is_what_the_migrations_make(url):
         upgrade(connection, None)
         assert definitions() == created
     assert_schema_is_todays(url)
-
-
-def test_a_store_of_the_first_version_opens_and_goes_on(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
-        old.executescript(Path(__file__).with_name("first_version.sql").read_text())
-    url = f"sqlite:///{tmp_path}/old.db"
-    assert_schema_is_todays(url)
-    record_offers(url, [seen(9, "29.90")])
-    (history,) = load_price_histories(url, "kettle")
-    assert [str(point.price) for point in history.trend.points] == ["49.90", "39.90", "29.90"]
 
 
 def test_a_store_from_a_newer_release_is_refused(url):

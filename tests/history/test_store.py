@@ -6,22 +6,27 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitespiders.history import recording
+from sitespiders.history.evidence import CrawlEvidence
 from sitespiders.history.price_history import PriceState, merge_spans
 from sitespiders.history.store import (
     load_changes,
     load_price_histories,
     load_trends,
-    record_offers,
-    record_vanished,
 )
 from sitespiders.items import offer_key
-from tests.history.samples import day, dump, read_whole, seen
+from tests.history.samples import day, dump, read_whole, record_offers, seen
 
 
 def points(url, offer):
     return [
         (point.at, str(point.price)) for point in load_trends(url, [offer])[offer_key(offer)].points
     ]
+
+
+def record_vanished(url, outcomes, oldest_pages):
+    evidence = CrawlEvidence(max(oldest_pages.values()), oldest_pages)
+    recording.record_vanished(url, outcomes, evidence)
 
 
 def gone(url):
@@ -41,8 +46,14 @@ def test_the_store_grows_with_changes_not_with_runs(url):
 
 
 def test_recording_twice_changes_nothing(url):
-    observations = [seen(0, "10"), seen(1, "10"), seen(2, "9"), seen(3, "10", name="Renamed")]
-    record_offers(url, observations)
+    observations = [
+        seen(0, "10"),
+        seen(1, "10"),
+        seen(2, "9"),
+        seen(3, "10", name="Acme Kettle K1, steel"),
+    ]
+    for offer in observations:
+        record_offers(url, [offer])
     before = dump(url)
     for offer in observations:
         record_offers(url, [offer, offer])
@@ -57,7 +68,7 @@ def test_a_cached_page_read_by_a_broken_rule_erases_no_price(url):
 
 def test_late_observations_take_their_place_in_time(url):
     for offer in [
-        seen(5, "10", name="Now"),
+        seen(5, "10", name="Now: Acme Kettle K1"),
         seen(1, "10"),
         seen(3, "7"),
         seen(2, "7"),
@@ -66,12 +77,12 @@ def test_late_observations_take_their_place_in_time(url):
         record_offers(url, [offer])
     assert points(url, seen(9, "1")) == [(day(0), "10"), (day(2), "7"), (day(5), "10")]
     assert [(each.offer.name, each.last_seen) for each in load_price_histories(url)] == [
-        ("Now", day(5))
+        ("Now: Acme Kettle K1", day(5))
     ]
 
 
 def test_a_page_read_again_by_a_mended_rule_corrects_its_price(url):
-    for offer in [seen(0, "12.99"), seen(1, "1299"), seen(1, "12.99")]:
+    for offer in [seen(0, "12.99"), seen(1, "19.99"), seen(1, "12.99")]:
         record_offers(url, [offer])
     assert points(url, offer) == [(day(0), "12.99")]
 
@@ -91,8 +102,8 @@ def test_money_times_and_odd_text_come_back(url):
     moment = day(0).replace(microsecond=7).astimezone(timezone(timedelta(hours=9)))
     name = "Ket\0tle \ud83d '; DROP TABLE offers; --"
     offer = seen(0, "12345678901234567.8910", name=name, query="\0" + "語" * 5000, seen_at=moment)
-    record_offers(url, [offer, seen(1, "1E+2")])
-    assert points(url, offer) == [(moment, "12345678901234567.8910"), (day(1), "100")]
+    record_offers(url, [offer, seen(1, "1E+16", name=name)])
+    assert points(url, offer) == [(moment, "12345678901234567.8910"), (day(1), f"{10**16}")]
     record_offers(url, [seen(0, "1", "K2", name=name)])
     assert load_price_histories(url, "drop\0")[0].offer.name == "Kettle ? '; DROP TABLE offers; --"
 
@@ -137,10 +148,29 @@ def test_only_a_whole_read_of_a_query_that_found_it_makes_an_offer_vanish(url):
 
 
 def test_an_offer_that_another_query_still_finds_does_not_keep_vanishing(url):
-    record_offers(url, [seen(0, "10")])
+    record_offers(url, [seen(0, "10"), seen(1, "10", "K2")])
     record_vanished(url, [read_whole("kettle")], {"shop": day(1)})
+    assert gone(url) == ["K1"]
     record_offers(url, [seen(2, "10", query="acme")])
-    record_vanished(url, [read_whole("kettle")], {"shop": day(3)})
+    record_offers(url, [seen(3, "10", "K2")], read_whole("kettle"))
+    assert gone(url) == []
+
+
+def test_when_most_offers_vanish_at_once_the_next_run_must_agree(url):
+    def run(on, skus):
+        record_offers(url, [seen(on, "10", sku) for sku in skus], read_whole("kettle"))
+        return "".join(gone(url))
+
+    assert [run(0, "ABCDE"), run(1, "A"), run(2, "ABCDE"), run(3, "AB")] == [""] * 4
+    assert run(3, "AB") == ""  # the same pages, from the cache
+    assert [run(4, "ABC"), run(5, "AC")] == ["DE", "BDE"]
+
+
+def test_neither_an_unsound_reading_nor_an_implausible_price_makes_an_offer_vanish(url):
+    record_offers(url, [seen(0, "10", sku) for sku in "ABC"])
+    rest = [seen(1, "10", "A"), seen(1, "10", "B")]
+    record_offers(url, [*rest, seen(1, "10", None, doubt="its page failed")], read_whole("kettle"))
+    record_offers(url, [*rest, seen(1, "1", "C")], read_whole("kettle"))
     assert gone(url) == []
 
 

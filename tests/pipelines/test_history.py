@@ -78,7 +78,20 @@ def test_cached_pages_and_resumed_crawls_make_nothing_vanish(url):
     Run(url, paused).crawl([seen(3, "1", "B")], read_whole("kettle"))
     assert gone(url) == ["C"]
     Run(url).crawl([], read_whole("kettle"))
+    assert gone(url) == ["C"]
+    Run(url).crawl([], read_whole("kettle"))
     assert gone(url) == ["A", "B", "C"]
+
+
+def test_an_offer_in_a_later_batch_keeps_its_identity_from_one_that_shares_its_code(
+    url, monkeypatch
+):
+    monkeypatch.setattr(history, "BATCH_SIZE", 1)
+    Run(url).crawl([seen(0, "50")])
+    Run(url).crawl([seen(1, "30", url="https://shop.example/other"), seen(1, "50")])
+    assert [len(known.trend.points) for known in load_price_histories(url)] == [1, 1]
+    Run(url).crawl([seen(2, "25", name="SALE Acme Kettle K1", url="https://shop.example/other")])
+    assert [known.trend.high for known in load_price_histories(url)] == [50, 30]
 
 
 def test_full_batches_and_slow_crawls_are_written_before_the_end(url, monkeypatch):

@@ -11,7 +11,7 @@ from pydantic import field_validator, model_validator
 
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.items import Offer
-from sitespiders.urls import clean_url
+from sitespiders.urls import clean_url, unwrap_redirect
 from sitespiders.vocabulary import fold
 
 
@@ -103,4 +103,4 @@ class OfferIndex:
 def _keys(offer: Offer | OfferReference) -> list[tuple[str, str]]:
     texts = {"site": offer.site, "sku": offer.sku, "name": offer.name}
     keys = [(key, fold(text)) for key, text in texts.items() if text]
-    return [*keys, ("url", clean_url(offer.url.strip()))] if offer.url else keys
+    return [*keys, ("url", clean_url(unwrap_redirect(offer.url.strip())))] if offer.url else keys

@@ -131,7 +131,7 @@ def _rate_url(sources: ProductSources, product: MarkedProduct) -> float:
     url = sources.page.resolve_url(product.url)
     if not url:
         return 0
-    own = (sources.url, sources.canonical)
+    own = (sources.url, sources.page.canonical_url)
     return (
         _OWN_ADDRESS
         if any(own_url and _is_same_page(url, own_url) for own_url in own)
@@ -201,7 +201,11 @@ def add_urls(offer: Offer, sources: ProductSources, *, has_variants: bool) -> No
     if declared and has_variants:
         offer.url = declared
     else:
-        declared = declared or sources.page.resolve_url(sources.opengraph.url) or sources.canonical
+        declared = (
+            declared
+            or sources.page.resolve_url(sources.opengraph.url)
+            or sources.page.canonical_url
+        )
         offer.url = _choose_own_url(declared, sources.url)
     offer.site = site_of(sources.url)
     offer.image = sources.page.resolve_url(offer.image) or sources.page.resolve_url(

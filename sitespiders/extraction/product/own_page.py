@@ -47,7 +47,11 @@ def _find_links(reader: ProductReader, offer: Offer) -> list[Element]:
     tag = next(shown, None)
     links = reader.around.find_card_links_before(tag.element) if tag else []
     links += page.find_anchors(sources.heading.element) if sources.heading else []
-    return [link for link in links if page.get_link(link) not in (sources.url, sources.canonical)]
+    return [
+        link
+        for link in links
+        if page.get_link(link) not in (sources.url, sources.page.canonical_url)
+    ]
 
 
 def _heads_results(text: str) -> bool:

@@ -104,11 +104,6 @@ class ProductSources:
         places = (next(self.page.root.iter(tag), None) for tag in ("main", "body"))
         return next((place for place in places if place is not None), self.page.root)
 
-    @cached_property
-    def canonical(self) -> str | None:
-        links = (link for link in self.page.get_elements("link") if link.get("rel") == "canonical")
-        return next((self.page.resolve_url(link.get("href")) for link in links), None)
-
 
 def _announces_currency(before: str) -> bool:
     notes = vocabulary.pattern("prices_are_in").finditer(vocabulary.lower(before))

@@ -13,7 +13,7 @@ from sitespiders.extraction.rules.policies import Item, Policy, is_listing, read
 from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.page.document import Page
-from sitespiders.urls import site_of, without_secrets
+from sitespiders.urls import address_key, site_of, without_secrets
 
 if TYPE_CHECKING:
     from sitespiders.extraction.product.reader import ReadResult
@@ -119,7 +119,7 @@ def _build_offer(item: Item, blank: Offer) -> Offer:
 
 
 def _tell_apart(offers: list[Offer], page_url: str) -> None:
-    """Give the offers distinct identities, but for exact repeats of a linked row."""
+    """Give the offers distinct keys, but for exact repeats of a linked row."""
     firsts: dict[object, Offer] = {}
     originals = [
         firsts.setdefault(id(offer) if offer.url == page_url else get_row_key(offer), offer)
@@ -133,7 +133,7 @@ def _tell_apart(offers: list[Offer], page_url: str) -> None:
 def get_row_key(offer: Offer) -> tuple[object, ...]:
     """Return the values that make a row the same row again, on this page or another."""
     return (
-        *(offer.url, offer.name, offer.variant, offer.price, offer.sku, offer.gtin),
+        *(address_key(offer.url), offer.name, offer.variant, offer.price, offer.sku, offer.gtin),
         *(offer.seller, offer.condition, *offer.extra.values()),
     )
 

@@ -1,13 +1,14 @@
 """Sends alerts through Apprise. Its URLs hold tokens, so no message here repeats one."""
 
 import logging
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from urllib.parse import unquote
 
-from apprise import Apprise, NotifyBase, NotifyFormat
+from apprise import Apprise, NotifyBase, NotifyFormat, OverflowMode
 
 BETWEEN_ALERTS = "\n\n"
 # Room for the title and for escaping, which count against a service's limit too.
@@ -28,23 +29,39 @@ def redact_target(target: str) -> str:
 
 
 def send(target: str, title: str, alerts: Sequence[str]) -> None:
+    """Send as many alerts as `how_many_fit` allows, in one notification."""
+    service = _service(target)
+    body = BETWEEN_ALERTS.join(alerts)
+    if body.count("\n") >= _count_lines(service):
+        body = body.replace("\n", " | ")
+    # One alert may be longer than an SMS. Split, it arrives whole.
+    service.overflow_mode = OverflowMode.SPLIT
     # Chat services turn @everyone in a shop's text into a ping; a zero-width space stops that.
-    body = re.sub(r"(?<![\w/])@(?=[\w&!])", "@\u200b", BETWEEN_ALERTS.join(alerts))
+    body = re.sub(r"(?<![\w/])@(?=[\w&!])", "@\u200b", body)
+    if _count_lines(service) < 1:
+        title = ""
     with _private_log() as records:
-        sent = Apprise(_service(target)).notify(body, title, body_format=NotifyFormat.TEXT)
+        sent = Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT)
     if not sent:
-        warnings = (each.getMessage() for each in records if each.levelno >= logging.WARNING)
+        warnings = (x.getMessage() for x in records if x.levelno >= logging.WARNING)
         raise SendError(_without_secrets(next(warnings, "the service gave no reason"), target))
 
 
 def how_many_fit(target: str, alerts: Sequence[str]) -> int:
-    """How many of these go into one notification: a service may refuse a long one for ever."""
-    room = _service(target).body_maxlen * _USABLE_SHARE
+    """Count those that go into one notification, of which Apprise drops any lines too many."""
+    service = _service(target)
+    room, lines = service.body_maxlen * _USABLE_SHARE, _count_lines(service) + 1
     for count, alert in enumerate(alerts):
         room -= len(alert) + len(BETWEEN_ALERTS)
-        if room < 0:
+        lines -= (alert + BETWEEN_ALERTS).count("\n")
+        if room < 0 or lines < 0:
             return max(count, 1)
     return len(alerts)
+
+
+def _count_lines(service: NotifyBase) -> float:
+    """Return how many lines a body may have. Where a service has no title, ours takes one."""
+    return (service.body_max_line_count or math.inf) - (service.title_maxlen <= 0)
 
 
 def _service(target: str) -> NotifyBase:
@@ -57,18 +74,22 @@ def _service(target: str) -> NotifyBase:
 
 @contextmanager
 def _private_log() -> Iterator[list[logging.LogRecord]]:
-    """Keep Apprise and its HTTP library out of the log, where they would quote the URL."""
-    kept = BufferingHandler(capacity=10_000)
-    loggers = {each: each.propagate for each in map(logging.getLogger, ("apprise", "urllib3"))}
-    for logger in loggers:
-        logger.addHandler(kept)
-        logger.propagate = False
+    """Keep all out of the log: Apprise, and any library that a service uses, quote the URL."""
+
+    def refuse(record: logging.LogRecord) -> bool:
+        return False
+
+    kept, logger = BufferingHandler(capacity=10_000), logging.getLogger("apprise")
+    handlers = list(filter(None, (*logging.getLogger().handlers, logging.lastResort)))
+    logger.addHandler(kept)
+    for handler in handlers:
+        handler.addFilter(refuse)
     try:
         yield kept.buffer
     finally:
-        for logger, propagated in loggers.items():
-            logger.removeHandler(kept)
-            logger.propagate = propagated
+        logger.removeHandler(kept)
+        for handler in handlers:
+            handler.removeFilter(refuse)
 
 
 def _without_secrets(message: str, target: str) -> str:

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, Float, Row, Update, select
 from sitespiders.history.alerts.watch_list import AlertState, Condition
 from sitespiders.history.database import connect, transaction, upsert
 from sitespiders.history.price_history import PriceState, get_price_state
-from sitespiders.history.schema import alerts
-from sitespiders.items import Offer, offer_key
+from sitespiders.history.schema import alerts, subscriptions
+from sitespiders.items import Offer
 
 # How long a run that was killed while sending keeps the others from its alerts.
 CLAIM = timedelta(minutes=10)
@@ -27,45 +27,56 @@ def observe(
     url: str,
     subscription: str,
     condition: Condition,
-    offers: Sequence[Offer],
+    offers: Sequence[tuple[str, Offer]],
     earlier: Mapping[str, PriceState],
     word: Callable[[Offer, str], str],
 ) -> None:
     """Judge the offers, and store the alerts as unsent in the same transaction.
 
-    `earlier` has the terms to start from, by identity, for offers new to this subscription.
+    Each offer comes with its identity. `earlier` has the terms to start from, by identity,
+    for offers new to this subscription.
     """
     now = datetime.now(UTC)
     with transaction(url) as connection:
         stored = _rows(connection, subscription)
         rows = []
-        for offer in offers:
-            key, at = offer_key(offer), offer.seen_at or now
+        for key, offer in offers:
+            at = offer.seen_at or now
             row = stored.get(key)
             if row and at < row.seen_at:  # An overlapping run has seen it since.
                 continue
             memory = _remembered(row) if row else _first_memory(condition, earlier.get(key))
             memory, news = condition.judge(memory, get_price_state(offer))
-            if memory:
-                unsent = word(offer, news) if news else row and row.unsent
-                rows.append((subscription, key, at, unsent, *memory))
+            unsent = word(offer, news) if news else row and row.unsent
+            # Even with nothing to remember, the row says which goods a watched page showed.
+            rows.append((subscription, key, at, unsent, *(memory or AlertState(False))))
         names = ("subscription", "identity", "seen_at", "unsent", *AlertState._fields)
         upsert(connection, alerts, names, rows)
 
 
-def currencies(url: str, subscriptions: Sequence[str]) -> list[str | None]:
-    """Those in which these subscriptions have judged offers."""
-    wanted = select(alerts.c.currency).where(alerts.c.subscription.in_(subscriptions))
+def list_identities(url: str, keys: Sequence[str]) -> list[str]:
+    """Return the offers that these subscriptions have judged."""
+    wanted = select(alerts.c.identity).where(alerts.c.subscription.in_(keys))
     with connect(url) as connection:
         return list(connection.scalars(wanted.distinct()))
 
 
+def keep_currency(url: str, keys: Sequence[str], proposed: str | None) -> str | None:
+    """Return the currency that these subscriptions have, or else give them the proposed one."""
+    wanted = select(subscriptions.c.currency).where(subscriptions.c.subscription.in_(keys))
+    with transaction(url) as connection:
+        if currency := connection.scalar(wanted) or proposed:
+            rows = [(key, currency) for key in keys]
+            upsert(connection, subscriptions, ("subscription", "currency"), rows)
+        return currency
+
+
 @contextmanager
 def claimed(
-    url: str, subscriptions: Sequence[str], how_many: Callable[[list[str]], int]
+    url: str, keys: Sequence[str], how_many: Callable[[list[str]], int]
 ) -> Iterator[list[Alert]]:
     """The first unsent alerts, kept from other runs. They count as sent unless the block raises."""
-    taken = _claim(url, subscriptions, how_many)
+    taken = _claim(url, keys, how_many)
     sent = False
     try:
         yield taken
@@ -75,13 +86,11 @@ def claimed(
             _release(url, taken, sent)
 
 
-def _claim(
-    url: str, subscriptions: Sequence[str], how_many: Callable[[list[str]], int]
-) -> list[Alert]:
+def _claim(url: str, keys: Sequence[str], how_many: Callable[[list[str]], int]) -> list[Alert]:
     now = datetime.now(UTC)
     waiting = (
         select(alerts.c.subscription, alerts.c.identity, alerts.c.unsent)
-        .where(alerts.c.subscription.in_(subscriptions), alerts.c.unsent.is_not(None))
+        .where(alerts.c.subscription.in_(keys), alerts.c.unsent.is_not(None))
         .where(alerts.c.claimed_until.is_(None) | (alerts.c.claimed_until < now))
         .order_by(alerts.c.price.cast(Float).nulls_last(), alerts.c.identity)
     )

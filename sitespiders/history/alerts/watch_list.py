@@ -1,6 +1,6 @@
 """The watch list that `scrapy watch` reads (see docs/alerts.md), and its alert conditions.
 
-A condition's `check` takes its stored state for an offer and the offer's current price. It returns
+A condition's `judge` takes its stored state for an offer and the offer's current price. It returns
 the state to store next, and the reason for an alert, if any. What a page omits changes nothing.
 """
 
@@ -20,6 +20,7 @@ from pydantic import (
     model_validator,
 )
 
+from sitespiders.comparison.exchange_rates import Rates
 from sitespiders.comparison.report.wording import money
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.history.alerts.notifications import check_target
@@ -135,21 +136,29 @@ Verdict = tuple[AlertState | None, str | None]
 
 @dataclass(frozen=True)
 class Under:
-    """Remembers the price that it last told of, until the offer stops being a deal."""
+    """Remembers the price that it last told of, until the offer stops being a deal.
+
+    That price is in the offer's own currency, so that a change of rates is never news twice.
+    """
 
     limit: Decimal
     currency: str | None
+    rates: Rates
 
     def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
-        if not now.price or now.currency != self.currency:
+        price = now.price and self.rates.convert(now.price, now.currency, self.currency)
+        if not now.price or price is None:
             return memory, None
-        if now.price >= self.limit or now.availability in SOLD_OUT:
+        told = memory.price if memory and memory.currency == now.currency else None
+        if now.availability in SOLD_OUT or (price >= self.limit and (told or 0) < now.price):
             return AlertState(True, None, now.currency), None
-        if memory and memory.price is not None and now.price >= memory.price:
+        if price >= self.limit or (told is not None and now.price >= told):
             return memory, None
-        return AlertState(
-            False, now.price, now.currency
-        ), f"under {money(self.limit, self.currency)}"
+        from_here = AlertState(False, now.price, now.currency)
+        if memory and memory.price is not None and told is None:
+            return from_here, None  # the same deal, shown in another currency
+        about = "" if now.currency == self.currency else f"about {money(price, self.currency)}, "
+        return from_here, f"{about}under {money(self.limit, self.currency)}"
 
 
 @dataclass(frozen=True)

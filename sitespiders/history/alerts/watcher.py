@@ -7,42 +7,57 @@ from decimal import Decimal
 from functools import partial
 from hashlib import blake2b
 
-from sitespiders.comparison.ranking import is_used
+from sitespiders.comparison.ranking import ComparisonOptions, is_used
 from sitespiders.comparison.report.wording import count, day, money
 from sitespiders.extraction.query_fit import fits_query, is_accessory
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
+from sitespiders.history.identity import is_same_product
+from sitespiders.history.lookup import load_known_offers
 from sitespiders.history.price_history import PriceState
+from sitespiders.history.recording import Recorded
 from sitespiders.history.store import load_spans_by_identity
-from sitespiders.items import Offer, offer_key
+from sitespiders.items import Offer
 
 # The target of a watch that names none: its alerts are only printed.
 STANDARD_OUTPUT = ""
 # A change that history saw this lately is still news to a new watch or target.
 RECENT = timedelta(days=1)
 _NAME_LENGTH = 200
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+class OtherGoods(Exception):
+    """A watched address shows another product than it did."""
 
 
 class Watcher:
     """One watch, and its memory in the store at `url`."""
 
-    def __init__(self, watch: Watch, url: str, default_currency: str | None = None) -> None:
+    def __init__(self, watch: Watch, url: str, options: ComparisonOptions) -> None:
+        """`options` has the exchange rates, and the currency of a bare amount."""
         self.watch = watch
         self.url = url
-        self.default_currency = default_currency
+        self.options = options
         self.targets = list(dict.fromkeys(watch.notify)) or [STANDARD_OUTPUT]
 
-    def observe(self, found: Sequence[Offer]) -> list[str]:
-        """Store the alerts that these offers call for. Returns notes on what was left out."""
-        offers = self._wanted(found)
-        currency = self._limit_currency(offers)
-        earlier = self._earlier_terms(offers)
+    def observe(self, found: Sequence[Offer], recorded: Recorded) -> list[str]:
+        """Store the alerts that a recorded crawl calls for. Returns notes on what was left out.
+
+        Raises OtherGoods if a watched address no longer shows its product.
+        """
+        if self.watch.url:
+            self._check_goods([*recorded.sound, *recorded.held])
+        latest = dict(sorted(recorded.sound, key=lambda pair: pair[1].seen_at or _NEVER))
+        judged = [(key, offer) for key, offer in latest.items() if self._is_wanted(offer)]
+        currency = self._limit_currency([offer for _, offer in judged])
+        earlier = self._earlier_terms([key for key, _ in judged])
         for rule, condition in self._conditions(currency).items():
             for target in self.targets:
                 subscription = self._subscription(rule, target)
-                outbox.observe(self.url, subscription, condition, offers, earlier, _alert_text)
-        return list(self._notes(found, offers, currency))
+                outbox.observe(self.url, subscription, condition, judged, earlier, _alert_text)
+        return list(self._notes(found, recorded, currency))
 
     def deliver(self, target: str) -> Iterator[str]:
         """Send the target all that it is owed, and yield each alert once it is sent."""
@@ -58,19 +73,30 @@ class Watcher:
                 return
             yield from texts
 
-    def _wanted(self, found: Sequence[Offer]) -> list[Offer]:
+    def _check_goods(self, shown: Sequence[tuple[str, Offer]]) -> None:
+        rules = self._conditions(None)
+        keys = [self._subscription(rule, target) for rule in rules for target in self.targets]
+        watched = outbox.list_identities(self.url, keys)
+        if not shown or not set(watched).isdisjoint(key for key, _ in shown):
+            return
+        known = load_known_offers(self.url, watched)
+        if known and not any(is_same_product(offer, old) for _, offer in shown for old in known):
+            old, new = (
+                (offer.name or offer.url)[:_NAME_LENGTH] for offer in (known[0], shown[0][1])
+            )
+            raise OtherGoods(f'"{old}" is gone: the address now shows other goods, "{new}"')
+
+    def _is_wanted(self, offer: Offer) -> bool:
         watch = self.watch
-        offers = list({offer_key(offer): offer for offer in found}.values())
-        if watch.query and not watch.all_results:
-            offers = [offer for offer in offers if _is_the_thing(offer, watch.query)]
-        return [offer for offer in offers if watch.used or not is_used(offer)]
+        fits = not watch.query or watch.all_results or _is_the_thing(offer, watch.query)
+        return fits and (watch.used or not is_used(offer))
 
     def _conditions(self, currency: str | None) -> dict[str, Condition]:
         """By a spelling that is part of the stored key, and so must never change."""
         watch = self.watch
         conditions: dict[str, Condition] = {}
         if watch.under:
-            conditions[self._under_rule] = Under(watch.under.amount, currency)
+            conditions[self._under_rule] = Under(watch.under.amount, currency, self.options.rates)
         if watch.drop:
             conditions[f"drop {watch.drop.normalize():f}"] = Drop(watch.drop)
         if watch.back_in_stock:
@@ -93,45 +119,45 @@ class Watcher:
             return None
         if self.watch.under.currency:
             return self.watch.under.currency
-        subscriptions = [self._subscription(self._under_rule, target) for target in self.targets]
-        if kept := outbox.currencies(self.url, subscriptions):
-            return kept[0]
         seen = Counter(offer.currency for offer in offers if offer.price and offer.currency)
-        if seen and self.default_currency:
-            return self.default_currency.upper()
-        return max(sorted(seen), key=seen.__getitem__, default=None)
+        commonest = max(sorted(seen), key=seen.__getitem__, default=None)
+        keys = [self._subscription(self._under_rule, target) for target in self.targets]
+        return outbox.keep_currency(
+            self.url, keys, commonest and (self.options.currency or commonest)
+        )
 
-    def _earlier_terms(self, offers: Sequence[Offer]) -> dict[str, PriceState]:
+    def _earlier_terms(self, identities: Sequence[str]) -> dict[str, PriceState]:
         """Each offer's terms before its latest change, if that was recent."""
         cutoff = datetime.now(UTC) - RECENT
         return {
             key: spans[-2].terms
-            for key, spans in load_spans_by_identity(
-                self.url, [offer_key(offer) for offer in offers]
-            )
+            for key, spans in load_spans_by_identity(self.url, identities)
             if len(spans) > 1 and spans[-1].first_seen >= cutoff
         }
 
     def _notes(
-        self, found: Sequence[Offer], offers: Sequence[Offer], currency: str | None
+        self, found: Sequence[Offer], recorded: Recorded, currency: str | None
     ) -> Iterator[str]:
         watch = self.watch
+        offers = list(filter(self._is_wanted, found))
         yield f"watching {len(offers):,} of {count(len(found), 'offer')}"
         if found and not offers:
             yield "the rest are used, accessories or other products; see `used` and `all_results`"
+        for doubt, number in Counter(offer.doubt for offer in offers if offer.doubt).items():
+            yield f"{number:,} left for the next run: {doubt}"
+        for offer in filter(self._is_wanted, (offer for _, offer in recorded.held)):
+            price = money(offer.price or Decimal(0), offer.currency)
+            yield f"{price} at {offer.shop or offer.site} is implausible; a later run must agree"
         if offers and (watch.under or watch.drop) and not any(offer.price for offer in offers):
             yield "none shows a price"
         if offers and watch.back_in_stock and not any(offer.availability for offer in offers):
             yield "none says whether it is in stock"
         if watch.under:
-            yield from _currency_notes(offers, watch.under.amount, currency)
-
-
-def _currency_notes(offers: Sequence[Offer], limit: Decimal, currency: str | None) -> Iterator[str]:
-    shown = money(limit, currency)
-    for other, number in Counter(offer.currency for offer in offers if offer.price).items():
-        if other != currency:
-            yield f"{number:,} in {other or 'an unknown currency'} can't be compared with {shown}"
+            shown = money(watch.under.amount, currency)
+            for other, number in Counter(offer.currency for offer in offers if offer.price).items():
+                if self.options.rates.convert(Decimal(1), other, currency) is None:
+                    name = other or "an unknown currency"
+                    yield f"{number:,} in {name} can't be compared with {shown}"
 
 
 def _is_the_thing(offer: Offer, query: str) -> bool:

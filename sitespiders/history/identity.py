@@ -1,0 +1,456 @@
+"""Recognises today's offers among those that the store knows. docs/history.md gives the rules.
+
+An offer gets its identity at first sight and keeps it. Where the evidence leaves a doubt, the offer
+counts as new: that may miss a drop, but a wrong match would invent one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from decimal import Decimal
+from hashlib import blake2b
+from typing import NamedTuple
+from zlib import crc32
+
+from sitespiders.extraction.title_facts import find_condition
+from sitespiders.history.likeness import Likeness, Move, compare_addresses, compare_names, get_page
+from sitespiders.items import Offer
+from sitespiders.urls import address_key
+
+# So many links must change at once before the change counts as the shop's, not the goods'.
+MIN_MOVED_TOGETHER = 3
+_NOT_YET = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(slots=True, eq=False)
+class KnownOffer:
+    """What recognising and recording need of a row of `offers`."""
+
+    identity: str
+    site: str
+    url: str
+    name: str | None
+    sku: str | None
+    gtin: str | None
+    seller: str | None
+    condition: str | None
+    variant: str | None
+    # None until it is written.
+    id: int | None = None
+    price: Decimal | None = None
+    currency: str | None = None
+    availability: str | None = None
+    first_seen: datetime | None = None
+    last_seen: datetime | None = None
+    vanished_at: datetime | None = None
+    held_price: Decimal | None = None
+    held_at: datetime | None = None
+    # As `address_key` gives them.
+    aliases: list[str] = field(default_factory=list)
+
+
+class Lookups(NamedTuple):
+    """The indexed numbers under which an offer is found. Two offers may share one by chance."""
+
+    by_address: int
+    by_page: int
+    by_name: int | None
+    by_sku: int | None
+    by_gtin: int | None
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """One offer as one query showed it, once or several times."""
+
+    sightings: list[Offer]
+    address: str
+    description: tuple[str | None, ...]
+    # Did the query show another offer that is described in the same way?
+    has_twin: bool = False
+    known: KnownOffer | None = None
+    _lookups: Lookups | None = None
+
+    @property
+    def offer(self) -> Offer:
+        return self.sightings[0]
+
+    @property
+    def aliases(self) -> list[str]:
+        return [key for url in self.offer.aliases if (key := address_key(url)) != self.address]
+
+    @property
+    def lookups(self) -> Lookups:
+        self._lookups = self._lookups or build_lookups(self.offer, self.address)
+        return self._lookups
+
+    @property
+    def alias_lookups(self) -> list[int]:
+        return [to_lookup(self.offer.site, get_page(alias)) for alias in self.aliases]
+
+    def get_lookups_of(self, known: KnownOffer) -> Lookups:
+        """Return the lookups with the name and codes that the store keeps where this has none."""
+        offer = self.offer
+        if (known.name, known.sku, known.gtin) == (offer.name, offer.sku, offer.gtin):
+            return self.lookups
+        return build_lookups(known, self.address)
+
+
+def to_lookup(site: str, text: str) -> int:
+    return crc32(f"{site}\0{text}".encode(errors="replace"))
+
+
+def build_lookups(offer: Offer | KnownOffer, address: str) -> Lookups:
+    site, name, sku, gtin = offer.site, offer.name, offer.sku, offer.gtin
+    return Lookups(
+        to_lookup(site, address),
+        to_lookup(site, get_page(address)),
+        to_lookup(site, name.casefold()) if name else None,
+        to_lookup(site, sku) if sku else None,
+        to_lookup(site, gtin.lstrip("0")) if gtin else None,
+    )
+
+
+def describe(offer: Offer | KnownOffer, address: str) -> tuple[str | None, ...]:
+    """Return all that must be equal for an offer to be recognised without a second look."""
+    terms = offer.seller, offer.condition or "new", offer.variant
+    return offer.site, address, offer.name, offer.sku, offer.gtin, *terms
+
+
+def group_readings(offers: Iterable[Offer]) -> list[Reading]:
+    alike: dict[object, dict[str, Reading]] = {}
+    for offer in offers:
+        address = address_key(offer.url)
+        description = describe(offer, address)
+        twins = alike.setdefault((offer.query, description), {})
+        if offer.twin in twins:
+            twins[offer.twin].sightings.append(offer)
+            continue
+        twins[offer.twin] = Reading([offer], address, description)
+        for reading in twins.values() if len(twins) == 2 else ():
+            reading.has_twin = True
+        twins[offer.twin].has_twin = len(twins) > 1
+    return [reading for twins in alike.values() for reading in twins.values()]
+
+
+def make_identity(offer: Offer, attempt: int = 0) -> str:
+    """Return an identity for an offer at first sight. Try again if another offer has it.
+
+    Alerts may remember an offer that never showed a price under the first attempt's alone,
+    so its parts must not change.
+    """
+    thing = offer.sku or offer.gtin or (offer.name or "").casefold()
+    condition = None if offer.is_condition_inferred else offer.condition
+    parts = [offer.site, offer.url, thing, offer.seller or "", condition or "new", offer.twin]
+    if attempt:
+        parts += [offer.full_name or "", str(offer.seen_at), str(attempt)]
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+class Candidates:
+    """The known offers that some readings may be."""
+
+    def __init__(self) -> None:
+        self.by_id: dict[int, KnownOffer] = {}
+        self.by_description: defaultdict[object, list[KnownOffer]] = defaultdict(list)
+        self.by_lookup: defaultdict[int | None, list[KnownOffer]] = defaultdict(list)
+
+    def add_new(self, reading: Reading) -> KnownOffer:
+        offer = reading.offer
+        known = KnownOffer(
+            *("", offer.site, offer.url, offer.name, offer.sku, offer.gtin),
+            *(offer.seller, offer.condition, offer.variant),
+        )
+        self.by_description[reading.description].append(known)
+        for lookup in filter(None, reading.lookups):
+            self.by_lookup[lookup].append(known)
+        return known
+
+    def find_near(self, reading: Reading) -> list[KnownOffer]:
+        """Return those that share an address, a name or a code with it, the latest seen first."""
+        lookups = (*reading.lookups, *reading.alias_lookups)
+        near = {known: None for key in lookups for known in self.by_lookup.get(key, ())}
+        own = (known for known in near if known.site == reading.offer.site)
+        return sorted(own, key=lambda known: known.last_seen or _NOT_YET, reverse=True)
+
+
+Rule = Callable[[Reading, KnownOffer], bool]
+
+
+class Recogniser:
+    """Sets `known` on the readings of one crawl, so that no query takes a known offer twice."""
+
+    def __init__(self) -> None:
+        # By query and identity: the `twin` of the reading that took it.
+        self._taken: defaultdict[str | None, dict[str, str]] = defaultdict(dict)
+        self._prices: dict[str, Decimal | None] = {}
+        self._counts: Counter[tuple[str, str | None]] = Counter()
+
+    def take(self, reading: Reading, known: KnownOffer) -> None:
+        offer, reading.known = reading.offer, known
+        self._taken[offer.query][known.identity] = offer.twin
+        self._prices[known.identity] = offer.price
+        self._counts[offer.site, offer.query] += 1
+
+    def take_if_unchanged(self, reading: Reading, candidates: Candidates) -> bool:
+        """Recognise a reading that is described exactly as one listed offer is."""
+        alike = candidates.by_description.get(reading.description)
+        if not alike:
+            return False
+        taken, twin = self._taken[reading.offer.query], reading.offer.twin
+        if len(alike) > 1 or reading.has_twin or alike[0].identity in taken:
+            alike = [known for known in alike if taken.get(known.identity) == twin]
+        elif alike[0].vanished_at or _came_as_other_choice(reading, alike[0]):
+            return False
+        if alike:
+            self.take(reading, alike[0])
+        return bool(alike)
+
+    def has_candidates(self, reading: Reading, candidates: Candidates) -> bool:
+        taken = self._taken[reading.offer.query]
+        lookups = (*reading.lookups, *reading.alias_lookups)
+        near = (known for key in lookups for known in candidates.by_lookup.get(key, ()))
+        return any(known.identity not in taken for known in near)
+
+    def take_changed(self, readings: Sequence[Reading], candidates: Candidates) -> None:
+        """Recognise the rest of one shop's readings for one query, by the best evidence first."""
+        near = {reading: candidates.find_near(reading) for reading in readings}
+        codes = Counter(code for reading in readings for code in _list_codes(reading.offer))
+        addresses = Counter(reading.address for reading in readings)
+
+        def by_code(reading: Reading, known: KnownOffer) -> bool:
+            shared = _list_codes(reading.offer) & _list_codes(known)
+            return any(
+                codes[code] == 1 and _find_holders(code, reading, near[reading]) == [known]
+                for code in shared
+            ) and _fits_by_code(reading, known)
+
+        def by_address(reading: Reading, known: KnownOffer) -> bool:
+            # Rows without links share their page's address, which then says nothing of a name.
+            return _fits_by_address(reading, known) and (
+                _compare_names(reading, known) is Likeness.SAME
+                or (addresses[reading.address] == 1 and _has_own_address(known, near[reading]))
+            )
+
+        self._pair(near, _is_listed_alike, is_loose=False)
+        for rule in (by_code, by_address):
+            self._pair(near, rule, is_loose=True)
+        self._pair_moved_together(near)
+
+    def _list_fitting(
+        self, reading: Reading, near: list[KnownOffer], rule: Rule, is_loose: bool
+    ) -> list[KnownOffer]:
+        taken = self._taken[reading.offer.query]
+
+        def fits(known: KnownOffer) -> bool:
+            if known.identity in taken or not _has_same_terms(reading.offer, known):
+                return False
+            # Another query of this crawl has found it, and one offer has one price at a time.
+            is_elsewhere = is_loose and known.identity in self._prices
+            prices = (self._prices.get(known.identity), known.price)
+            return not (is_elsewhere and reading.offer.price not in prices) and rule(reading, known)
+
+        return _list_current(near, fits)
+
+    def _pair(self, near: dict[Reading, list[KnownOffer]], rule: Rule, is_loose: bool) -> None:
+        rivals: defaultdict[tuple[KnownOffer, ...], list[Reading]] = defaultdict(list)
+        for reading in (reading for reading in near if not reading.known):
+            if fitting := self._list_fitting(reading, near[reading], rule, is_loose):
+                rivals[tuple(fitting)].append(reading)
+        for options, readings in rivals.items():
+            taken = self._taken[readings[0].offer.query]
+            free = [known for known in options if known.identity not in taken]
+            for reading, known in _pair_look_alikes(readings, free):
+                self.take(reading, known)
+
+    def _pair_moved_together(self, near: dict[Reading, list[KnownOffer]]) -> None:
+        """Recognise offers by name where most of a shop's links changed and most prices didn't."""
+        left = [reading for reading in near if not reading.known]
+        options = {x: self._list_fitting(x, near[x], _has_moved, is_loose=True) for x in left}
+        claims = Counter(known for fitting in options.values() for known in fitting)
+        pairs = [(x, own[0]) for x, own in options.items() if len(own) == 1 == claims[own[0]]]
+        if len(pairs) < MIN_MOVED_TOGETHER:
+            return
+        first = left[0].offer
+        shown = self._counts[first.site, first.query] + len(left)
+        kept_price = sum(_has_same_price(reading, known) for reading, known in pairs)
+        if 2 * len(pairs) > shown and 2 * kept_price > len(pairs):
+            for reading, known in pairs:
+                self.take(reading, known)
+
+
+def is_same_product(offer: Offer, known: KnownOffer) -> bool:
+    """Tell whether an offer is for a known one's goods, though its seller or SKU changed."""
+    (reading,) = group_readings([offer])
+    has_same_sku = bool(offer.sku) and offer.sku == known.sku
+    is_in_place = _compare_addresses(reading, known) > Move.OTHER_PAGE
+    return (has_same_sku or is_in_place) and _has_same_name(reading, known)
+
+
+def _list_current(near: list[KnownOffer], fits: Callable[[KnownOffer], bool]) -> list[KnownOffer]:
+    """Return those that fit, but for any that was gone before another of them first came."""
+    current: list[KnownOffer] = []
+    came = None
+    for known in near:
+        if came and known.last_seen and known.last_seen < came:
+            break
+        if fits(known):
+            current.append(known)
+            came = min(filter(None, (came, known.first_seen)), default=None)
+    return current
+
+
+def _pair_look_alikes(
+    readings: list[Reading], options: list[KnownOffer]
+) -> list[tuple[Reading, KnownOffer]]:
+    """Pair by price and stock, never by order, and so that the smallest drop is claimed."""
+    pairs: list[tuple[Reading, KnownOffer]] = []
+    # Stable, so that the latest seen comes first among the listed and among the vanished.
+    options = sorted(options, key=lambda known: known.vanished_at is not None)
+    for has_same_stock in (True, False):
+        for reading in list(readings):
+            offer = reading.offer
+            same = (
+                known
+                for known in options
+                if offer.price in (known.price, known.held_price or known.price)
+                and (not has_same_stock or offer.availability == known.availability)
+            )
+            if match := next(same, None):
+                pairs.append((reading, match))
+                readings.remove(reading)
+                options.remove(match)
+    listed = [known for known in options if not known.vanished_at]
+    options = sorted(
+        listed if len(listed) >= len(readings) else options, key=lambda x: x.price or 0
+    )
+    dearest = sorted(readings, key=lambda x: x.offer.price or 0)[-len(options) :]
+    return [*pairs, *zip(dearest, options, strict=False)]
+
+
+def _has_same_terms(offer: Offer, known: KnownOffer) -> bool:
+    """Tell whether nothing that both state sets them apart."""
+    conditions = {known.condition or "new"}
+    if offer.is_condition_inferred and (titled := find_condition(known.name or "")):
+        conditions.add(titled.condition)
+    if offer.seller != known.seller or (offer.condition or "new") not in conditions:
+        return False
+    if offer.variant != known.variant:
+        has_proof = offer.price == known.price or _list_codes(offer) & _list_codes(known)
+        if (offer.variant and known.variant) or not has_proof:
+            return False
+    if offer.gtin and known.gtin:
+        has_same_gtin = offer.gtin.lstrip("0") == known.gtin.lstrip("0")
+        # A shop may renumber its goods, but a second listing of them has an address of its own.
+        if has_same_gtin and address_key(offer.url) == address_key(known.url):
+            return True
+        if not has_same_gtin and not (offer.sku and offer.price == known.price):
+            return False
+    return not (offer.sku and known.sku) or offer.sku == known.sku
+
+
+def _list_codes(offer: Offer | KnownOffer) -> set[tuple[str, str, str | None, str]]:
+    codes = {"sku": offer.sku, "gtin": offer.gtin and offer.gtin.lstrip("0")}
+    terms = offer.seller, offer.condition or "new"
+    return {(kind, code, *terms) for kind, code in codes.items() if code}
+
+
+def _find_holders(code: object, reading: Reading, near: list[KnownOffer]) -> list[KnownOffer]:
+    """Return the known offers that have this code, less the reading's other variants."""
+    variants = (None, reading.offer.variant)
+    return _list_current(
+        near, lambda known: code in _list_codes(known) and known.variant in variants
+    )
+
+
+def _has_own_address(known: KnownOffer, near: list[KnownOffer]) -> bool:
+    address = address_key(known.url)
+    terms = known.seller, known.condition
+    return [known] == _list_current(
+        near,
+        lambda other: (
+            address_key(other.url) == address and (other.seller, other.condition) == terms
+        ),
+    )
+
+
+def _compare_names(reading: Reading, known: KnownOffer) -> Likeness:
+    return compare_names(known.name, reading.offer.name)
+
+
+def _compare_addresses(reading: Reading, known: KnownOffer) -> Move:
+    """Compare the best pair of their addresses, unless their own name two choices."""
+    address = address_key(known.url)
+    move = compare_addresses(address, reading.address)
+    if move is Move.OTHER_CHOICE or _came_as_other_choice(reading, known):
+        return Move.OTHER_CHOICE
+    ours, theirs = (address, *known.aliases), (reading.address, *reading.aliases)
+    return max(compare_addresses(old, new) for old in ours for new in theirs)
+
+
+def _came_as_other_choice(reading: Reading, known: KnownOffer) -> bool:
+    """A shop may give the pages of all a product's colours one canonical address."""
+    if not known.aliases:
+        return False
+    moves = {compare_addresses(old, new) for old in known.aliases for new in reading.aliases}
+    return moves == {Move.OTHER_CHOICE}
+
+
+def _has_same_price(reading: Reading, known: KnownOffer) -> bool:
+    return known.price is not None and reading.offer.price == known.price
+
+
+def _costs_under_half(reading: Reading, known: KnownOffer) -> bool:
+    price = reading.offer.price
+    return bool(price and known.price and 2 * price < known.price)
+
+
+def _is_listed_alike(reading: Reading, known: KnownOffer) -> bool:
+    return (
+        (reading.offer.name or "").casefold() == (known.name or "").casefold()
+        and reading.address == address_key(known.url)
+        and not _came_as_other_choice(reading, known)
+    )
+
+
+def _fits_by_code(reading: Reading, known: KnownOffer) -> bool:
+    """A code may be cut from the address, or be a whole range's, so the name still has a say."""
+    likeness, move = _compare_names(reading, known), _compare_addresses(reading, known)
+    if likeness is Likeness.CONFLICTING or move is Move.OTHER_CHOICE:
+        return False
+    if likeness >= Likeness.EXTENDED:
+        return True
+    if _has_same_price(reading, known):
+        return likeness is Likeness.REWORDED or move > Move.OTHER_PAGE
+    is_reworded_in_place = likeness is Likeness.REWORDED and move > Move.OTHER_PAGE
+    return is_reworded_in_place and not _costs_under_half(reading, known)
+
+
+def _fits_by_address(reading: Reading, known: KnownOffer) -> bool:
+    move = _compare_addresses(reading, known)
+    # The links that a user gives differ on purpose; only those of a search gather noise.
+    is_noise = (
+        move is Move.OTHER_NUMBERS and reading.offer.query and _has_same_price(reading, known)
+    )
+    if move is not Move.SAME_PAGE and not is_noise:
+        return False
+    return _has_same_name(reading, known)
+
+
+def _has_same_name(reading: Reading, known: KnownOffer) -> bool:
+    """The more a name has changed, the less its price may have."""
+    likeness = _compare_names(reading, known)
+    if likeness is Likeness.EXTENDED:
+        return not _costs_under_half(reading, known)
+    return likeness is Likeness.SAME or (
+        likeness is Likeness.REWORDED and _has_same_price(reading, known)
+    )
+
+
+def _has_moved(reading: Reading, known: KnownOffer) -> bool:
+    return (
+        bool(known.name and not known.vanished_at)
+        and _compare_names(reading, known) is Likeness.SAME
+        and _compare_addresses(reading, known) is not Move.OTHER_CHOICE
+    )

@@ -1,0 +1,213 @@
+"""How far two names, or two addresses, speak of the same goods."""
+
+import re
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from sitespiders import vocabulary
+from sitespiders.extraction.query_fit import is_accessory
+from sitespiders.extraction.title_facts import find_condition
+from sitespiders.extraction.title_words import BREAK, known_words, parse_title
+
+_ELLIPSIS = re.compile(r"\w*\s*(?:…|\.\.\.)$")
+_YEAR = re.compile(r"20[2-4]\d")
+_CODE = re.compile(r"(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{4,}")
+# A shorter number in a path is as likely a model's or a category's as the product's own.
+_MIN_ID_LENGTH = 5
+_CHOICE_PARAMETER = re.compile(
+    r"varia|sku|colou?r|size|dwvar|attribute|option|style|finish|material|flavou?r|preselect"
+    r"|seller|merchant|vendor|smid|(?:shop|store)[-_]?id|condition"
+)
+_ID_PARAMETER = re.compile(
+    r"(?:(?:prod(?:uct)?s?|item|art(?:icle|ikel)?|goods|listing|offer|ad|p|l)[-_]?)?"
+    r"(?:id|no|nr|code|number)?|asin|ean|gtin|isbn|model|ref|q"
+)
+_PAGING_PARAMETER = re.compile(r"page|paged|pg|offset|start|sort|order(?:by)?")
+# A session's or a search's: letters and digits at random, or the time.
+_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.:|=+/~-]{8,}|1[5-9]\d{8}(?:\d{3})?")
+
+
+class Likeness(IntEnum):
+    """How two names compare, from the least alike."""
+
+    # Each has its own number, size, colour or edition, or one is second-hand.
+    CONFLICTING = 0
+    UNRELATED = 1
+    # Mostly the same words, but the others may mean other goods: "Arc Lamp", "Arc Lamp Mini".
+    REWORDED = 2
+    # One says more about the same goods: "Arc Lamp", "Wexley Arc Lamp, brass".
+    EXTENDED = 3
+    # But for letter case, word order and sales talk.
+    SAME = 4
+
+
+class Move(IntEnum):
+    """How two addresses compare, from the least alike."""
+
+    OTHER_CHOICE = 0
+    OTHER_PAGE = 1
+    # One page, with other values of parameters that we don't know.
+    OTHER_PARAMETERS = 2
+    # The same, where each value is a number or a code, as a rank or a short token is.
+    OTHER_NUMBERS = 3
+    # Only a token, the page of results or the wording around the product's id differs.
+    SAME_PAGE = 4
+
+
+class _Address(NamedTuple):
+    path: str
+    parameters: dict[str, str]
+
+
+@lru_cache(maxsize=4096)
+def compare_names(old: str | None, new: str | None) -> Likeness:
+    if old == new:
+        return Likeness.SAME
+    if not old or not new:
+        return Likeness.EXTENDED
+    ours, theirs = _split_name(old), _split_name(new)
+    for name, cut, whole in ((old, ours, theirs), (new, theirs, ours)):
+        if _ELLIPSIS.search(name) and cut and _spell(whole).startswith(_spell(cut)):
+            return Likeness.EXTENDED
+    if bool(find_condition(old)) != bool(find_condition(new)):
+        return Likeness.CONFLICTING
+    lost, gained = set(ours) - {*theirs, BREAK}, set(theirs) - {*ours, BREAK}
+    if not (lost or gained) or _spell(ours) == _spell(theirs):
+        return Likeness.SAME if _spell(ours) else Likeness.UNRELATED
+    if _list_kinds(lost) & _list_kinds(gained):
+        return Likeness.CONFLICTING
+    shared = set(ours).intersection(theirs) - {BREAK}
+    if len(shared) < max(min(len(lost), len(gained)), 1) or _only_one_is_accessory(old, new):
+        return Likeness.UNRELATED
+    if (lost and gained) or _adds_other_goods(ours if lost else theirs, lost or gained):
+        return Likeness.REWORDED
+    return Likeness.EXTENDED
+
+
+def compare_addresses(old: str, new: str) -> Move:
+    """Compare two results of `address_key`."""
+    if old == new:
+        return Move.SAME_PAGE
+    ours, theirs = _split_address(old), _split_address(new)
+    values = {
+        name: pair
+        for name in ours.parameters.keys() | theirs.parameters.keys()
+        if len(set(pair := (ours.parameters.get(name), theirs.parameters.get(name)))) > 1
+    }
+    choices = [pair for name, pair in values.items() if _CHOICE_PARAMETER.search(name)]
+    if any(map(all, choices)) or _name_other_choices(old, new):
+        return Move.OTHER_CHOICE
+    is_one_path = ours.path == theirs.path or _share_id(ours.path, theirs.path)
+    if not is_one_path or any(map(_ID_PARAMETER.fullmatch, values)):
+        return Move.OTHER_PAGE
+    unknown = [
+        value
+        for name, pair in values.items()
+        for value in pair
+        if value and not _PAGING_PARAMETER.fullmatch(name)
+    ]
+    # Under `/item?k=1a2b3c4d`, the token is all that names the product.
+    is_named = len(ours.parameters.keys() - values) > 0 or re.search(r"/.*[-/\d]", ours.path)
+    if choices or (unknown and not is_named):
+        return Move.OTHER_PARAMETERS
+    if all(map(_TOKEN.fullmatch, unknown)):
+        return Move.SAME_PAGE
+    are_numbers = all(any(map(str.isdigit, value)) for value in unknown)
+    return Move.OTHER_NUMBERS if are_numbers else Move.OTHER_PARAMETERS
+
+
+def get_page(address: str) -> str:
+    """Return what the addresses of one page have in common: the codes in its path, or the path."""
+    host, _, path = address.partition("?")[0].partition("/")
+    return f"{host}/{' '.join(_CODE.findall(path.lower())) or path}"
+
+
+@lru_cache(maxsize=4096)
+def _split_name(name: str) -> list[str]:
+    return parse_title(_sales_talk().sub(" | ", vocabulary.lower(_ELLIPSIS.sub("", name)))).words
+
+
+@cache
+def _sales_talk() -> re.Pattern[str]:
+    """Match words such as "sale", and a stated cut: "-20%", "save £5", "10% off", "was £39"."""
+    number = r"\d+(?:[.,]\d+)*"
+    money = rf"[$€£¥] ?{number}|{number} ?[$€£]"
+    lead_in = vocabulary.regex("saving", "former_price", "price_lead_in")
+    off = vocabulary.regex("saving_after")
+    cut = rf"{number} ?% ?(?:{off})|(?:(?:{lead_in}) |(?<!\w)-){number} ?%"
+    priced = rf"(?:(?:{lead_in}) )?(?:{money})(?: (?:{off}))?"
+    return re.compile(f"{cut}|{priced}|{vocabulary.regex('promotion', 'advert_label')}")
+
+
+def _spell(words: list[str]) -> str:
+    return "".join(word for word in words if word != BREAK)
+
+
+def _only_one_is_accessory(old: str, new: str) -> bool:
+    return is_accessory(old, new) or is_accessory(new, old)
+
+
+def _list_kinds(words: set[str]) -> set[str]:
+    """Name what these words choose: a colour, a number, an edition."""
+    known = known_words()
+    kinds = {known.choices[word] for word in words if word in known.choices}
+    if not known.editions.isdisjoint(words):
+        kinds.add("edition")
+    if any(map(str.isdigit, "".join(words))):
+        kinds.add("number")
+    if any(len(word) == 1 and word.isascii() and word not in known.filler for word in words):
+        kinds.add("letter")
+    return kinds
+
+
+def _adds_other_goods(words: list[str], added: set[str]) -> bool:
+    """Tell whether the added words make another product, as "Pro", "6 pack" or a last noun do."""
+    known = known_words()
+    if not known.editions.isdisjoint(added) or any(word.endswith("pack") for word in added):
+        return True
+    end = max(place for place, word in enumerate(words) if word not in added and word != BREAK)
+    after = words[end + 1] if end + 1 < len(words) else BREAK
+    is_detail = after in known.choices or after in known.filler or _YEAR.fullmatch(after)
+    is_measure = after[0].isdigit() and not after.isdecimal()
+    return not (after == BREAK or is_detail or is_measure)
+
+
+@lru_cache(maxsize=4096)
+def _split_address(address: str) -> _Address:
+    path, _, query = address.partition("?")
+    parameters: dict[str, str] = {}
+    for name, _, value in (pair.partition("=") for pair in query.split("&") if pair):
+        parameters[name.lower()] = parameters.get(name.lower(), "") + value
+    return _Address(path, parameters)
+
+
+def _share_id(old: str, new: str) -> bool:
+    """Tell whether two paths differ only in the title that a shop puts beside the product's id."""
+    if get_page(old) != get_page(new):
+        return False
+    ours, theirs = (re.findall(r"\d+", path.partition("/")[2]) for path in (old, new))
+    # The id is in the last part or two, where a shop's or a category's own number is not.
+    parts = old.lower().split("/")[1:]
+    is_id = any(len(code) >= _MIN_ID_LENGTH for code in _CODE.findall(parts[-1] if parts else ""))
+    return ours == theirs and (is_id or any(map(_is_long_number, parts[-2:])))
+
+
+def _is_long_number(text: str) -> bool:
+    return text.isdecimal() and len(text) > _MIN_ID_LENGTH
+
+
+def _name_other_choices(old: str, new: str) -> bool:
+    """Tell whether the addresses name two colours or sizes: /lamp-red, beside /lamp-blue."""
+    ours, theirs = (set(re.split(r"[\W_]+", address.lower())) for address in (old, new))
+    lost, gained = (
+        [word for word in own if word.isalpha()] for own in (ours - theirs, theirs - ours)
+    )
+    if not (lost and gained):
+        return False
+    known = known_words()
+    one, other = (
+        {known.choices.get(known.spellings.get(word, word)) for word in own}
+        for own in (lost, gained)
+    )
+    return bool(one & other - {None})
