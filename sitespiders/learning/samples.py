@@ -214,7 +214,9 @@ def _iter_field_differences(expected: Offer, found: Offer, fields: set[str]) -> 
     for name in wanted | given:
         was, now = wanted.get(name), given.get(name)
         is_same = Decimal(was) == Decimal(now) if name in _MONEY and was and now else was == now
-        if not is_same and name in fields:
+        # A buy button gives this, whatever the rules are.
+        is_implied = (name, was, now) == ("availability", None, "InStock")
+        if not (is_same or is_implied) and name in fields:
             yield f"{name}: expected {_format_value(was, name)}, got {_format_value(now, name)}"
 
 

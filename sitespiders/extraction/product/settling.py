@@ -21,7 +21,7 @@ from sitespiders.extraction.product.product_signs import (
 from sitespiders.extraction.product.sources import (
     ProductSources,
 )
-from sitespiders.extraction.product.stock_notices import read_availability
+from sitespiders.extraction.product.stock_notices import has_working_buy_button, read_availability
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.variant_data import VariantData, find_variant_data
 from sitespiders.extraction.product.variants import (
@@ -94,7 +94,7 @@ class OfferSettler:
 
     def _settle_only_offer(self, offer: Offer, marked_url: str) -> None:
         asked = self.sources.asked
-        if is_of_another_variant(marked_url, asked):
+        if is_other := is_of_another_variant(marked_url, asked):
             self.notes.append("Markup describes another variant than the address selects.")
             _clear_price(offer)
             offer.availability = offer.sku = offer.gtin = offer.mpn = offer.variant = None
@@ -113,7 +113,7 @@ class OfferSettler:
         if not get_best_price(self.candidates) and is_priced_on_request(self.around):
             self.notes.append("The page says that the price is on request.")
             _clear_price(offer)
-        self._settle_stock(offer)
+        self._settle_stock(offer, has_own_button=not is_other)
         number = next((product.number for product in self.products if product.number), None)
         add_codes(offer, self.sources, self.around, self.codes, number)
 
@@ -167,9 +167,13 @@ class OfferSettler:
         self.notes.append(f"{first.full_name} can't be bought, so another variant comes first.")
         return min(buyable, key=lambda offer: (offer.price != first.price, offer.price))
 
-    def _settle_stock(self, offer: Offer) -> None:
+    def _settle_stock(self, offer: Offer, has_own_button: bool = True) -> None:
         stated = offer.availability
         offer.availability = read_availability(self.around, stated)
+        is_unsaid = not (stated or offer.availability)
+        if is_unsaid and has_own_button and has_working_buy_button(self.around):
+            offer.availability = "InStock"
+            self.notes.append("Nothing speaks of stock, but the buy button works.")
         if stated and offer.availability != stated:
             self.notes.append(f"The page contradicts {stated}, which its markup states.")
 

@@ -6,6 +6,7 @@ from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability, stock_wording
 from sitespiders.extraction.product.surroundings import Surroundings, find_button
 from sitespiders.items import SOLD_OUT
+from sitespiders.page.buttons import is_disabled
 from sitespiders.page.class_names import get_names, get_whole_classes, names_say
 from sitespiders.page.elements import Element, get_classes
 from sitespiders.page.lines import Line
@@ -29,7 +30,7 @@ def read_availability(around: Surroundings, stated: str | None) -> str | None:
     notices = [notice for line, below in pairs if (notice := _read_notice(line, below, around))]
     notices.sort(key=_is_in_passing)
     said = [value for value, _ in notices]
-    can_buy = any(map(_can_be_pressed, around.buy_buttons))
+    can_buy = has_working_buy_button(around)
     if stated in SOLD_OUT:
         if can_buy and set(said) == {"InStock"}:
             return "InStock"
@@ -49,6 +50,10 @@ def read_availability(around: Surroundings, stated: str | None) -> str | None:
     if said and said[0] in SOLD_OUT:
         return next((value for value in said if value in ("PreOrder", "BackOrder")), said[0])
     return said[0] if said else stated
+
+
+def has_working_buy_button(around: Surroundings) -> bool:
+    return any(map(_can_be_pressed, around.buy_buttons))
 
 
 def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
@@ -136,9 +141,6 @@ def _is_stock_line(line: Line) -> bool:
 
 def _can_be_pressed(line: Line) -> bool:
     button = find_button(line)
-    control = line.holder if button is None else button
-    if control.get("disabled") is not None or control.get("aria-disabled") == "true":
-        return False
-    if any(name.endswith("disabled") for name in control.get("class", "").split()):
+    if is_disabled(line.holder if button is None else button):
         return False
     return parse_availability(line.text) not in SOLD_OUT and not _offers_to_notify(line)

@@ -9,6 +9,7 @@ from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability
 from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, measure_likeness
 from sitespiders.items import SOLD_OUT
+from sitespiders.page.buttons import says_buy
 from sitespiders.page.class_names import get_name_words_around, get_names, names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, get_classes
@@ -53,7 +54,7 @@ class Surroundings:
     def has_distant_buy_button(self) -> bool:
         """Is there just one or two in the whole page? Styles may set them beside the name."""
         controls = self.heading.getroottree().iter("button", "input")
-        buttons = filter(_says_buy, islice(controls, 600))
+        buttons = filter(says_buy, islice(controls, 600))
         shown = (not any(map(is_outside_product, self.get_boxes(button))) for button in buttons)
         return 0 < sum(shown) <= 2
 
@@ -190,12 +191,7 @@ def _heads_suggestions(text: str) -> bool:
 
 def _has_own_name_and_button(box: Element) -> bool:
     has_name = next(box.iter("h2", "h3", "h4"), None) is not None
-    return has_name and any(map(_says_buy, islice(box.iter("button"), 4)))
-
-
-def _says_buy(control: Element) -> bool:
-    label = control.text_content().strip() or control.get("value", "")
-    return vocabulary.starts_with(label[:MAX_LABEL_LENGTH], "add_to_cart", "buy")
+    return has_name and any(map(says_buy, islice(box.iter("button"), 4)))
 
 
 def _get_tile_key(box: Element) -> tuple[object, ...]:

@@ -16,6 +16,7 @@ from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.rules import scopes
 from sitespiders.extraction.rules.evaluation import PLAIN_VIEW, View
 from sitespiders.extraction.rules.scopes import Figure, Markup, as_text
+from sitespiders.page.buttons import is_disabled, says_buy
 from sitespiders.page.class_names import get_names, one_name_says
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, find_common_ancestor, iter_lineage
@@ -26,7 +27,7 @@ from sitespiders.page.price_tags import (
     find_named_role,
     is_shown_struck,
 )
-from sitespiders.page.shown_text import get_text, iter_pieces, join_pieces
+from sitespiders.page.shown_text import get_spaced_text, get_text, iter_pieces, join_pieces
 from sitespiders.page.visibility import SIDE_PARTS, is_hidden
 from sitespiders.prices.parsing import Price, machine_amount, read_price
 from sitespiders.prices.price_units import MAX_DISTANCE, parse_price_unit, unit_after
@@ -37,6 +38,8 @@ _SCRIPT_ESCAPE = re.compile(r"\\/|\\u00(2[fF6]|3[dDfF])")
 _HAS_LINKED_PICTURE = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
 _TEXT_TAGS = frozenset({"span", "small", "sub", "sup", "em", "i", "b", "abbr", "p", "div"})
 _OTHER_AMOUNT = re.compile(r"\d[.,]\d|\d\W*$(?<!m2)|[$£€] ?\d|\d ?[$£€]")
+MAX_ROW_TEXT = 5_000
+_NOT_IN_STOCK = ("out_of_stock", "discontinued", "pre_order", "back_order")
 _MONEY_FIELDS = ("price", "regular_price", "shipping")
 
 
@@ -139,6 +142,20 @@ class FieldReader:
 
     def read_availability(self, found: Any) -> str | None:
         return parse_availability(self._get_shown_text(found))
+
+    def read_buy_button(self, row: Any) -> str | None:
+        """Give `InStock` if a row has a buy button that works, and says nothing against it."""
+        if not etree.iselement(row):
+            return None
+        buttons = filter(says_buy, row.iter("button", "input", "a"))
+        has_working = any(
+            not any(is_disabled(box) or is_hidden(box, self.page.styles) for box in boxes)
+            for boxes in (iter_lineage(button, row) for button in buttons)
+        )
+        if not has_working:
+            return None
+        said = get_spaced_text(row, MAX_ROW_TEXT)
+        return None if vocabulary.mentions(said, *_NOT_IN_STOCK) else "InStock"
 
     def read_link(self, found: Any) -> str | None:
         return self.page.resolve_url(find_link(found, "href"))

@@ -56,9 +56,19 @@ def read_offers(
         from sitespiders.extraction.product import read_page
 
         offers = join(adopt_offers(description, page, read_page(page)), offers)
+    elif len(offers) == 1 and not rows and any("availability" in policy for policy in wholes):
+        offers[0].availability = offers[0].availability or _read_restock(page)
     offers = [_build_offer(item, blank) for item in rows] + offers
     _tell_apart(offers, blank.url)
     return offers
+
+
+def _read_restock(page: Page) -> str | None:
+    """Give `InStock` where a rule's "sold out" notice has given way to a buy button."""
+    from sitespiders.extraction.product import read_page
+
+    found = read_page(page).offers
+    return "InStock" if found and found[0].availability == "InStock" else None
 
 
 def _combine_policies(policies: list[Policy]) -> list[Policy]:

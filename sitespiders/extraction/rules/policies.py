@@ -52,7 +52,7 @@ def is_listing(policy: Policy) -> bool:
 def read_items(policy: Policy, reader: FieldReader) -> Iterator[Item]:
     fields = [_build_field(name, rules, reader) for name, rules in policy.items() if name != ROWS]
     if ROWS in policy:
-        items = (_read_item(fields, row) for row in find_all(policy[ROWS], reader.page))
+        items = (_read_row(fields, row, reader) for row in find_all(policy[ROWS], reader.page))
     elif slices := _list_slices(policy):
         return _read_sliced_items(fields, slices, reader)
     else:
@@ -63,6 +63,14 @@ def read_items(policy: Policy, reader: FieldReader) -> Iterator[Item]:
 def _build_field(name: str, rules: list[Rule], reader: FieldReader) -> Field:
     is_last_resort = reader.is_struck if name == "price" and len(rules) > 1 else None
     return Field(name, rules, reader.get_reader(name), reader.get_view(name), is_last_resort)
+
+
+def _read_row(fields: list[Field], row: Any, reader: FieldReader) -> Item | None:
+    item = _read_item(fields, row)
+    # A rule for a "sold out" notice finds nothing once a buy button has taken its place.
+    if item and item.get("availability", "") is None:
+        item["availability"] = reader.read_buy_button(row)
+    return item
 
 
 def _read_item(fields: list[Field], scope: Any) -> Item | None:

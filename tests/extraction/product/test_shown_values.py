@@ -159,7 +159,7 @@ def test_price_on_request():
         (None, "<p><i class=icon></i>Zurzeit <b>ausverkauft</b></p>", "OutOfStock"),
         (None, "<table><tr><td>In stock:</td><td>No</td></tr></table>", "OutOfStock"),
         (None, f"<p>Available on backorder</p>{BUY}", "BackOrder"),
-        (None, BUY, None),
+        (None, BUY, "InStock"),
     ],
 )
 def test_stock(stated, body, availability):
