@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from sitespiders import vocabulary
+from sitespiders.vocabulary.phrases import Step, find_spans
 
 # What markup and APIs call each state, in lower case and without separators.
 _MACHINE_NAMES = {
@@ -42,8 +43,15 @@ def stock_wording(text: str) -> tuple[str, int, int] | None:
 
     The phrase that starts first decides, so "not in stock" is never read as "in stock".
     """
-    found = _stock_pattern().search(vocabulary.lower(text))
-    return (found.lastgroup, *found.span()) if found and found.lastgroup else None
+    text = vocabulary.lower(text)
+    if not vocabulary.pattern("stock_label", *_STOCK_CONCEPTS.values()).search(text):
+        return None
+    found = [
+        (state, start, end)
+        for state, steps in _list_stock_wordings()
+        for start, end in sorted(find_spans(steps, text), reverse=True)
+    ]
+    return min(found, key=lambda wording: wording[1], default=None)
 
 
 def parse_condition(text: object) -> str | None:
@@ -79,8 +87,14 @@ def _separate_words(text: str) -> str:
 
 
 @cache
-def _stock_pattern() -> re.Pattern[str]:
-    regexes = {state: vocabulary.regex(concept) for state, concept in _STOCK_CONCEPTS.items()}
-    label, no = vocabulary.regex("stock_label", "in_stock"), vocabulary.regex("answer_no")
-    regexes["OutOfStock"] += rf"|{label} ?: ?(?:0(?![.,]?\d)\b|{no}\W*$)"
-    return re.compile(vocabulary.any_of(regexes))
+def _list_stock_wordings() -> list[tuple[str, list[Step]]]:
+    label = vocabulary.pattern("stock_label", "in_stock")
+    denials = [
+        [label, re.compile(r" ?: ?0(?![.,]?\d)\b")],
+        [label, re.compile(" ?: ?"), vocabulary.pattern("answer_no"), re.compile(r"\W*$")],
+    ]
+    return [
+        (state, steps)
+        for state, concept in _STOCK_CONCEPTS.items()
+        for steps in ([vocabulary.pattern(concept)], *denials * (state == "OutOfStock"))
+    ]

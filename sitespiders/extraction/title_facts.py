@@ -1,7 +1,7 @@
 """What a title says about the offer itself: that it is not new, or is priced by the kilo."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitespiders import vocabulary
@@ -49,7 +49,7 @@ def find_price_unit(title: str) -> str | None:
 def find_condition(title: str) -> StatedCondition | None:
     """Find the words by which a title says that its item is used, refurbished or damaged."""
     text = vocabulary.lower(title[:MAX_TITLE_LENGTH])
-    pattern = _not_new(text.isascii())
+    pattern = vocabulary.pattern(*_NOT_NEW)
     if not pattern.search(text):
         return None
     text = vocabulary.pattern("not_a_condition").sub(lambda found: "x" * len(found[0]), text)
@@ -75,10 +75,3 @@ def _is_meant(found: re.Match[str], text: str, title: str) -> bool:
     if _MODEL.search(text) or vocabulary.mentions(text, "durable_goods", "product_kinds"):
         return is_at_an_end or not vocabulary.mentions(found[0], "condition_damaged")
     return is_at_an_end and not vocabulary.pattern("condition_by_model_only").fullmatch(found[0])
-
-
-@cache
-def _not_new(is_ascii: bool) -> re.Pattern[str]:
-    """Match any phrase of a condition. Every title is searched, and most need only a few."""
-    phrases = (phrase for phrase in vocabulary.words(*_NOT_NEW) if phrase.isascii() or not is_ascii)
-    return re.compile(vocabulary.phrases_to_regex(phrases))

@@ -23,7 +23,7 @@ from sitespiders.urls import absolute_url, clean_url
 
 MAX_MAIN_TEXT = 200_000
 # Gathered in one pass, since each pass over a large tree is slow.
-_GATHERED_TAGS = ("meta", "script", "link", "base", "title", "h1", "style")
+_GATHERED_TAGS = ("meta", "script", "link", "base", "title", "h1", "style", "form")
 _MARKUP_START = re.compile(rb"\s*<")
 _JSON_START = re.compile(r"\s*[\[{]")
 _JSON_WRAPPER = re.compile(r"\s*(?:/\*\*/\s*)?[\w$.]+\s*[(=]|\)\]\}'")
@@ -84,8 +84,14 @@ class Page:
         return parse_response(self.response)
 
     def get_elements(self, tag: str) -> Sequence[Element]:
-        """Return the page's meta, script, link, base, title, h1 or style elements."""
+        """Return the page's meta, script, link, base, title, h1, style or form elements."""
         return self._gathered[tag]
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """The text of each script that is not JSON-LD."""
+        others = (s for s in self.get_elements("script") if "ld+json" not in s.get("type", ""))
+        return [text for script in others if (text := script.text)]
 
     @cached_property
     def _strict_json(self) -> Any:

@@ -4,7 +4,7 @@ import html
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from sitespiders import vocabulary
 from sitespiders.prices.amounts import (
@@ -26,6 +26,7 @@ MIN_AMOUNT = Decimal(10) ** -6
 MAX_AMOUNT = Decimal(10) ** 15
 _ONE_NUMBER = re.compile(rf"([^\d.,]{{0,5}})((?=\d)(?:{NUMBER}))(\D{{0,5}})")
 _MACHINE_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,20})?|\.\d{1,20}")
+_WORD_CHARACTER = re.compile(r"\w")
 _PREFERENCE = {Role.CURRENT: 0, None: 1, Role.BEFORE_TAX: 2, Role.FORMER: 3}
 
 
@@ -143,7 +144,10 @@ def joins_a_range(text: str) -> bool:
 
 
 def _may_precede_a_price(text: str) -> bool:
-    return not re.search(r"\w", text) or bool(_lead_in().search(vocabulary.lower(text)))
+    if not _WORD_CHARACTER.search(text):
+        return True
+    lead_ins = vocabulary.pattern("price", "price_lead_in").find_overlapping(vocabulary.lower(text))
+    return any(not _WORD_CHARACTER.search(text, found.end()) for found in lead_ins)
 
 
 def _may_follow_a_price(text: str) -> bool:
@@ -151,11 +155,6 @@ def _may_follow_a_price(text: str) -> bool:
     if not rest or re.match(r"/ ?\D", rest):
         return True
     return bool(vocabulary.pattern("price_follower").match(vocabulary.lower(rest)))
-
-
-@cache
-def _lead_in() -> re.Pattern[str]:
-    return re.compile(rf"{vocabulary.regex('price', 'price_lead_in')}\W*$")
 
 
 def roles_of(text: str, amounts: list[PriceSpan]) -> list[Role | None]:

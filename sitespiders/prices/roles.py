@@ -6,7 +6,8 @@ from enum import StrEnum
 from functools import cache, lru_cache
 
 from sitespiders.prices.price_units import PRICED_UNITS
-from sitespiders.vocabulary import any_of, lower, phrases_to_regex, regex, words
+from sitespiders.vocabulary import lower, pattern, words
+from sitespiders.vocabulary.phrases import Phrases, Step, find_ends, find_spans
 from sitespiders.vocabulary.units import spellings
 
 
@@ -24,10 +25,15 @@ class Role(StrEnum):
 
 
 _USUALLY_AFTER = frozenset({Role.BEFORE_TAX, Role.UNIT, Role.INSTALMENT, Role.CURRENT})
-# Beside a price a unit is short. CLDR's long forms would only slow the patterns' compiling.
+# Beside a price a unit is short. CLDR's long forms would only slow the start.
 MAX_UNIT_LENGTH = 10
 # How far from its amount a label is looked for, in characters.
 LABEL_LENGTH = 48
+_SHORT_GAP = re.compile(r"\W{0,3}")
+_PERCENTAGE = re.compile(r"\b\d+ ?%")
+_END = re.compile(r"\W{0,5}$")
+
+_Label = tuple[Role | None, list[Step]]
 
 
 def roles_between(gaps: Sequence[str]) -> list[Role | None]:
@@ -55,65 +61,94 @@ def role_before(text: str) -> Role | None:
         return Role.SAVING
     if text.rstrip().endswith("+") and text.replace(" ", "") != "1+":
         return Role.OTHER
-    return _role_of(_label_before().search(lower(text[-LABEL_LENGTH:]))) if text.strip() else None
+    if not text.strip():
+        return None
+    text = lower(text[-LABEL_LENGTH:])
+    found = [
+        (start, role)
+        for role, steps in _list_labels_before()
+        for start, end in find_spans(steps, text)
+        if _is_followed_by_fillers(text, end)
+    ]
+    # The label that starts first wins, and then the first in the list.
+    return min(found, key=lambda label: label[0])[1] if found else None
 
 
 @lru_cache(maxsize=4096)
 def role_after(text: str) -> Role | None:
     """Read the label that `text` starts with, as the role of the amount before it."""
     label = lower(text[:LABEL_LENGTH]).rstrip()
-    return _role_of(_label_after().match(label)) if label else None
+    start = len(label[:3]) - len(label[:3].lstrip(" *(,."))
+    labels = _list_labels_after() if label[start:] else ()
+    return next((role for role, steps in labels if find_ends(steps, label, start)), None)
 
 
-def _role_of(label: re.Match[str] | None) -> Role | None:
-    return Role.__members__.get(label.lastgroup or "") if label else None
+def _is_followed_by_fillers(text: str, start: int) -> bool:
+    """Tell whether nothing but words such as "price" and "of" stand from `start` to the end."""
+    if _END.match(text, start):
+        return True
+    fillers = pattern("price", "starting_from", "label_filler"), _PERCENTAGE
+    ends = {end for filler in fillers for end in find_ends([_SHORT_GAP, filler], text, start)}
+    return any(_is_followed_by_fillers(text, end) for end in ends)
 
 
 @cache
-def _measure() -> str:
+def _get_measures() -> Phrases:
     units = (word for key in PRICED_UNITS for word in spellings()[key])
-    return phrases_to_regex(words("measure").union(w for w in units if len(w) <= MAX_UNIT_LENGTH))
+    return Phrases(words("measure").union(word for word in units if len(word) <= MAX_UNIT_LENGTH))
+
+
+def _build_labels(*rows: tuple[Role | None, *tuple[Step | str, ...]]) -> list[_Label]:
+    return [
+        (role, [re.compile(step) if isinstance(step, str) else step for step in steps])
+        for role, *steps in rows
+    ]
 
 
 @cache
-def _label_before() -> re.Pattern[str]:
-    """Match a label at the end of a text. The one that starts first wins, then the first here."""
-    tax, measure = regex("tax"), _measure()
-    per_unit = rf"(?:{regex('per')} ?(?:1 ?|100 ?)?|{regex('price')} ?/ ?|\b1 ?(?=\w+ ?=)){measure}"
-    free_above = rf"{regex('free')}.{{0,25}}{regex('starting_from')}"
-    labels = {
-        Role.OTHER.name: f"{regex('other_amount')}|{free_above}",
-        "NONE": regex("not_a_label"),
-        Role.FORMER.name: regex("former_price"),
-        Role.SAVING.name: regex("saving"),
-        Role.UNIT.name: f"{regex('unit_price')}|{per_unit}",
-        Role.INSTALMENT.name: regex("instalment"),
-        Role.MEMBER.name: regex("member_price"),
-        Role.SHIPPING.name: regex("shipping"),
-        Role.BEFORE_TAX.name: rf"{regex('before_tax')}|{regex('excluding')}\.? ?{tax}",
-        Role.SECOND_HAND.name: regex("second_hand_price"),
-        Role.CURRENT.name: rf"{regex('current_price')}|{regex('including')}\.? ?{tax}",
-    }
-    filler = rf"{regex('price', 'starting_from', 'label_filler')}|\b\d+ ?%"
-    return re.compile(rf"{any_of(labels)}(?:\W{{0,3}}(?:{filler}))*\W{{0,5}}$")
+def _list_labels_before() -> list[_Label]:
+    """Each row is a role, then the phrases, regexes and gaps that make up one of its labels."""
+    tax, measure = pattern("tax"), _get_measures()
+    return _build_labels(
+        (Role.OTHER, pattern("other_amount")),
+        (Role.OTHER, pattern("free"), range(26), pattern("starting_from")),
+        (None, pattern("not_a_label")),
+        (Role.FORMER, pattern("former_price")),
+        (Role.SAVING, pattern("saving")),
+        (Role.UNIT, pattern("unit_price")),
+        (Role.UNIT, pattern("per"), " ?(?:100|1)? ?", measure),
+        (Role.UNIT, pattern("price"), " ?/ ?", measure),
+        (Role.UNIT, r"\b1 ?(?=\w+ ?=)", measure),
+        (Role.INSTALMENT, pattern("instalment")),
+        (Role.MEMBER, pattern("member_price")),
+        (Role.SHIPPING, pattern("shipping")),
+        (Role.BEFORE_TAX, pattern("before_tax")),
+        (Role.BEFORE_TAX, pattern("excluding"), r"\.? ?", tax),
+        (Role.SECOND_HAND, pattern("second_hand_price")),
+        (Role.CURRENT, pattern("current_price")),
+        (Role.CURRENT, pattern("including"), r"\.? ?", tax),
+    )
 
 
 @cache
-def _label_after() -> re.Pattern[str]:
-    """Match a label at the start of a text, unless it reads better as the next amount's."""
-    tax = rf"\.? ?(?:\d+ ?% )?{regex('tax')}"
-    with_tax = regex("current_price_after")
-    per_unit = rf"(?:/|{regex('per', 'per_after')}) ?(?:\d+ ?)?{_measure()}"
-    per_period = f"(?:/|{regex('per', 'per_after', 'per_period')}) ?{regex('period')}"
-    labels = {
-        Role.FORMER.name: rf"{regex('former_price_after')}(?!.{{0,9}}\d)",
-        Role.SAVING.name: f"{regex('saving_after')}(?!:)",
-        Role.UNIT.name: f"(?:{with_tax} ?)?{per_unit}",
-        Role.INSTALMENT.name: f"{regex('instalment_after')}|{per_period}",
-        Role.MEMBER.name: rf"{regex('member_price_after')}(?!.{{0,3}}\d)",
-        Role.SHIPPING.name: rf"{regex('shipping_after')}\)?\.?$",
-        Role.BEFORE_TAX.name: f"{regex('before_tax_after')}|{regex('excluding', 'plus')}{tax}",
-        Role.OTHER.name: regex("other_amount_after"),
-        Role.CURRENT.name: f"{with_tax}|{regex('including')}{tax}",
-    }
-    return re.compile(rf"[ *(,.]{{0,3}}{any_of(labels)}")
+def _list_labels_after() -> list[_Label]:
+    """The last regex of a row rules out a label that reads better as the next amount's."""
+    tax = r"\.? ?(?:\d+ ?% )?", pattern("tax")
+    with_tax, per = pattern("current_price_after"), Phrases(words("per", "per_after") | {"/"})
+    measure = r" ?(?:\d+ ?)?", _get_measures()
+    return _build_labels(
+        (Role.FORMER, pattern("former_price_after"), r"(?!.{0,9}\d)"),
+        (Role.SAVING, pattern("saving_after"), "(?!:)"),
+        (Role.UNIT, per, *measure),
+        (Role.UNIT, with_tax, " ?", per, *measure),
+        (Role.INSTALMENT, pattern("instalment_after")),
+        (Role.INSTALMENT, per, " ?", pattern("period")),
+        (Role.INSTALMENT, pattern("per_period"), " ?", pattern("period")),
+        (Role.MEMBER, pattern("member_price_after"), r"(?!.{0,3}\d)"),
+        (Role.SHIPPING, pattern("shipping_after"), r"\)?\.?$"),
+        (Role.BEFORE_TAX, pattern("before_tax_after")),
+        (Role.BEFORE_TAX, pattern("excluding", "plus"), *tax),
+        (Role.OTHER, pattern("other_amount_after")),
+        (Role.CURRENT, with_tax),
+        (Role.CURRENT, pattern("including"), *tax),
+    )

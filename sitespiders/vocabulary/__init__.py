@@ -6,15 +6,15 @@ where the words are needed and not at import time.
 """
 
 import re
-from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from sitespiders.vocabulary.language_files import Vocabulary
 from sitespiders.vocabulary.notation import fold, lower, phrases_to_regex
+from sitespiders.vocabulary.phrases import Phrases
 
 __all__ = [
-    "any_of",
+    "Phrases",
     "fold",
     "folded_regex",
     "folded_words",
@@ -41,7 +41,9 @@ def load() -> Vocabulary:
 @cache
 def words(*concepts: str) -> frozenset[str]:
     """Return the phrases of these concepts, with their brackets spelt out, for exact lookups."""
-    return frozenset(phrase for concept in concepts for phrase in load().phrases(concept))
+    if len(concepts) == 1:
+        return frozenset(load().phrases(*concepts))
+    return frozenset().union(*map(words, concepts))
 
 
 @cache
@@ -58,7 +60,7 @@ def table(concept: str) -> dict[str, list[str]]:
 
 @cache
 def regex(*concepts: str) -> str:
-    """Return a regex without groups, to build a larger one from. See `pattern`."""
+    """Return a regex without groups, to build a larger one from. `pattern` starts far quicker."""
     return phrases_to_regex(words(*concepts))
 
 
@@ -69,16 +71,9 @@ def folded_regex(*concepts: str) -> str:
 
 
 @cache
-def pattern(*concepts: str) -> re.Pattern[str]:
-    """Compile a pattern for any phrase of these concepts, as whole words of `lower(text)`."""
-    return re.compile(regex(*concepts))
-
-
-def any_of(regexes: Mapping[str, str]) -> str:
-    """Join regexes as named groups, so that `match.lastgroup` tells which one matched."""
-    groups = "|".join(f"(?P<{name}>{source})" for name, source in regexes.items())
-    # One cheap test spares every group its own, at the many places where no phrase can start.
-    return rf"(?!(?<=[a-z])[a-z]| )(?:{groups})"
+def pattern(*concepts: str) -> Phrases:
+    """Return a pattern for any phrase of these concepts, as whole words of `lower(text)`."""
+    return Phrases(words(*concepts))
 
 
 def mentions(text: str, *concepts: str) -> bool:
@@ -89,4 +84,4 @@ def mentions(text: str, *concepts: str) -> bool:
 def starts_with(text: str, *concepts: str) -> bool:
     """Tell whether the first word of `text` starts a phrase of these concepts."""
     first_word = _FIRST_WORD.search(text)
-    return bool(first_word and pattern(*concepts).match(lower(text), first_word.start()))
+    return bool(first_word and pattern(*concepts).match_each(lower(text), first_word.start()))

@@ -1,6 +1,6 @@
 """Reading and checking a folder of language files."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from importlib.resources.abc import Traversable
 from typing import Any
 
@@ -12,51 +12,70 @@ REFERENCE_LANGUAGE = "en"
 # The one file that is not a language's. page/class_names.py reads it.
 CLASS_NAMES = "class_names"
 
+# The keys and the index that lead to a value in a file.
+_Place = tuple[str | int, ...]
+
 
 class LanguageFile:
     """One language's concepts. A concept's phrases are checked when they are first asked for."""
 
     def __init__(self, path: Traversable, known_concepts: Collection[str] | None) -> None:
         self._path = path
-        self.concepts = self._entries(_parse(path), "concept", known_concepts)
+        self.concepts = self._check_keys(self._unpack(_parse(path)), (), known_concepts)
 
     def phrases(self, concept: str) -> list[str]:
-        if concept not in self.concepts:
-            return []
-        return list(self._expand(self.concepts[concept], concept))
+        return self._expand(self.concepts[concept], (concept,)) if concept in self.concepts else []
 
     def table(self, concept: str, known_keys: Collection[str] | None) -> dict[str, list[str]]:
-        if concept not in self.concepts:
-            return {}
-        entries = self._entries(self.concepts[concept], f"key of {concept}", known_keys)
-        return {key: list(self._expand(node, key)) for key, node in entries.items()}
+        entries = self._check_keys(self.concepts.get(concept, {}), (concept,), known_keys)
+        return {key: self._expand(phrases, (concept, key)) for key, phrases in entries.items()}
 
-    def _entries(self, node: Any, kind: str, known: Collection[str] | None) -> dict[str, Any]:
-        if node.id != "mapping":
-            raise self._error(f"expected a {kind} with its phrases, as `name: [one, two]`", node)
+    def _unpack(self, node: Any) -> Any:
+        """Turn YAML nodes into plain values. Kept as they are, they slow the garbage collector."""
+        if node.id == "scalar":
+            return node.value
+        if node.id == "sequence":
+            return [item.value if item.id == "scalar" else None for item in node.value]
         entries = {}
         for key, value in node.value:
-            name = str(key.value)
-            if known is not None and name not in known:
-                raise self._error(unknown_name_message(kind, name, known), key)
-            if name in entries:
-                raise self._error(f"{name} is given twice", key)
-            entries[name] = value
+            if (name := str(key.value)) in entries:
+                raise InputError(f"{name} is given twice", self._path, key.start_mark.line + 1)
+            entries[name] = self._unpack(value)
         return entries
 
-    def _expand(self, node: Any, name: str) -> Iterator[str]:
-        if node.id != "sequence":
-            raise self._error(f"{name}: expected a list of phrases, as `[one, two]`", node)
-        for item in node.value:
-            if item.id != "scalar":
-                raise self._error(f"{name}: put a phrase with a colon or a [ in quotes", item)
-            try:
-                yield from expand_phrase(item.value)
-            except ValueError as error:
-                raise self._error(f"{name}: {item.value!r} {error}", item) from None
+    def _check_keys(
+        self, entries: Any, place: _Place, known: Collection[str] | None
+    ) -> dict[str, Any]:
+        kind = f"key of {place[0]}" if place else "concept"
+        if not isinstance(entries, dict):
+            raise self._error(f"expected a {kind} with its phrases, as `name: [one, two]`", place)
+        for name in entries:
+            if known is not None and name not in known:
+                raise self._error(unknown_name_message(kind, name, known), (*place, name))
+        return entries
 
-    def _error(self, cause: str, node: Any) -> InputError:
-        return InputError(cause, self._path, node.start_mark.line + 1)
+    def _expand(self, written: Any, place: _Place) -> list[str]:
+        name, phrases = place[-1], []
+        if not isinstance(written, list):
+            raise self._error(f"{name}: expected a list of phrases, as `[one, two]`", place)
+        for index, phrase in enumerate(written):
+            if phrase is None:
+                cause = f"{name}: put a phrase with a colon or a [ in quotes"
+                raise self._error(cause, (*place, index))
+            try:
+                phrases += expand_phrase(phrase)
+            except ValueError as error:
+                raise self._error(f"{name}: {phrase!r} {error}", (*place, index)) from None
+        return phrases
+
+    def _error(self, cause: str, place: _Place) -> InputError:
+        marked = node = _parse(self._path)
+        for step in place:
+            if isinstance(step, int):
+                marked = node = node.value[step]
+            else:
+                marked, node = next(pair for pair in node.value if str(pair[0].value) == step)
+        return InputError(cause, self._path, marked.start_mark.line + 1)
 
 
 class Vocabulary:

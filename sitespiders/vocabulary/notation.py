@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 # The letters of the scripts that put spaces between words, with their vowel signs.
-_SPACED_LETTER = (
+SPACED_LETTER = (
     "[a-zß-öø-\u05ea\u0620-\u065f\u066e-\u06d3\u0900-\u0963\u0970-\u0dff\u10a0-\u10ff\u1e00-\u1fff]"
 )
-_WORD_START = rf"(?!(?<={_SPACED_LETTER})\w)"
-_WORD_END = rf"(?!(?<=\w){_SPACED_LETTER})"
-_NOT_A_SPACED_LETTER = re.compile(f"[^{_SPACED_LETTER[1:]}")
+WORD_START = rf"(?!(?<={SPACED_LETTER})\w)"
+WORD_END = rf"(?!(?<=\w){SPACED_LETTER})"
+_NOT_A_SPACED_LETTER = re.compile(f"[^{SPACED_LETTER[1:]}")
 _INDIC = re.compile("[\u0900-\u0dff]")
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _PLACEHOLDER = re.compile(r"<\w*>")
@@ -39,6 +39,8 @@ def lower(text: str) -> str:
 
     Turkish writes ı in capitals as I, and i as İ, so all four become i.
     """
+    if text.isascii():
+        return text.lower()
     return text.replace("İ", "i").lower().replace("ı", "i").replace("’", "'")
 
 
@@ -55,51 +57,61 @@ def expand_phrase(phrase: str) -> list[str]:
 
     Raises ValueError if the phrase is badly written.
     """
-    if phrase.isalpha():
-        return [_normalize(phrase)]
-    if brackets := _BRACKETS.search(phrase):
-        choices = brackets[1].split("|") if "|" in brackets[1] else [brackets[1], ""]
-        before, after = phrase[: brackets.start()], phrase[brackets.end() :]
-        return [spelt for choice in choices for spelt in expand_phrase(before + choice + after)]
+    phrase = lower(unicodedata.normalize("NFC", phrase))
+    return [phrase] if phrase.isalpha() else [_check(spelt) for spelt in _spell_out(phrase)]
+
+
+def _spell_out(phrase: str) -> list[str]:
+    if "(" not in phrase or not (brackets := _BRACKETS.search(phrase)):
+        return [phrase]
+    choices = brackets[1].split("|") if "|" in brackets[1] else [brackets[1], ""]
+    before, after = phrase[: brackets.start()], phrase[brackets.end() :]
+    return [spelt for choice in choices for spelt in _spell_out(before + choice + after)]
+
+
+def _check(phrase: str) -> str:
     if "(" in phrase or ")" in phrase:
         raise ValueError("has a bracket without its partner")
     if "|" in phrase:
         raise ValueError("has a | outside brackets")
-    if unknown := set(_PLACEHOLDER.findall(phrase)) - _TOKEN_REGEXES.keys():
+    if "<" in phrase and (unknown := set(_PLACEHOLDER.findall(phrase)) - _TOKEN_REGEXES.keys()):
         raise ValueError(f"has {min(unknown)}; expected <number>, <several>, <start> or <end>")
     if not phrase.strip(" *.-"):
         raise ValueError("would match any text")
-    return [" ".join(_normalize(phrase).split())]
+    return " ".join(phrase.split())
 
 
 def phrases_to_regex(phrases: Iterable[str]) -> str:
     """Build a regex without groups that matches any of these expanded phrases."""
     whole_words, anywhere = [], []
     for phrase in sorted(phrases):
-        if any(map(str.isalpha, _NOT_A_SPACED_LETTER.findall(phrase))):
-            anywhere.append(_translate(phrase, is_spaced=False))
-        else:
-            whole_words.append(_translate(phrase, is_spaced=True))
-    branches = [_WORD_START + _factor(whole_words) + _WORD_END] if whole_words else []
+        (whole_words if is_spaced(phrase) else anywhere).append(_translate(phrase))
+    branches = [WORD_START + _factor(whole_words) + WORD_END] if whole_words else []
     branches += [_factor(anywhere)] if anywhere else []
     return f"(?:{'|'.join(branches)})" if branches else _NOTHING
 
 
-def _normalize(phrase: str) -> str:
-    return lower(unicodedata.normalize("NFC", phrase))
+def phrase_to_regex(phrase: str) -> str:
+    """Build a regex for one expanded phrase, without the tests for a word's start and end."""
+    return "".join(_translate(phrase))
 
 
-def _translate(phrase: str, *, is_spaced: bool) -> Sequence[str]:
+def is_spaced(phrase: str) -> bool:
+    """Tell whether the phrase's script puts spaces between words."""
+    return phrase.isascii() or not any(map(str.isalpha, _NOT_A_SPACED_LETTER.findall(phrase)))
+
+
+def _translate(phrase: str) -> Sequence[str]:
     """Return a regex for each letter or sign of the phrase."""
     if phrase.isalpha():
         return phrase
     tokens = _TOKEN.findall(phrase)
-    regexes = []
+    regexes, has_spaces = [], is_spaced(phrase)
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         if token.isalpha():
             regexes.append(token)
         elif token == " ":
-            is_needed = is_spaced and _is_letter(before) and _is_letter(after)
+            is_needed = has_spaces and _is_letter(before) and _is_letter(after)
             regexes.append("[ -]" if is_needed else " ?")
         elif token == "*":
             # \w leaves out the vowel signs of the Indic scripts.
@@ -108,7 +120,7 @@ def _translate(phrase: str, *, is_spaced: bool) -> Sequence[str]:
         elif "..." in token:
             gap_end = r"(?<!\w)" if after else ""
             regexes.append(
-                rf"(?!\w).{{0,{MAX_GAP}}}{gap_end}" if is_spaced else f".{{0,{MAX_GAP}}}"
+                rf"(?!\w).{{0,{MAX_GAP}}}{gap_end}" if has_spaces else f".{{0,{MAX_GAP}}}"
             )
         elif token.isdecimal():
             regexes.append(rf"(?<!\d)(?<!\d[.,]){token}(?![.,]?\d)")

@@ -46,7 +46,7 @@ MEANINGS = {
 
 
 def is_table(concept):
-    return LANGUAGES["en"].concepts[concept].id == "mapping"
+    return isinstance(LANGUAGES["en"].concepts[concept], dict)
 
 
 def languages_without(concept):

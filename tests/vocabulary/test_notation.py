@@ -1,16 +1,18 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from sitespiders.vocabulary import lower, phrases_to_regex
+from sitespiders.vocabulary import Phrases, lower, phrases_to_regex
 from sitespiders.vocabulary.notation import expand_phrase
 
 
 def find(phrases, text):
     spelt_out = [spelt for phrase in phrases for spelt in expand_phrase(phrase)]
-    found = re.search(phrases_to_regex(spelt_out), lower(text))
+    found = Phrases(spelt_out).search(lower(text))
+    by_regex = re.search(phrases_to_regex(spelt_out), lower(text))
+    assert (found and found.span()) == (by_regex and by_regex.span())
     return found and text[found.start() : found.end()]
 
 
@@ -63,3 +65,18 @@ def test_any_phrase_compiles_or_is_refused_with_a_reason(phrase):
         assert str(error).startswith(("has ", "would "))
     else:
         assert not re.search(phrases_to_regex(spelt_out), "")
+
+
+PARTS = ["ab", "abcde", "b", "é", "電", " ", " ", "-", ".", "1"]
+
+
+@settings(derandomize=True, max_examples=300)
+@given(
+    st.lists(st.sampled_from([*PARTS, "*", " ... ", "<number>"]), min_size=1, max_size=4),
+    st.lists(st.sampled_from(PARTS), max_size=7),
+)
+def test_a_lookup_finds_a_phrase_wherever_its_regex_does(phrase, text):
+    assume("".join(phrase).strip(" *.-"))
+    spelt_out, text = expand_phrase("".join(phrase)), "".join(text)
+    found = Phrases(spelt_out).search(text), re.search(phrases_to_regex(spelt_out), text)
+    assert len({match and match.start() for match in found}) == 1

@@ -246,7 +246,7 @@ def _is_other_label(label: str) -> bool:
 
 def _names_plain_price(label: str) -> bool:
     label = vocabulary.lower(label)
-    return _holds_price_word(label) or bool(_compile_plain_labels().search(label))
+    return _holds_price_word(label) or bool(_get_plain_labels().search(label))
 
 
 def _holds_price_word(text: str) -> bool:
@@ -254,7 +254,7 @@ def _holds_price_word(text: str) -> bool:
     return any(word in text for word in vocabulary.words("price") if len(word) > 3)
 
 
-def _compile_plain_labels() -> re.Pattern[str]:
+def _get_plain_labels() -> vocabulary.Phrases:
     return vocabulary.pattern("price", "starting_from", "plain_price_label")
 
 
@@ -288,7 +288,7 @@ def _is_qualified_beside_plain(tag: PriceTag, rivals: list[PriceTag]) -> bool:
 
 
 def _is_qualified(tag: PriceTag) -> bool:
-    words = _list_words(_compile_plain_labels().sub(" ", vocabulary.lower(tag.words)))
+    words = _list_words(_get_plain_labels().sub(" ", vocabulary.lower(tag.words)))
     other = "".join(word for word in words if not _holds_price_word(word))
     return len(other.encode()) > 4
 

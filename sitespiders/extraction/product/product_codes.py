@@ -1,7 +1,7 @@
 """Finds the SKU, GTIN, part number and brand in labelled rows and in the address."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sitespiders import vocabulary
@@ -14,7 +14,9 @@ from sitespiders.page.class_names import get_names
 from sitespiders.page.lines import Line
 
 # Of labels that start at the same place, the one listed first wins.
-_FIELDS = ("gtin", "mpn", "sku", "brand")
+_LABELS = {field: f"{field}_label" for field in ("gtin", "mpn", "sku", "brand")}
+_BEFORE_LABEL = re.compile(r"[|•(] ?|\d ")
+_AFTER_LABEL = re.compile(r"(?![^\W\d])[ .:#°]*(?:- )?")
 MAX_BARE_LABEL_LENGTH = 28
 _DIGIT_OR_COLON = re.compile(r"[\d:]")
 _CODE = re.compile(r"(?=[A-Za-z_./-]*\d)[A-Za-z0-9][\w./-]{1,38}[A-Za-z0-9](?: \d{2,4}\b)*")
@@ -36,12 +38,11 @@ def find_labelled_codes(around: Surroundings) -> dict[str, str]:
             continue
         if "sku" not in codes and _is_named_sku(line) and not around.is_neighbour(line.holder):
             codes["sku"] = line.text
-        for row in _compile_labels().finditer(vocabulary.lower(line.text)):
-            field = next(name for name in _FIELDS if row[name])
-            rest = line.text[row.end() :]
-            if field == "brand" and rest and ":" not in row["gap"]:
+        for field, label, gap in _find_labels(vocabulary.lower(line.text)):
+            rest = line.text[gap.end() :]
+            if field == "brand" and rest and ":" not in gap[0]:
                 continue
-            value = _parse_value(field, row[field], rest or (below.text if below else ""))
+            value = _parse_value(field, label, rest or (below.text if below else ""))
             if value and field not in codes and not around.is_neighbour(line.holder):
                 codes[field] = value
     return codes
@@ -59,18 +60,27 @@ def _find_number_in_url(url: str) -> str | None:
     return None
 
 
-@cache
-def _compile_labels() -> re.Pattern[str]:
-    """Match a label at the start of a line, or after a separator or another label's number."""
-    labels = "|".join(f"(?P<{field}>{vocabulary.regex(f'{field}_label')})" for field in _FIELDS)
-    return re.compile(rf"(?:^|[|•(] ?| (?<=\d ))(?:{labels})(?![^\W\d])(?P<gap>[ .:#°]*(?:- )?)")
+def _find_labels(text: str) -> Iterator[tuple[str, str, re.Match[str]]]:
+    """Yield the field and the words of each label, and the gap that follows it.
+
+    A label opens the line, or follows a separator or another label's number.
+    """
+    if not vocabulary.pattern(*_LABELS.values()).search(text):
+        return
+    for start in (0, *(found.end() for found in _BEFORE_LABEL.finditer(text))):
+        for field, concept in _LABELS.items():
+            ends = (found.end() for found in vocabulary.pattern(concept).match_each(text, start))
+            gaps = (_AFTER_LABEL.match(text, end) for end in sorted(ends, reverse=True))
+            if gap := next(filter(None, gaps), None):
+                yield field, text[start : gap.start()], gap
+                break
 
 
 def _is_named_sku(line: Line) -> bool:
     is_code = (
         " " not in line.text
         and _CODE.fullmatch(line.text)
-        and not _compile_labels().match(vocabulary.lower(line.text))
+        and not any(_find_labels(vocabulary.lower(line.text)))
     )
     return bool(is_code) and any(
         name.endswith("sku") for name in get_names(line.holder).lower().split()
@@ -104,7 +114,7 @@ def add_codes(
             offer.sku = shown
     _fill_codes(offer, labelled)
     if not (offer.sku and offer.gtin and offer.brand) and offer.name:
-        _fill_codes(offer, find_state_codes(sources.page.get_elements("script"), offer.name))
+        _fill_codes(offer, find_state_codes(sources.page.scripts, offer.name))
     kind, _, code = (number or "").rpartition(":")
     if kind.lower() in ("isbn", "ean", "upc", "gtin"):
         offer.gtin, code = offer.gtin or clean_gtin(code), ""

@@ -187,7 +187,7 @@ class ProductReader:
         is_priced = offer.price or self.candidates or any(marked.price for marked in self.marked)
         if is_priced or not offer.name or len(self.around.lines) > MAX_SHELL_LINES:
             return False
-        offer.price = find_state_price(self.sources.page.get_elements("script"), offer.name)
+        offer.price = find_state_price(self.sources.page.scripts, offer.name)
         offer.source = "page" if offer.price else None
         return offer.price is not None
 

@@ -129,7 +129,7 @@ def _drop_shop_name(title: str | None, sources: ProductSources) -> str | None:
     return parts[1] if is_shop else title
 
 
-def find_state_codes(scripts: Sequence[Element], name: str) -> dict[str, str]:
+def find_state_codes(scripts: Sequence[str], name: str) -> dict[str, str]:
     """Find codes in the page's scripts, in the object that carries the product's name."""
     codes: dict[str, str] = {}
     for text in _find_objects_naming(scripts, name):
@@ -143,7 +143,7 @@ def find_state_codes(scripts: Sequence[Element], name: str) -> dict[str, str]:
     return codes
 
 
-def find_state_price(scripts: Sequence[Element], name: str) -> Decimal | None:
+def find_state_price(scripts: Sequence[str], name: str) -> Decimal | None:
     """Find the one price that scripts give the product. A whole number may be cents, so is none."""
     stated = {
         text for state in _find_objects_naming(scripts, name) for text in _PRICE_PAIR.findall(state)
@@ -152,19 +152,20 @@ def find_state_price(scripts: Sequence[Element], name: str) -> Decimal | None:
     return amounts.pop() if len(amounts) == 1 and any("." in text for text in stated) else None
 
 
-def _find_objects_naming(scripts: Sequence[Element], name: str) -> Iterator[str]:
+def _find_objects_naming(scripts: Sequence[str], name: str) -> Iterator[str]:
     """Yield the text of each script object that has `name` as a value."""
     # Scripts escape quotes and accents in many ways, so only a plain stretch is looked for.
     plain = max(re.findall(r"[\w .,-]+", name, re.A), key=len, default="")
     if len(plain) < 6:
         return
-    opening, closing = '"' * name.startswith(plain), r'\\?"' * name.endswith(plain)
-    for script in scripts:
-        text = script.text or ""
-        if plain not in text or "ld+json" in script.get("type", ""):
-            continue
-        if found := re.search(f"{opening}{re.escape(plain)}{closing}", text):
-            yield _cut_enclosing_object(text, found.start())
+    wanted = '"' * name.startswith(plain) + plain
+    closings = ('"', '\\"') if name.endswith(plain) else ("",)
+    for text in scripts:
+        at = text.find(wanted)
+        while at >= 0 and not text.startswith(closings, at + len(wanted)):
+            at = text.find(wanted, at + 1)
+        if at >= 0:
+            yield _cut_enclosing_object(text, at)
 
 
 def _cut_enclosing_object(text: str, at: int) -> str:

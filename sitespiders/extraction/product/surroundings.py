@@ -171,8 +171,9 @@ class Surroundings:
             return False
         if not vocabulary.starts_with(line.text, "add_to_cart", "buy"):
             button = find_button(line)
-            names = "" if button is None else f"{get_names(button)} {button.get('name')}"
-            if not names_say(names, "buy_button"):
+            if button is None:
+                return False
+            if not names_say(f"{get_names(button)} {button.get('name')}", "buy_button"):
                 return False
         return not self.is_neighbour(line.holder)
 

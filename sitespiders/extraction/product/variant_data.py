@@ -22,10 +22,12 @@ from sitespiders.page.visibility import is_outside_product
 from sitespiders.prices.parsing import machine_amount
 
 MAX_LISTS = 40
+MAX_SCRIPT_OPENING = 2_000
 _DECODER = json.JSONDecoder(strict=False)
 _MAGENTO_CONFIG = re.compile(r'"(?:sp|json)Config"\s*:\s*(?=\{)|(?=\{"attributes":\{"\d)')
 _SHOPIFY_LIST = re.compile(r'(?:^\s*|"variants"\s*:\s*)(?=\[\s*\{)')
 _SHOPIFY_OWN_LIST = re.compile(r'var meta = \{"product":.{0,600}?"variants":\[\{"id":(\d+)', re.S)
+_SHOPIFY_CHOICE = "(descendant::*[@name='id']/descendant-or-self::*/@value)[1]"
 _SHOPIFY_KEYS = ("public_title", "option1", "compare_at_price", "available")
 
 
@@ -43,20 +45,12 @@ class VariantData:
 
 def find_variant_data(page: Page, asked: Mapping[str, str]) -> VariantData | None:
     """Find the variants of the page's own product. `asked` are its address's parameters."""
-    body = page.response.body
-    if b"data-product_variations" in body:
-        data = _read_woocommerce(page, asked)
-    elif b'"optionPrices"' in body:
-        data = _read_magento(page)
-    elif b'"variants"' in body or b'"public_title"' in body:
-        data = _read_shopify(page, asked)
-    else:
-        return None
+    data = _read_woocommerce(page, asked) or _read_magento(page) or _read_shopify(page, asked)
     return data if data and any(offer.price for offer in data.offers) else None
 
 
 def _read_woocommerce(page: Page, asked: Mapping[str, str]) -> VariantData | None:
-    forms = page.root.xpath("descendant::*[@data-product_variations]")
+    forms = (form for form in page.get_elements("form") if form.get("data-product_variations"))
     # The tiles of related products may have forms too.
     own = (form for form in forms if not any(map(_is_tile_or_aside, form.iterancestors())))
     if (form := next(own, None)) is None:
@@ -103,11 +97,13 @@ def _read_woocommerce_stock(variation: Thing) -> str | None:
 def _read_magento(page: Page) -> VariantData | None:
     configs = {
         str(config.get("productId")): config
-        for config in _decode_after(_MAGENTO_CONFIG, page, '"optionPrices"')
+        for config in _decode_after(_MAGENTO_CONFIG, page, '"optionP')
         if isinstance(config, dict) and "optionPrices" in config
     }
+    if not configs:
+        return None
     own_ids = page.root.xpath("descendant::input[@name='product']/@value") or list(configs)
-    if not own_ids or (config := configs.get(own_ids[0])) is None:
+    if (config := configs.get(own_ids[0])) is None:
         return None
     attributes = {
         key: _get_mapping(config["attributes"], key) for key in _get_mapping(config, "attributes")
@@ -157,18 +153,22 @@ def _lists(ids: object, child: str) -> bool:
 
 
 def _read_shopify(page: Page, asked: Mapping[str, str]) -> VariantData | None:
+    forms = (form for form in page.get_elements("form") if "/cart/add" in form.get("action", ""))
+    own_ids = [
+        *(
+            found[1]
+            for text in page.scripts
+            if (found := _SHOPIFY_OWN_LIST.search(text, 0, MAX_SCRIPT_OPENING))
+        ),
+        *filter(None, [asked.get("variant")]),
+        *(key for form in forms for key in form.xpath(_SHOPIFY_CHOICE)),
+    ]
+    if not own_ids:
+        return None
     lists = [
         {str(entry["id"]): entry for entry in entries}
         for entries in _decode_after(_SHOPIFY_LIST, page, '"price"')
         if isinstance(entries, list) and all(map(_is_shopify_variant, entries))
-    ]
-    if not lists:
-        return None
-    scripts = (script.text or "" for script in page.get_elements("script"))
-    own_ids = [
-        *(found[1] for text in scripts if (found := _SHOPIFY_OWN_LIST.search(text))),
-        asked.get("variant", ""),
-        *page.root.xpath("(descendant::*[@name='id']/descendant-or-self::*/@value)[1]"),
     ]
     own_id = next((key for key in own_ids if any(key in entries for entries in lists)), "")
     # The platform's own list has no stock, and the theme's may have.
@@ -217,8 +217,8 @@ def _build_offer(url: str, label: object, price: Decimal | None, regular: Decima
 
 def _decode_after(start: re.Pattern[str], page: Page, marker: str) -> Iterator[Any]:
     """Yield the JSON value after each match of `start`, in the scripts that have `marker`."""
-    texts = (script.text or "" for script in page.get_elements("script"))
-    places = ((text, found) for text in texts if marker in text for found in start.finditer(text))
+    texts = (text for text in page.scripts if marker in text)
+    places = ((text, found) for text in texts for found in start.finditer(text))
     for _, (text, found) in zip(range(MAX_LISTS), places, strict=False):
         try:
             yield _DECODER.raw_decode(text, found.end())[0]
