@@ -14,6 +14,7 @@ DEFAULT_CURRENCY = None
 GUARD_ALL_SPIDERS = False
 LOG_SUMMARY = True
 PAGE_MAX_BYTES = limits.PAGE_MAX_BYTES
+RATES_URL = None  # the ECB's, for runs that read public shops in several currencies
 
 HTTPCACHE_ENABLED = True
 HTTPCACHE_EXPIRATION_SECS = 600

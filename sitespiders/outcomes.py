@@ -56,6 +56,8 @@ class SiteOutcome:
     cut_off: bool = False
     # If every page came from the cache: when the shop gave the oldest of them.
     cached_at: datetime | None = None
+    # The shop answered from a public address.
+    is_public: bool = False
 
     @property
     def was_read(self) -> bool:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sitespiders.comparison.exchange_rates import Rate, Rates
 from sitespiders.comparison.matching import Group, Overrides, group_offers
 from sitespiders.comparison.products import Comparison, Fit, PriceListLine, Product
-from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank
-from sitespiders.comparison.rivals import check_lines, with_currency
+from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
+from sitespiders.comparison.rivals import check_lines, find_unread_sites, with_currency
 from sitespiders.extraction.query_fit import is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer, offer_key
@@ -35,6 +35,7 @@ def compare(
     options = replace(
         options, currency=options.currency or _commonest_currency(distinct, options.rates)
     )
+    options, outcomes = with_norms(options, distinct), list(outcomes)
     price_list = [with_currency(line, options.currency) for line in price_list or ()]
     asked = list(dict.fromkeys(filter(None, (*queries, *(offer.query for offer in offers)))))
     found_by = _queries_by_key(offers)
@@ -42,14 +43,17 @@ def compare(
     products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
     currencies = {offer.currency for offer in distinct if offer.price}
     currencies |= {line.currency for line in price_list}
+    checked = check_lines(price_list, products, options, overrides) if price_list else None
+    for line in checked or ():
+        line.unread_sites = find_unread_sites(line, outcomes)
     return Comparison(
         products=products,
-        sites=list(outcomes),
+        sites=outcomes,
         queries=asked,
         currency=options.currency,
         rates=_rates_used(currencies, options),
         made_at=datetime.now(UTC),
-        price_list=check_lines(price_list, products, options, overrides) if price_list else None,
+        price_list=checked,
     )
 
 

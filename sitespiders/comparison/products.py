@@ -16,6 +16,8 @@ class Standing(StrEnum):
 
     RANKED = "ranked"
     USED = "used"
+    SUSPICIOUS = "suspicious"
+    OLD = "old price"
     SOLD_OUT = "sold out"
     NO_RATE = "no rate"
     NO_PRICE = "no price"
@@ -34,12 +36,17 @@ class Fit(StrEnum):
 class RankedOffer:
     offer: Offer
     standing: Standing
-    # The price alone, and with whatever shipping is known.
+    # The price alone, and with shipping.
     price: Decimal | None = None
     total: Decimal | None = None
+    # The part of `total` that stands in for unknown shipping.
+    estimated_shipping: Decimal | None = None
     unit_price: Decimal | None = None
     unit: str | None = None
+    # Far from the product's usual price: under it, unless `is_too_dear`.
     suspicious: bool = False
+    is_too_dear: bool = False
+    is_old: bool = False
     trend: Trend | None = None
     all_time_low: bool = False
     unseen_regular_price: bool = False
@@ -51,6 +58,10 @@ class RankedOffer:
     @property
     def is_sold_out(self) -> bool:
         return self.offer.availability in SOLD_OUT
+
+    @property
+    def total_is_estimate(self) -> bool:
+        return self.total is not None and self.offer.shipping is None
 
     @property
     def can_win(self) -> bool:
@@ -77,14 +88,14 @@ class Product:
         return self.offers[0] if self.offers[0].can_win else None
 
     @property
+    def contenders(self) -> list[RankedOffer]:
+        """The offers with the best one's standing."""
+        best = self.best
+        return [ranked for ranked in self.offers if best and ranked.standing is best.standing]
+
+    @property
     def totals(self) -> list[Decimal]:
-        """The totals of the offers with the best one's standing, but for suspicious ones."""
-        return [
-            ranked.total
-            for ranked in self.offers
-            if ranked.can_win and ranked.standing is self.offers[0].standing
-            if ranked.total is not None and not ranked.suspicious
-        ]
+        return [ranked.total for ranked in self.contenders if ranked.total is not None]
 
     @property
     def spread(self) -> Decimal | None:
@@ -126,6 +137,8 @@ class CheckedLine:
     total: Decimal | None
     rivals: list[RankedOffer]
     product_id: str | None
+    # Sites that show no offer for it, but were not read far enough to say that they have none.
+    unread_sites: list[str] = field(default_factory=list)
 
     @property
     def cheapest(self) -> RankedOffer | None:
@@ -134,7 +147,7 @@ class CheckedLine:
 
     @property
     def gap(self) -> Decimal | None:
-        """Format the gap to the cheapest rival, as an amount and as a percentage of the rival's."""
+        """The line's total less the cheapest rival's."""
         rival = self.cheapest.total if self.cheapest else None
         return None if self.total is None or rival is None else self.total - rival
 
@@ -145,6 +158,8 @@ class CheckedLine:
 
     @property
     def status(self) -> str:
+        if self.cheapest is None and self.unread_sites:
+            return "incomplete"
         if self.cheapest is None:
             return "no rival" if self.rivals else "no match"
         if self.gap is None:

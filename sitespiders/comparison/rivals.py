@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from sitespiders.comparison.matching import Overrides, group_offers
 from sitespiders.comparison.matching.conflicts import conflicts, details_differ
 from sitespiders.comparison.matching.titles import Pair, Title
+from sitespiders.comparison.price_list import queries_for
 from sitespiders.comparison.products import CheckedLine, PriceListLine, Product, RankedOffer
-from sitespiders.comparison.ranking import ComparisonOptions, in_order
+from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
+from sitespiders.outcomes import SiteOutcome
 from sitespiders.prices.currencies import currency_of_sign
 
 # The `site` by which the match file names a line of the list.
@@ -39,11 +41,28 @@ def check_lines(
     checked = []
     for line, offer in zip(lines, own, strict=True):
         matched = [by_offer[id(mate)] for mate in mates[id(offer)] if id(mate) in by_offer]
-        rivals = in_order(matched or _with_same_code(line, codes))
+        rivals = matched or _with_same_code(line, codes)
+        if any(ranked.suspicious for ranked in rivals):
+            home = homes[id(rivals[0].offer)]
+            own_price = _total(replace(line, shipping=None), options)
+            home.offers = judge(home.offers, options, own_price)
+        rivals = in_order(rivals)
         product_id = homes[id(rivals[0].offer)].id if rivals else None
         total = _total(line, options)
         checked.append(CheckedLine(own=line, total=total, rivals=rivals, product_id=product_id))
     return checked
+
+
+def find_unread_sites(line: CheckedLine, outcomes: Iterable[SiteOutcome]) -> list[str]:
+    """Return the sites that may sell the line's product although they show no offer for it."""
+    queries = {query.casefold() for query in queries_for([line.own])}
+    return [
+        outcome.site
+        for outcome in outcomes
+        if outcome.may_lack_offers
+        and line.at(outcome.site) is None
+        and not queries <= {query.casefold() for query in outcome.whole_queries}
+    ]
 
 
 def with_currency(line: PriceListLine, compared_in: str | None) -> PriceListLine:

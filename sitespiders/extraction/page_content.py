@@ -18,7 +18,7 @@ from sitespiders.page import diagnosis
 from sitespiders.page.diagnosis import is_soft_404
 from sitespiders.page.document import Page
 from sitespiders.page.extent import Extent, find_extent
-from sitespiders.page.truncation import BROKE_OFF, ENDS_EARLY, find_truncation
+from sitespiders.page.truncation import ENDS_EARLY, MAY_HAVE_BROKEN_OFF, find_truncation
 from sitespiders.page.walls import find_announced_wall
 from sitespiders.urls import without_secrets
 
@@ -120,7 +120,7 @@ def _keep_what_is_sound(page: Page, content: PageContent, error: PageError) -> N
     content.error = error
     if content.is_listing and ENDS_EARLY not in page.response.flags:
         del content.offers[-1:]  # it may have lost its sale price
-    if error == BROKE_OFF or not content.is_listing:
+    if error == MAY_HAVE_BROKEN_OFF or not content.is_listing:
         for offer in content.offers:
             offer.doubt = error.cause
 

@@ -18,6 +18,7 @@ from sitespiders.page.walls import (
     find_demand,
     find_unannounced_wall,
     get_text_beside_notices,
+    has_place_for_results,
 )
 from sitespiders.prices.amounts import find_amounts, plain_text
 from sitespiders.prices.locales import conventions
@@ -27,6 +28,10 @@ from sitespiders.prices.roles import Role
 BLANK_WHEN_RENDERED = PageError(Status.FAILED, "even in Chromium the page has hardly any text")
 NO_SUCH_PAGE = PageError(Status.FAILED, "the shop says that there is no such page")
 OUT_OF_ORDER = PageError(Status.FAILED, "the shop says that it is out of order")
+# It may be a search that found nothing, or a notice in words that we don't know.
+UNEXPLAINED = PageError(
+    Status.NO_RESULTS, "the page has no rows and no prices, and doesn't say why"
+)
 
 MAX_NOTICE_TEXT = 1_000
 MAX_SHELL_TEXT = 100
@@ -100,7 +105,9 @@ def explain_empty(page: Page) -> PageError:
         if "rendered" in page.response.flags:
             return BLANK_WHEN_RENDERED
         return PageError(Status.FAILED, "the page has scripts but little text; it may need RENDER")
-    return PageError(Status.NO_RESULTS, "the page has no rows and no prices")
+    if page.is_html and has_place_for_results(page):
+        return PageError(Status.NO_RESULTS, "the page has no rows and no prices")
+    return UNEXPLAINED
 
 
 def count_prices(page: Page) -> int:

@@ -12,7 +12,7 @@ from sitespiders.page.elements import Element, iter_lineage
 # Flags of a response: we stopped at PAGE_MAX_BYTES; the shop stopped within an element; the shop
 # stopped without saying that this was the end.
 CUT, ENDS_OPEN, ENDS_EARLY = TRUNCATION_FLAGS = "cut", "ends open", "ends early"
-BROKE_OFF = PageError(Status.FAILED, "the page may have broken off before its end")
+MAY_HAVE_BROKEN_OFF = PageError(Status.FAILED, "the page may have broken off before its end")
 _DOCUMENT_START = re.compile(r"<(?:!doctype html|html|body)", re.I)
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*>", re.I)
 _START_TAG = re.compile(r"<[a-zA-Z]")
@@ -28,7 +28,7 @@ def find_truncation(page: Page) -> PageError | None:
     if CUT in flags:
         return PageError(Status.FAILED, "the page was cut at PAGE_MAX_BYTES")
     if ENDS_OPEN in flags or ENDS_EARLY in flags:
-        return BROKE_OFF
+        return MAY_HAVE_BROKEN_OFF
     if not page.is_json and len(_list_last_elements(page)) > limits.PAGE_MAX_NESTING:
         limit = f"the limit of {limits.PAGE_MAX_NESTING:,} elements"
         return PageError(Status.FAILED, f"the page is nested deeper than {limit}")

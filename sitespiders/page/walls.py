@@ -50,7 +50,7 @@ def find_unannounced_wall(page: Page) -> PageError | None:
     if len(text) > MAX_WALL_TEXT:
         return None
     own_text = get_text_beside_notices(page)
-    if _has_place_for_results(page, own_text):
+    if has_place_for_results(page):
         return find_demand(own_text)
     is_bare = len(own_text) <= MAX_TEXT_BESIDE_NOTICE and not _list_own_headings(page)
     if wall := find_demand(text if is_bare else own_text):
@@ -99,8 +99,9 @@ def _find_by_words(text: str, concept: str) -> PageError | None:
     return None
 
 
-def _has_place_for_results(page: Page, own_text: str) -> bool:
+def has_place_for_results(page: Page) -> bool:
     """Tell whether this is the page of results itself: by its words, or by its empty list."""
+    own_text = get_text_beside_notices(page)
     if _speaks_of_results(page.title) or vocabulary.mentions(own_text, "listing_control"):
         return True
     return any(

@@ -134,21 +134,38 @@ def compare_offers(
     settings: BaseSettings,
     queries: Iterable[str] = (),
 ) -> Comparison:
-    """Group and rank offers. This blocks: it reads the user's files and the price history."""
+    """Group and rank offers. This blocks: it reads files and the history, and may fetch rates."""
     from sitespiders.comparison.comparing import compare
 
-    price_list = _price_list(settings)
+    price_list, outcomes = _price_list(settings), list(outcomes)
+    own_currencies = {line.currency for line in price_list.lines} if price_list else set()
+    options, rate_warnings = load_fresh_options(settings, offers, outcomes, own_currencies)
     trends, warnings = _trends(offers, settings)
     comparison = compare(
         offers,
-        replace(comparison_options(settings), trends=trends),
+        replace(options, trends=trends),
         outcomes=outcomes,
         queries=queries,
         overrides=_overrides(settings),
         price_list=price_list.lines if price_list else None,
     )
-    comparison.warnings += [*warnings, *(price_list.warnings if price_list else ())]
+    comparison.warnings += [*rate_warnings, *warnings, *(price_list.warnings if price_list else ())]
     return comparison
+
+
+def load_fresh_options(
+    settings: BaseSettings,
+    offers: Sequence[Offer],
+    outcomes: Iterable[SiteOutcome],
+    other_currencies: Iterable[str | None] = (),
+) -> tuple[ComparisonOptions, list[str]]:
+    """Return the options with the newest rates for these offers, and warnings. This blocks."""
+    from sitespiders.pipelines.rate_download import refresh_rates
+
+    options = comparison_options(settings)
+    currencies = {options.currency, *other_currencies}
+    rates, warnings = refresh_rates(options.rates, settings, offers, outcomes, currencies)
+    return replace(options, rates=rates), warnings
 
 
 def report_path(settings: BaseSettings, name: str = "compare", job: str = "") -> Path | None:
@@ -194,7 +211,9 @@ def comparison_options(settings: BaseSettings) -> ComparisonOptions:
 
     from sitespiders.comparison.exchange_rates import currency_code, parse_rates
     from sitespiders.comparison.ranking import ComparisonOptions
+    from sitespiders.pipelines.rate_download import get_rates_url
 
+    get_rates_url(settings)
     rates = parse_rates(settings["RATES"])
     asked = settings["COMPARE_CURRENCY"]
     currency = currency_code(asked, "COMPARE_CURRENCY") if asked else None

@@ -88,6 +88,7 @@ class ShopSpider(Spider):
         # Offers are counted as they leave the spider: a receiver of item_scraped costs far more.
         crawler.signals.connect(spider._uncount_offer, signals.item_dropped)
         crawler.signals.connect(spider._uncount_offer, signals.item_error)
+        crawler.signals.connect(spider._note_address, signals.response_downloaded)
         if spider.has_foreign_start:
             crawler.signals.connect(spider._adopt_start_request, signals.request_scheduled)
         spider.prepare()
@@ -303,6 +304,10 @@ class ShopSpider(Spider):
             request.cookies = request.cookies or own.cookies
             request.errback = request.errback or (None if self.is_in_shell else own.errback)
             request.dont_filter = True
+
+    def _note_address(self, response: Response, request: Request) -> None:
+        if response.ip_address and (state := self.state_of(request)):
+            state.is_public = state.is_public or response.ip_address.is_global
 
     def _uncount_offer(self, item: Any) -> None:
         if isinstance(item, Offer) and (state := self.crawl_states.get((item.site, item.query))):

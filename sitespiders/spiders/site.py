@@ -19,6 +19,7 @@ from sitespiders.formats import lists
 from sitespiders.items import Offer
 from sitespiders.learning.samples import list_own_files
 from sitespiders.outcomes import PageError, Status
+from sitespiders.page.diagnosis import UNEXPLAINED
 from sitespiders.page.extent import find_page_number
 from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
@@ -233,6 +234,10 @@ class SiteSpider(ShopSpider):
     ) -> None:
         is_first = response.meta.get("page") == 0
         is_past_the_end = bool(response.meta.get("page")) and not content.offers
+        if error == UNEXPLAINED and (content.is_listing or is_first) and not is_past_the_end:
+            state.can_be_whole = False
+            if not is_first:
+                state.mark_cut_off("a linked page of results has no rows, and doesn't say why")
         if error.status in (Status.NO_RESULTS, Status.NO_PRODUCT):
             if is_first or (error.cause and not content.is_listing and not is_past_the_end):
                 state.error_if_empty = error if is_first else _NOTHING_ON_DETAIL_PAGES

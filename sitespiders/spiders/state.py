@@ -40,6 +40,7 @@ class CrawlState:
     requested: int = 0
     waiting: int = 0
     pages: int = 0
+    is_public: bool = False
     cached_pages: int = 0
     cached_at: datetime | None = None
     # `taken` offers count towards the limit; `offers` came through the pipelines.
@@ -137,6 +138,7 @@ def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutco
         whole_queries=[state.query or "" for state in states if state.is_whole],
         cut_off=any(state.cut_off for state in states),
         cached_at=cached_at if is_cached else None,
+        is_public=any(state.is_public for state in states),
     )
 
 

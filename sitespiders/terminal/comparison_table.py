@@ -110,6 +110,7 @@ class _Table:
             for line in unmatched:
                 own = f"line {line.own.line}, {wording.own_cost(line, self.currency)}"
                 yield from self._wrapped(cell(line.own.label) + Text(f" ({own})", "dim"))
+                yield from self._unread_shops(line)
             yield Text()
 
     def _line(self, line: CheckedLine) -> Iterator[Text]:
@@ -126,11 +127,18 @@ class _Table:
             line.at(site) for site in dict.fromkeys(ranked.offer.site for ranked in line.rivals)
         )
         yield from self._packed(Text(), [self._shop_cell(ranked) for ranked in shops if ranked])
+        yield from self._unread_shops(line)
         if rival and rival.link and not self.console.is_terminal:
             yield Text("  ") + cell(rival.link, "dim")
 
+    def _unread_shops(self, line: CheckedLine) -> Iterator[Text]:
+        if shops := wording.unread_shops(line, self.comparison):
+            yield from self._packed(Text(), [cell(f"may still be sold by {shops}", "yellow")])
+
     def _shop_cell(self, ranked: RankedOffer) -> Text:
-        unknown = ranked.offer.price and ranked.offer.shipping is None
+        unknown = (
+            ranked.offer.price and ranked.offer.shipping is None and not ranked.estimated_shipping
+        )
         cost = f" {wording.cost(ranked, self.currency)}{' + shipping' if unknown else ''}"
         label = Text.assemble(cell(ranked.shop, Style(dim=True, link=ranked.link)), (cost, "dim"))
         for mark in wording.caveats(ranked):

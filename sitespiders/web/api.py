@@ -31,7 +31,7 @@ _PROBLEMS = {
     503: "The server's sites, settings or history can't be used.",
     504: "The shop took too long.",
 }
-_QUERY = f"What to search for, in at limit {limits.SERVE_MAX_QUERY_LENGTH} characters."
+_QUERY = f"What to search for, in at most {limits.SERVE_MAX_QUERY_LENGTH} characters."
 _SITES = "Ids from /api/sites, repeated or with commas between. By default all."
 
 

@@ -65,7 +65,11 @@ class PricePoint(Schema):
 class RankedOffer(Offer):
     standing: Standing
     total: Amount | None
-    """Price and known shipping, in the comparison's currency."""
+    """Price and shipping, in the comparison's currency."""
+    total_is_estimate: bool
+    """Shipping is unknown."""
+    estimated_shipping: Amount | None
+    """What `total` holds in its place: the comparison's usual paid shipping."""
     unit_price: Amount | None
     unit: str | None
     suspicious: bool

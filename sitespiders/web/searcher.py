@@ -13,7 +13,7 @@ from sitespiders import limits
 from sitespiders.comparison.products import Comparison
 from sitespiders.formats.scalars import parse_number
 from sitespiders.outcomes import PageError, Status
-from sitespiders.pipelines.report import check_settings, compare_offers
+from sitespiders.pipelines.report import check_settings, compare_offers, load_fresh_options
 from sitespiders.runner.configuration import load_settings
 from sitespiders.runner.halting import enable_halting
 from sitespiders.runner.live import LiveCrawl
@@ -141,13 +141,17 @@ class Searcher:
         if is_wanted:
             self.sites.record(result.outcomes)
         result = _with_broken_sites(result, sites)
+        # A download of rates has its own time limit, and must not use up the history's.
+        _, warnings = await asyncio.to_thread(
+            load_fresh_options, self.settings, result.offers, result.outcomes
+        )
         try:
             async with asyncio.timeout(_HISTORY_SECONDS):
                 comparison = await _compare(query, result, self.settings)
         except TimeoutError:
             comparison = await _compare(query, result, self._without_history)
-            comparison.warnings.append("Price history is gone out, to answer in time.")
-        comparison.warnings += result.problems
+            comparison.warnings.append("Price history is left out, to answer in time.")
+        comparison.warnings += [*warnings, *result.problems]
         return comparison
 
 

@@ -10,7 +10,9 @@ from sitespiders.comparison.price_list import queries_for, read_price_list
 from sitespiders.comparison.products import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.data import as_csv, as_data
+from sitespiders.comparison.saved_feeds import outcomes_of
 from sitespiders.errors import InputError
+from sitespiders.outcomes import SiteOutcome, Status
 from tests.comparison.market import XM5, market, offer, retailer
 
 
@@ -60,10 +62,47 @@ def test_the_table_of_product_by_shop():
     columns = ["status", "cheapest_shop", "gap", "gap_percent", "ash", "elm", "fir"]
     assert [[row[name] for name in columns] for row in (dearer, cheaper, unmatched)] == [
         ["dearer", "Ash Audio", "25.05", "8.8", "283.95", "used", "blocked"],
-        ["cheaper", "Birch & Sons", "-15.20", "-7.1", "sold out", "", "blocked"],
-        ["no match", "", "", "", "", "", "blocked"],
+        ["cheaper", "Birch & Sons", "-19.43", "-8.9", "sold out", "partial", "blocked"],
+        ["incomplete", "", "", "", "", "partial", "blocked"],
     ]
-    assert cheaper["notes"] == "shipping unknown"
+    assert cheaper["notes"] == "shipping unknown, estimated at €4.23"
+
+
+@pytest.mark.parametrize(
+    ("rivals", "own", "status", "cheapest"),
+    [
+        (["9.99", "99", "101"], "95", "cheaper", 99),
+        (["9.99", "99"], "95", "cheaper", 99),
+        (["100", "1000"], "105", "dearer", 100),
+        (["10", "11"], "95", "dearer", 10),
+    ],
+)
+def test_a_suspicious_price_sets_no_verdict(rivals, own, status, cheapest):
+    offers = [offer(price=price, gtin=XM5) for price in rivals]
+    lines = [PriceListLine(line=2, gtin=XM5, price=Decimal(own))]
+    comparison = compare(offers, ComparisonOptions(), price_list=lines)
+    (checked,) = comparison.price_list
+    assert (checked.status, checked.cheapest.total) == (status, cheapest)
+    assert comparison.products[0].best is checked.cheapest
+
+
+def test_a_shop_that_was_cut_off_may_still_sell_what_it_did_not_show():
+    lines = [PriceListLine(line=2, name=name, price=Decimal(9)) for name in ("Teapot", "Mug")]
+    cut_off = SiteOutcome(site="ash", status=Status.OK, cut_off=True, whole_queries=["teapot"])
+    comparison = compare([offer()], ComparisonOptions(), outcomes=[cut_off], price_list=lines)
+    rows = csv.DictReader(as_csv(comparison).splitlines())
+    assert [(row["status"], row["ash"]) for row in rows] == [
+        *[("no match", ""), ("incomplete", "cut off")]
+    ]
+
+
+def test_a_saved_feed_claims_no_status():
+    offers, lines = [offer()], [PriceListLine(line=2, name="Teapot", price=Decimal(9))]
+    comparison = compare(
+        offers, ComparisonOptions(), outcomes=outcomes_of(offers), price_list=lines
+    )
+    assert as_data(comparison)["sites"][0]["status"] == "unknown"
+    assert "may sell more" in as_csv(comparison)
 
 
 def test_a_price_list_changes_no_products_id():

@@ -113,6 +113,14 @@ def test_a_page_in_place_of_results_is_a_failure(serve, page, status, cause):
     assert cause in result.outcome.cause
 
 
+@pytest.mark.parametrize(
+    ("page", "is_whole"), [("<p>No results", True), (listing(), True), ("<p>Back at noon", False)]
+)
+def test_no_results_makes_offers_vanish_only_with_evidence(serve, page, is_whole):
+    outcome = ask(shop(serve({"/search": page}))).outcome
+    assert (outcome.status, bool(outcome.whole_queries)) == (Status.NO_RESULTS, is_whole)
+
+
 def test_rules_that_find_nothing_and_misspelt_fields_are_named(serve):
     server = serve({"/search": listing("a", "b")})
     nothing = {"css": "q"}

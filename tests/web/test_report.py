@@ -40,13 +40,13 @@ def test_filter_and_sort(visit):
     at_first = winners(page)
     assert at_first[0] == "€283.95"
     page.get_by_label("Sort").select_option("price")
-    assert winners(page) == ["€25.40", "€214.20", "€283.95", "€12.50"]
+    assert winners(page) == ["~€218.43", "€219.00", "€283.95", "~€16.73"]
     page.get_by_label("Sort").select_option("-saving")
-    assert winners(page) == ["€283.95", "€214.20", "€25.40", "€12.50"]
+    assert winners(page) == ["€283.95", "~€218.43", "€219.00", "~€16.73"]
     page.get_by_label("Sort").select_option("place")
     assert winners(page) == at_first
     page.get_by_label("Shop", exact=True).select_option("cedar")
-    assert winners(page) == ["€283.95", "€214.20"]
+    assert winners(page) == ["€283.95", "~€218.43"]
     page.get_by_label("Filter").fill("wh1000xm4 SONY")
     page.get_by_label("Hide sold out").check()
     assert page.locator(".offer:visible .shop").all_inner_texts() == [
@@ -73,7 +73,7 @@ def test_everything_is_there_without_javascript(visit):
 def test_the_price_list_sorts_by_gap(visit):
     page = visit(retailer())
     page.get_by_label("Sort").select_option("gap")
-    assert page.locator("[data-label=Gap] b").all_inner_texts() == ["−€15.20", "+€25.05"]
+    assert page.locator("[data-label=Gap] b").all_inner_texts() == ["~ −€19.43", "+€25.05"]
     assert "Walnut record stand" in page.inner_text(".unmatched")
 
 

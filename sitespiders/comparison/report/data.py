@@ -7,7 +7,13 @@ from dataclasses import asdict
 from typing import Any
 
 from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
-from sitespiders.comparison.report.wording import caveats
+from sitespiders.comparison.report.wording import (
+    FEED_NOTE,
+    caveats,
+    is_of_saved_offers,
+    money,
+    site_status,
+)
 from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
 from sitespiders.items import FIELDS
 from sitespiders.outcomes import SiteOutcome
@@ -21,6 +27,8 @@ _OFFER_FIELDS = (
     "suspicious",
     "all_time_low",
     "unseen_regular_price",
+    "total_is_estimate",
+    "estimated_shipping",
 )
 _LINE_COLUMNS = (
     *("line", "name", "gtin", "mpn", "sku", "status", "currency", "your_price"),
@@ -115,13 +123,19 @@ def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
 def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
     values = map(serialize_value, _line_values(line, comparison.currency))
     offers = [_offer_data(ranked) for ranked in line.rivals]
-    return dict(zip(_LINE_COLUMNS, values, strict=True)) | {"offers": offers}
+    return dict(zip(_LINE_COLUMNS, values, strict=True)) | {
+        "gap_is_estimate": bool(
+            line.gap is not None and line.cheapest and line.cheapest.total_is_estimate
+        ),
+        "unread_sites": line.unread_sites,
+        "offers": offers,
+    }
 
 
 def _price_list_csv(lines: list[CheckedLine], comparison: Comparison) -> str:
     def row(line: CheckedLine) -> list[Any]:
         cells = [_shop_cell(line, outcome) for outcome in comparison.sites]
-        return [*_line_values(line, comparison.currency), *cells, _rival_notes(line)]
+        return [*_line_values(line, comparison.currency), *cells, _notes(line, comparison)]
 
     sites = [outcome.site for outcome in comparison.sites]
     return _csv([*_LINE_COLUMNS, *sites, "notes"], map(row, lines))
@@ -131,16 +145,20 @@ def _shop_cell(line: CheckedLine, outcome: SiteOutcome) -> Any:
     """Give a number only where the shop competes, so that a spreadsheet's MIN is right."""
     offer = line.at(outcome.site)
     if offer is None:
-        return None if outcome.was_read else outcome.status
+        return site_status(outcome) if outcome.site in line.unread_sites else None
     return offer.total if offer.standing is Standing.RANKED else offer.standing
 
 
-def _rival_notes(line: CheckedLine) -> str:
+def _notes(line: CheckedLine, comparison: Comparison) -> str:
     rival = line.cheapest
     if rival is None:
-        return ""
-    unknown = ["shipping unknown"] if rival.offer.shipping is None else []
-    return "; ".join([*(mark.text for mark in caveats(rival)), *unknown])
+        return FEED_NOTE if is_of_saved_offers(comparison) else ""
+    notes = [mark.text for mark in caveats(rival)]
+    if estimate := rival.estimated_shipping:
+        notes.append(f"shipping unknown, estimated at {money(estimate, comparison.currency)}")
+    elif rival.total_is_estimate:
+        notes.append("shipping unknown")
+    return "; ".join(notes)
 
 
 def _csv(columns: Sequence[str], rows: Iterable[list[Any]]) -> str:

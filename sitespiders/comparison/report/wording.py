@@ -9,12 +9,14 @@ from typing import Literal, NamedTuple
 from babel.numbers import get_currency_precision, get_currency_symbol
 
 from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
-from sitespiders.comparison.ranking import is_used
+from sitespiders.comparison.ranking import MAX_AGE, is_used
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, Status
 
 Tone = Literal["good", "plain", "warn", "bad"]
 
+ESTIMATE = "~"
+FEED_NOTE = "Saved offers don't tell how their shops were read: a shop may sell more than is here."
 _AVAILABILITY: dict[str | None, tuple[str, Tone]] = {
     "OutOfStock": ("sold out", "bad"),
     "Discontinued": ("discontinued", "bad"),
@@ -52,7 +54,7 @@ def count(number: int, noun: str) -> str:
 def cost(ranked: RankedOffer, currency: str | None) -> str:
     """Format the total, or for an offer with no rate its own price."""
     if ranked.total is not None:
-        return money(ranked.total, currency)
+        return ESTIMATE * bool(ranked.estimated_shipping) + money(ranked.total, currency)
     offer = ranked.offer
     return money(offer.price, offer.currency) if offer.price else "no price"
 
@@ -66,6 +68,8 @@ def breakdown(ranked: RankedOffer, currency: str | None) -> str:
     if offer.shipping:
         shipping = f"+ {money(offer.shipping, offer.currency)} shipping"
         return shipping if ranked.total is None else f"{price} {shipping}"
+    if estimate := ranked.estimated_shipping:
+        return f"{price}, shipping unknown ({ESTIMATE}{money(estimate, currency)})"
     shipping = "shipping unknown" if offer.shipping is None else "free shipping"
     converted = ranked.total is not None and offer.currency != currency
     return f"{price}, {shipping}" if converted else shipping
@@ -81,7 +85,11 @@ def caveats(ranked: RankedOffer) -> Iterator[Badge]:
     """Yield the reasons why this price may not be one to act on."""
     offer = ranked.offer
     if ranked.suspicious:
-        yield Badge("suspiciously cheap", "bad")
+        yield Badge(f"suspiciously {'dear' if ranked.is_too_dear else 'cheap'}", "bad")
+    if ranked.is_old and offer.seen_at:
+        yield Badge(f"old price, seen {day(offer.seen_at)}", "warn")
+    if offer.doubt:
+        yield Badge(f"unconfirmed: {offer.doubt.partition(':')[0]}", "warn")
     if offer.availability in _AVAILABILITY:
         yield Badge(*_AVAILABILITY[offer.availability])
     if is_used(offer):
@@ -108,7 +116,13 @@ def marks(ranked: RankedOffer) -> Iterator[Badge]:
 def saving(product: Product, currency: str | None) -> str:
     if not product.spread:
         return ""
-    return f"{money(product.spread, currency)} ({product.spread_percent:.0f}%)"
+    return f"{spread(product, currency)} ({product.spread_percent:.0f}%)"
+
+
+def spread(product: Product, currency: str | None) -> str:
+    best, dearest = product.contenders[0], product.contenders[-1]
+    is_estimate = best.estimated_shipping != dearest.estimated_shipping
+    return ESTIMATE * is_estimate + money(product.spread or Decimal(0), currency)
 
 
 def own_cost(line: CheckedLine, currency: str | None) -> str:
@@ -122,7 +136,17 @@ def gap(line: CheckedLine, currency: str | None) -> tuple[str, str]:
     if line.gap is None:
         return "", ""
     share = f"{line.gap_percent:+}%".replace("-", "−") if line.gap else ""
-    return money(line.gap, currency, signed=True), share
+    is_estimate = bool(line.cheapest and line.cheapest.estimated_shipping)
+    return f"{ESTIMATE} " * is_estimate + money(line.gap, currency, signed=True), share
+
+
+def unread_shops(line: CheckedLine, comparison: Comparison) -> str:
+    """Name the shops that may sell the line's product unseen, each with the reason."""
+    return ", ".join(
+        f"{outcome.shop or outcome.site} ({site_status(outcome)})"
+        for outcome in comparison.sites
+        if outcome.site in line.unread_sites
+    )
 
 
 def gap_tone(line: CheckedLine) -> Tone:
@@ -151,10 +175,19 @@ def details(offer: Offer) -> list[tuple[str, str]]:
 def footnotes(comparison: Comparison) -> Iterator[str]:
     priced = [ranked for ranked in comparison.offers if ranked.offer.price]
     currency = comparison.currency
+    estimate = next(filter(None, (ranked.estimated_shipping for ranked in priced)), None)
     if priced and currency:
-        yield f"Totals are in {currency}, with shipping where it is known."
+        yield f"Totals are in {currency}, with shipping{'' if estimate else ' where it is known'}."
     elif priced:
         yield "No shop states a currency, so amounts are compared as they stand."
+    if estimate:
+        usual = f"the usual paid shipping here, {money(estimate, currency)}"
+        yield f"{ESTIMATE} marks an estimate: unknown shipping counts as {usual}."
+    yield from _age_notes(priced, comparison.made_at)
+    if any(ranked.standing is Standing.SUSPICIOUS for ranked in priced):
+        yield "A suspicious price is never the best, and sets no saving or gap. Check its page."
+    if comparison.price_list and is_of_saved_offers(comparison):
+        yield FEED_NOTE
     own = [line.own for line in comparison.price_list or () if line.own.price]
     if currency and any(not (line.currency or line.sign) for line in own):
         yield f"Your list names no currency, so its prices are taken to be in {currency}."
@@ -166,6 +199,19 @@ def footnotes(comparison: Comparison) -> Iterator[str]:
         yield f"No rate converts {codes} to {currency}, so those offers aren't ranked. Set RATES."
     if None in unrated:
         yield "Offers in an unknown currency aren't ranked. Give their descriptions a CURRENCY."
+
+
+def is_of_saved_offers(comparison: Comparison) -> bool:
+    return any(outcome.status == Status.UNKNOWN for outcome in comparison.sites)
+
+
+def _age_notes(priced: list[RankedOffer], now: datetime) -> Iterator[str]:
+    seen = [ranked.offer.seen_at for ranked in priced if ranked.offer.seen_at and not ranked.is_old]
+    if seen and now - min(seen) > MAX_AGE:
+        days = " to ".join(dict.fromkeys((day(min(seen)), day(max(seen)))))
+        yield f"The prices that are compared were seen {'from' if ' to ' in days else 'on'} {days}."
+    if any(ranked.is_old for ranked in priced):
+        yield "A price more than a week older than the newest is never the best."
 
 
 def _rate_notes(comparison: Comparison) -> Iterator[str]:

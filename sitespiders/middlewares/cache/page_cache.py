@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
-from platformdirs import user_cache_path
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -20,7 +18,7 @@ from scrapy.responsetypes import responsetypes
 from sitespiders import limits
 from sitespiders.formats.scalars import parse_number
 from sitespiders.middlewares.cache.result_cache import TRAIL, ResultCache
-from sitespiders.middlewares.cache.storage import CacheStorage, Slot
+from sitespiders.middlewares.cache.storage import CacheStorage, Slot, get_cache_folder
 from sitespiders.page.diagnosis import is_bot_wall
 from sitespiders.page.truncation import TRUNCATION_FLAGS
 from sitespiders.spiders.base import ShopSpider
@@ -49,9 +47,8 @@ class CacheMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
-        folder = settings["HTTPCACHE_DIR"] or user_cache_path("sitespiders", appauthor=False)
         size = parse_number("HTTPCACHE_MAX_BYTES", settings["HTTPCACHE_MAX_BYTES"], int, least=1)
-        self.storage = CacheStorage(Path(folder).expanduser(), size or limits.HTTPCACHE_MAX_BYTES)
+        self.storage = CacheStorage(get_cache_folder(settings), size or limits.HTTPCACHE_MAX_BYTES)
         crawler.signals.connect(self.storage.close, signals.engine_stopped)
         self.stats = crawler.stats
         if isinstance(crawler.spider, ShopSpider):

@@ -9,6 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from platformdirs import user_cache_path
+from scrapy.settings import BaseSettings
+
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
@@ -34,6 +37,12 @@ _SCHEMA = """
     PRAGMA user_version = 1;
 """
 _VISIBLE = "key = ?1 AND (scope = ?2 OR (is_shared AND ?3))"
+
+
+def get_cache_folder(settings: BaseSettings) -> Path:
+    return Path(
+        settings["HTTPCACHE_DIR"] or user_cache_path("sitespiders", appauthor=False)
+    ).expanduser()
 
 
 class Slot(NamedTuple):
