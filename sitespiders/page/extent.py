@@ -62,7 +62,7 @@ def find_extent(page: Page, with_counts: bool) -> Extent:
     return extent
 
 
-def find_page_number(url: str) -> int | None:
+def find_named_page(url: str) -> int | None:
     """Return the number by which an address names a page, as `?page=2` and `/page/2` do."""
     found = _compile_page_in_url().search(url)
     return int(found[1]) if found else None
@@ -72,7 +72,7 @@ def _add_pager(extent: Extent, page: Page) -> None:
     onward = [link for link in _MARKED_NEXT(page.root) if "next" in link.get("rel").lower().split()]
     same_search = f"{urlsplit(page.url).path}?"
     for href in _HREFS(page.root):
-        number, anchor = find_page_number(href), href.getparent()
+        number, anchor = find_named_page(href), href.getparent()
         if number is None and not (href.startswith("?") or same_search in href):
             continue
         text = get_short_text(anchor, MAX_LABEL_LENGTH)
@@ -97,7 +97,7 @@ def _says_next(anchor: Element, text: str) -> bool:
         return False
     words = label.split()
     if words and words[0] in vocabulary.words("next_page"):
-        return len(words) == 1 or find_page_number(anchor.get("href")) is not None
+        return len(words) == 1 or find_named_page(anchor.get("href")) is not None
     is_named_next = names_say(get_name_words_around(anchor, 2), "next") and len(text) <= 2
     return is_named_next or _loads_more(anchor)
 

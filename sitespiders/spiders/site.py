@@ -20,7 +20,7 @@ from sitespiders.items import Offer
 from sitespiders.learning.samples import list_own_files
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.diagnosis import UNEXPLAINED
-from sitespiders.page.extent import find_page_number
+from sitespiders.page.extent import find_named_page
 from sitespiders.spiders import arguments
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.coverage import NUMBERED_PAGE
@@ -201,9 +201,9 @@ class SiteSpider(ShopSpider):
         own_key = page_key(response.url)
         next_pages = [url for url in content.extent.next_pages if page_key(url) != own_key]
         # Pages spell their links to one page in several ways.
-        numbers = set(map(find_page_number, next_pages)) - {None}
+        numbers = set(map(find_named_page, next_pages)) - {None}
         followed = (link for link in content.links if page_key(link) in state.followed_pages)
-        if onward or (numbers and not numbers.isdisjoint(map(find_page_number, followed))):
+        if onward or (numbers and not numbers.isdisjoint(map(find_named_page, followed))):
             next_pages = []
         name = NUMBERED_PAGE if is_numbered else own_key
         new_rows = len(found) if content.is_listing else 0

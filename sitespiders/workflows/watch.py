@@ -12,9 +12,8 @@ from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.alerts.watcher import OtherGoods, Watcher, to_single_line
 from sitespiders.history.database import connect
 from sitespiders.history.recording import Recorded, record_crawl
-from sitespiders.items import Offer
 from sitespiders.outcomes import Status
-from sitespiders.pipelines.report import comparison_options
+from sitespiders.pipelines.report import comparison_options, load_fresh_options
 from sitespiders.runner.crawl import crawl
 from sitespiders.runner.result import CrawlResult
 
@@ -30,15 +29,19 @@ class WatchRun:
         self.settings.set("HISTORY_URL", "", "cmdline")
         self.began = datetime.now(UTC)
         self.has_failed = False
-        self._by_source: dict[tuple[object, ...], tuple[list[Offer], Recorded]] = {}
+        self._by_source: dict[tuple[object, ...], tuple[CrawlResult, Recorded]] = {}
 
     def check(self, watch: Watch) -> None:
         """Crawl and send alerts. Those left from earlier runs are sent even if the crawl fails."""
-        watcher = Watcher(watch, self.url, self.options)
         source = (watch.query, watch.url, *watch.sites)
         if source not in self._by_source:
             self._by_source[source] = self._record(self._crawl(watch))
-        offers, recorded = self._by_source[source]
+        result, recorded = self._by_source[source]
+        offers, currencies = result.offers, [watch.under.currency] if watch.under else []
+        options, warnings = load_fresh_options(self.settings, offers, result.outcomes, currencies)
+        for warning in warnings:
+            _print_status(watch, warning)
+        watcher = Watcher(watch, self.url, options)
         try:
             if offers:
                 _print_status(watch, "; ".join(watcher.observe(offers, recorded)))
@@ -46,12 +49,12 @@ class WatchRun:
             self._fail(watch, str(error))
         self._deliver(watcher)
 
-    def _record(self, result: CrawlResult) -> tuple[list[Offer], Recorded]:
+    def _record(self, result: CrawlResult) -> tuple[CrawlResult, Recorded]:
         offers = result.offers
         is_suspect = Suspects(offers, self.options.rates).includes
         # A pipeline that lost offers would make them look dropped by the shop.
         outcomes = [] if result.is_broken else result.outcomes
-        return offers, record_crawl(self.url, offers, outcomes, self.began, is_suspect)
+        return result, record_crawl(self.url, offers, outcomes, self.began, is_suspect)
 
     def _crawl(self, watch: Watch) -> CrawlResult:
         try:
@@ -65,7 +68,7 @@ class WatchRun:
         for problem in result.problems:
             _print_status(watch, problem)
         for outcome in result.outcomes:
-            if outcome.status is not Status.OK:
+            if outcome.status_text:
                 _print_status(watch, f"{outcome.site}: {outcome.status_text}")
         has_changed = any(outcome.status is Status.LAYOUT_CHANGED for outcome in result.outcomes)
         if result.has_failed:
