@@ -19,13 +19,14 @@ _BY_MACHINE_NAME = {
     name: state for state, names in _MACHINE_NAMES.items() for name in names.split()
 }
 # Of phrases that start at the same place, the one listed first wins.
-_STOCK_CONCEPTS = {
+_CONCEPT_OF_STATE = {
     "Discontinued": "discontinued",
     "PreOrder": "pre_order",
     "BackOrder": "back_order",
     "OutOfStock": "out_of_stock",
     "InStock": "in_stock",
 }
+STOCK_CONCEPTS = ("stock_label", *_CONCEPT_OF_STATE.values())
 # Of the conditions in one text, the one listed first wins.
 _CONDITIONS = ("refurbished", "damaged", "used", "new")
 # The joint in UsedCondition, or in the texts of two elements run together.
@@ -44,7 +45,7 @@ def stock_wording(text: str) -> tuple[str, int, int] | None:
     The phrase that starts first decides, so "not in stock" is never read as "in stock".
     """
     text = vocabulary.lower(text)
-    if not vocabulary.pattern("stock_label", *_STOCK_CONCEPTS.values()).search(text):
+    if not vocabulary.pattern(*STOCK_CONCEPTS).search(text):
         return None
     found = [
         (state, start, end)
@@ -95,6 +96,6 @@ def _list_stock_wordings() -> list[tuple[str, list[Step]]]:
     ]
     return [
         (state, steps)
-        for state, concept in _STOCK_CONCEPTS.items()
+        for state, concept in _CONCEPT_OF_STATE.items()
         for steps in ([vocabulary.pattern(concept)], *denials * (state == "OutOfStock"))
     ]

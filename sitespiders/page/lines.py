@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from sitespiders import vocabulary
 from sitespiders.page.elements import Element
@@ -66,7 +66,8 @@ class _LineReader:
             if self.budget <= 0:
                 return
             self.budget -= 1
-            tail = child.tail
+            if (tail := child.tail) and tail.isspace():
+                tail = None
             if tail and self.backwards:
                 self.add(tail, parent)
             if depth and not is_outside_product(child):
@@ -79,6 +80,8 @@ class _LineReader:
         if tag == "header" and self.backwards:
             return
         text = _get_caption(element) if tag in ("input", "img") else element.text
+        if text and text.isspace():
+            text = None
         is_block = tag not in _INLINE_TAGS
         self.line_ended |= is_block
         if text and not self.backwards:
@@ -142,12 +145,17 @@ def _join_split_prices(lines: Iterable[list[Piece]]) -> list[list[Piece]]:
     return joined
 
 
+@lru_cache(maxsize=1024)
+def _is_part_of_a_price(text: str) -> bool:
+    return bool(_CENTS_OR_MARK.fullmatch(text)) or is_currency_sign(text)
+
+
 def _are_one_price(left: Piece, right: Piece) -> bool:
     """Tell whether these are parts of one price, in blocks that styles set side by side."""
-    texts = left[0].strip(), right[0].strip()
-    if len(texts[0]) > 12 or len(texts[1]) > 12 or right[1].tag in ("li", "td"):
+    one, other = left[0].strip(), right[0].strip()
+    if len(one) > 12 or len(other) > 12 or right[1].tag in ("li", "td"):
         return False
-    if not any(_CENTS_OR_MARK.fullmatch(text) or is_currency_sign(text) for text in texts):
+    if not (_is_part_of_a_price(one) or _is_part_of_a_price(other)):
         return False
     parent = right[1].getparent()
     if parent is None:

@@ -14,12 +14,12 @@ from sitespiders.vocabulary.notation import (
     WORD_END,
     WORD_START,
     is_spaced,
+    lower,
     phrase_to_regex,
 )
 
 # A phrase is filed under so many letters from the start of one of its words.
 KEY_LENGTH = 4
-MAX_RECALLED_LENGTH = 1_000
 _KEYS = re.compile(f"({SPACED_LETTER}{{1,{KEY_LENGTH}}}){SPACED_LETTER}*")
 _LETTERS = re.compile(f"{SPACED_LETTER}+")
 _PLAIN_WORDS = re.compile(rf"({SPACED_LETTER[:-1]} ]+)(\*?)")
@@ -28,6 +28,15 @@ _UNSPACED = re.compile(rf"(?!{SPACED_LETTER})[^\W\d]")
 _PLACEHOLDER = re.compile(r"<\w+>")
 _LITERAL = re.compile(r"[^ *.-]+")
 _AT_WORD_START, _AT_WORD_END = re.compile(WORD_START).match, re.compile(WORD_END).match
+
+
+class Texts:
+    """Texts, such as a page's lines, made ready to be asked about many concepts."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.lowered = list(map(lower, texts))
+        self.keys = list(map(_list_keys, self.lowered))
+        self.joined = "\n".join(self.lowered)
 
 
 class Phrases:
@@ -94,12 +103,18 @@ class Phrases:
                 start = found.start() + 1
         return matches
 
+    def sift(self, texts: Texts) -> list[int]:
+        """Return the indexes of the texts that may have a phrase. The others surely have none."""
+        has_none = self._keys.isdisjoint
+        indexes = {index for index, keys in enumerate(texts.keys) if not has_none(keys)}
+        for part in filter(texts.joined.__contains__, self._by_part):
+            indexes.update(index for index, text in enumerate(texts.lowered) if part in text)
+        return sorted(indexes)
+
     def _find_candidates(self, text: str) -> list[str]:
         phrases = []
-        keys = _recall_keys(text) if len(text) <= MAX_RECALLED_LENGTH else _list_keys(text)
-        if not self._keys.isdisjoint(keys):
-            for key in self._keys & keys:
-                phrases += self._by_key[key]
+        for key in self._keys.intersection(_recall_keys(text)):
+            phrases += self._by_key[key]
         for part in self._by_part:
             if part in text:
                 phrases += self._by_part[part]
@@ -144,13 +159,13 @@ def _keep_those_spelt_in(text: str, phrases: list[str]) -> list[str]:
     return spelt
 
 
-def _list_keys(text: str) -> frozenset[str]:
+def _list_keys(text: str) -> list[str]:
     starts = _KEYS.findall(text)
-    return frozenset(starts if text.isascii() else starts + _UNSPACED.findall(text))
+    return starts if text.isascii() else starts + _UNSPACED.findall(text)
 
 
-# A page's lines are each asked about several concepts.
-_recall_keys = lru_cache(maxsize=512)(_list_keys)
+# One text is often asked about several concepts in a row.
+_recall_keys = lru_cache(maxsize=4)(_list_keys)
 
 
 @cache

@@ -15,10 +15,11 @@ _CLOSE, _SAME = 0.6, 0.85
 MAX_H1 = 6
 MAX_TRIED = 60
 MAX_NAME_LENGTH = 400
+# Asking for attributes is quicker than testing each element for them.
+_SAYS_NAME = "[contains(., 'itle') or contains(., 'ame')]"
 _NAMED_ELEMENTS = (
-    "descendant::*[self::div or self::span or self::p or self::td or self::b or self::strong]"
-    "[@itemprop='name' or contains(@class,'itle') or contains(@class,'ame')"
-    " or contains(@id,'itle') or contains(@id,'ame') or self::b or self::strong]"
+    f"(//@class{_SAYS_NAME} | //@id{_SAYS_NAME} | //@itemprop[. = 'name'])"
+    "/parent::*[self::div or self::span or self::p or self::td] | //b | //strong"
 )
 
 

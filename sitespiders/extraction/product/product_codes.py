@@ -30,19 +30,22 @@ _ID_IN_PATH = re.compile(r"(?<![A-Za-z0-9])(?=[A-Z]*\d)[A-Z][A-Z0-9]{7,15}(?![A-
 def find_labelled_codes(around: Surroundings) -> dict[str, str]:
     """Find the first value after each kind of label, such as `EAN: …`, on its line or the next."""
     codes: dict[str, str] = {}
-    lines = [line for line in around.lines if line.place > -12]
-    for line, below in zip(lines, [*lines[1:], None], strict=False):
-        if len(line.text) > 100:
+    labelled = {line.place for line in around.sift_lines(*_LABELS.values())}
+    for line in around.lines:
+        is_possible = line.place in labelled or " " not in line.text
+        if not is_possible or line.place <= -12 or len(line.text) > 100:
             continue
         if len(line.text) > MAX_BARE_LABEL_LENGTH and not _DIGIT_OR_COLON.search(line.text):
             continue
         if "sku" not in codes and _is_named_sku(line) and not around.is_neighbour(line.holder):
             codes["sku"] = line.text
+        if line.place not in labelled:
+            continue
         for field, label, gap in _find_labels(vocabulary.lower(line.text)):
             rest = line.text[gap.end() :]
             if field == "brand" and rest and ":" not in gap[0]:
                 continue
-            value = _parse_value(field, label, rest or (below.text if below else ""))
+            value = _parse_value(field, label, rest or around.get_text_below(line))
             if value and field not in codes and not around.is_neighbour(line.holder):
                 codes[field] = value
     return codes
@@ -77,14 +80,10 @@ def _find_labels(text: str) -> Iterator[tuple[str, str, re.Match[str]]]:
 
 
 def _is_named_sku(line: Line) -> bool:
-    is_code = (
-        " " not in line.text
-        and _CODE.fullmatch(line.text)
-        and not any(_find_labels(vocabulary.lower(line.text)))
-    )
-    return bool(is_code) and any(
-        name.endswith("sku") for name in get_names(line.holder).lower().split()
-    )
+    if " " in line.text or not _CODE.fullmatch(line.text):
+        return False
+    is_named = any(name.endswith("sku") for name in get_names(line.holder).lower().split())
+    return is_named and not any(_find_labels(vocabulary.lower(line.text)))
 
 
 def _parse_value(field: str, label: str, text: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 
 from sitespiders import vocabulary
-from sitespiders.extraction.availability import parse_availability, stock_wording
+from sitespiders.extraction.availability import STOCK_CONCEPTS, parse_availability, stock_wording
 from sitespiders.extraction.product.surroundings import Surroundings, find_button
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.buttons import is_disabled
@@ -26,8 +26,12 @@ def read_availability(around: Surroundings, stated: str | None) -> str | None:
     """Return `stated`, the availability in markup, unless the page plainly says otherwise."""
     end = max([MAX_LINES_AFTER, *(button.place + 3 for button in around.buy_buttons[:1])])
     near = [line for line in around.lines if -MAX_LINES_BEFORE <= line.place <= end]
-    pairs = zip(near, [*(line.text for line in near[1:]), ""], strict=False)
-    notices = [notice for line, below in pairs if (notice := _read_notice(line, below, around))]
+    worded = (
+        line
+        for line in around.sift_lines(*STOCK_CONCEPTS)
+        if -MAX_LINES_BEFORE <= line.place <= end
+    )
+    notices = [notice for line in worded if (notice := _read_notice(line, around))]
     notices.sort(key=_is_in_passing)
     said = [value for value, _ in notices]
     can_buy = has_working_buy_button(around)
@@ -99,12 +103,13 @@ def _is_one_of_a_list(holder: Element, text: str) -> bool:
     return is_choice and bool(re.match(r"[^:]+ [(-]", text))
 
 
-def _read_notice(line: Line, below: str, around: Surroundings) -> tuple[str, Line] | None:
+def _read_notice(line: Line, around: Surroundings) -> tuple[str, Line] | None:
     if not line.place:
         return None
     text = line.text.partition(". ")[0] if len(line.text) > MAX_SENTENCE_LENGTH else line.text
     if len(text) > MAX_SENTENCE_LENGTH and not vocabulary.mentions(text[:25], "apology"):
         return None
+    below = around.get_text_below(line)
     if text.endswith(":") or below.lower() in vocabulary.words("answer_no"):
         text = f"{text.rstrip(':')}: {below}"
     found = stock_wording(text) if 1 < len(text) <= MAX_NOTICE_LENGTH else None

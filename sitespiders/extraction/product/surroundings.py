@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice, takewhile
 
 from sitespiders import vocabulary
-from sitespiders.extraction.availability import parse_availability
+from sitespiders.extraction.availability import STOCK_CONCEPTS, parse_availability
 from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, measure_likeness
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.buttons import says_buy
@@ -17,12 +17,16 @@ from sitespiders.page.lines import Line, read_lines_around
 from sitespiders.page.price_tags import MAX_LABEL_LENGTH, PriceTag, TagFinder
 from sitespiders.page.shown_text import get_short_text, get_spaced_text
 from sitespiders.page.visibility import is_outside_product
+from sitespiders.vocabulary.phrases import Texts
 
 MAX_LINES = 90
 MAX_TAGS = 24
+# Labels, notices and headings end within so many characters of a line.
+MAX_WORDED_LENGTH = 140
 MAX_OPTION_LENGTH = 160
 _CHOSEN_STATES = ("aria-checked", "aria-pressed", "aria-selected", "aria-current", "data-selected")
 _NOT_OF_ALL_TILES = re.compile(r"\d{3}|^(?:is-)?(?:selected|active|checked)$")
+_BUYING = ("add_to_cart", "buy")
 _OPENING_WORDS = re.compile(r"(?:\w+ ){0,4}")
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
 _DIGIT = re.compile(r"\d")
@@ -32,6 +36,7 @@ class Surroundings:
     def __init__(self, page: Page, heading: Element, reach: int, currency: str | None) -> None:
         self.heading = heading
         self.lines = read_lines_around(heading, reach)
+        self._texts = Texts(line.text[:MAX_WORDED_LENGTH] for line in self.lines)
         self._finder = TagFinder(page.styles, page.locale, currency)
         self._around_heading = {heading, *heading.iterancestors()}
         self._boxes: dict[Element, list[Element]] = {}
@@ -47,8 +52,19 @@ class Surroundings:
     @cached_property
     def buy_buttons(self) -> list[Line]:
         """The product's own buttons, whether or not they can be pressed."""
-        near = (line for line in self.lines if _measure_distance(line) <= MAX_LINES)
-        return [line for line in near if self._is_buy_button(line)]
+        worded = {
+            line.place
+            for line in self.sift_lines(*_BUYING)
+            if vocabulary.starts_with(line.text, *_BUYING)
+        }
+        return [
+            line
+            for line in self.lines
+            if len(line.text) <= MAX_LABEL_LENGTH
+            and (line.place in worded or _is_in_buy_button(line))
+            and _measure_distance(line) <= MAX_LINES
+            and not self.is_neighbour(line.holder)
+        ]
 
     @cached_property
     def has_distant_buy_button(self) -> bool:
@@ -94,6 +110,14 @@ class Surroundings:
         """Tell whether the element is in the tile of a size, pack or model other than this one."""
         return not self._unchosen_options.isdisjoint(self.get_boxes(holder))
 
+    def sift_lines(self, *concepts: str) -> list[Line]:
+        """Return the lines that may have a phrase of these concepts, which are few."""
+        return [self.lines[index] for index in vocabulary.pattern(*concepts).sift(self._texts)]
+
+    def get_text_below(self, line: Line) -> str:
+        index = line.place - self.lines[0].place + 1
+        return self.lines[index].text if index < len(self.lines) else ""
+
     def get_boxes(self, element: Element) -> list[Element]:
         """Return `element` and those around it, short of the first that also holds the name."""
         if element not in self._boxes:
@@ -132,12 +156,12 @@ class Surroundings:
     def _suggestions(self) -> set[Element]:
         """The sections under headings such as "You may also like"."""
         sections: set[Element] = set()
-        for line in self.lines:
-            if not 0 < line.place <= MAX_LINES:
-                continue
-            if 5 < len(line.text) < 70 and _heads_suggestions(line.text):
+        for line in self.sift_lines("suggestions_heading"):
+            is_heading = 5 < len(line.text) < 70 and _heads_suggestions(line.text)
+            if is_heading and 0 < line.place <= MAX_LINES:
                 sections.update(self._find_section_under(line))
-            elif line.place <= 4 and parse_availability(line.text) in SOLD_OUT:
+        for line in self.sift_lines(*STOCK_CONCEPTS):
+            if 0 < line.place <= 4 and parse_availability(line.text) in SOLD_OUT:
                 sections.update(filter(self._offers_a_substitute, self._find_section_under(line)))
         return sections
 
@@ -166,16 +190,12 @@ class Surroundings:
                 return [sibling for sibling in following if _find_card_link(sibling, shortest=3)]
         return []
 
-    def _is_buy_button(self, line: Line) -> bool:
-        if len(line.text) > MAX_LABEL_LENGTH:
-            return False
-        if not vocabulary.starts_with(line.text, "add_to_cart", "buy"):
-            button = find_button(line)
-            if button is None:
-                return False
-            if not names_say(f"{get_names(button)} {button.get('name')}", "buy_button"):
-                return False
-        return not self.is_neighbour(line.holder)
+
+def _is_in_buy_button(line: Line) -> bool:
+    button = find_button(line)
+    return button is not None and names_say(
+        f"{get_names(button)} {button.get('name')}", "buy_button"
+    )
 
 
 def find_button(line: Line) -> Element | None:
