@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,8 +19,6 @@ from sitespiders.page.visibility import is_hidden
 MAX_LABEL_LENGTH = 30
 MAX_COUNT_LENGTH = 120
 MAX_JSON_DEPTH = 6
-_HREFS = etree.XPath("//a/@href")
-_MARKED_NEXT = etree.XPath("(//a|//link)[@rel][contains(translate(@rel, 'NEXT', 'next'), 'next')]")
 _TEXTS_WITH_DIGITS = etree.XPath(
     "//body//*[not(self::script or self::style or self::a or self::option)]"
     "/text()[translate(., '0123456789', '') != .][not(ancestor::a)]"
@@ -62,6 +60,7 @@ def find_extent(page: Page, with_counts: bool) -> Extent:
     return extent
 
 
+@lru_cache(maxsize=4096)  # a shop's menu is the same on every page
 def find_named_page(url: str) -> int | None:
     """Return the number by which an address names a page, as `?page=2` and `/page/2` do."""
     found = _compile_page_in_url().search(url)
@@ -69,10 +68,13 @@ def find_named_page(url: str) -> int | None:
 
 
 def _add_pager(extent: Extent, page: Page) -> None:
-    onward = [link for link in _MARKED_NEXT(page.root) if "next" in link.get("rel").lower().split()]
+    onward = []
     same_search = f"{urlsplit(page.url).path}?"
-    for href in _HREFS(page.root):
-        number, anchor = find_named_page(href), href.getparent()
+    for anchor in page.root.iter("a", "link"):
+        if (rel := anchor.get("rel")) and "next" in rel.lower().split():
+            onward.append(anchor)
+        href = anchor.get("href", "")
+        number = find_named_page(href)
         if number is None and not (href.startswith("?") or same_search in href):
             continue
         text = get_short_text(anchor, MAX_LABEL_LENGTH)
@@ -86,7 +88,9 @@ def _add_pager(extent: Extent, page: Page) -> None:
         if url := page.get_link(element):
             extent.next_pages.append(url)
     # On a rendered page, RENDER's own steps tell whether there is more.
-    may_have_button = not extent.next_pages and "rendered" not in page.response.flags
+    may_have_button = (
+        not (extent.next_pages or extent.pages) and "rendered" not in page.response.flags
+    )
     if may_have_button and any(map(_loads_more, page.root.iter("button"))):
         extent.next_pages.append("")
 

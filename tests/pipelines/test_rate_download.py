@@ -98,3 +98,10 @@ def test_compare_downloads_from_rates_url(cli, serve, tmp_path):
     shown = cli("compare", "o.jl", *options).stdout
     assert "$40.00" in shown
     assert "ECB rates of 30 Jan 2099" in shown
+
+
+def test_a_watch_converts_at_the_downloaded_rates(cli, serve, tmp_path):
+    bank, store = serve({"/rates": XML}), serve({"/search": listing("kettle")})
+    (tmp_path / "a.json").write_text(json.dumps(shop(store, CURRENCY="USD", DELAY=0)))
+    (tmp_path / "w.yaml").write_text("watches: [{query: kettle, sites: a.json, under: 3 GBP}]")
+    assert "under £3" in cli("watch", "w.yaml", "-s", f"RATES_URL={bank.url}/rates").stdout

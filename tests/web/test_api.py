@@ -60,6 +60,17 @@ def test_search_history_and_health(install, start, tmp_path):
         assert (past["url"], past["low"]) == (offer["url"], "10.00")
 
 
+def test_an_answer_from_the_cache_says_nothing_of_the_shops_health(install, start):
+    alder, client = install("alder"), start(HTTPCACHE_ENABLED=True)
+    assert statuses(ask(client, "/api/search", q="kettle")) == {"alder": "ok"}
+    alder.routes["/search"] = Reply("No", 403)
+    assert statuses(ask(client, "/api/search", q="toaster")) == {"alder": "blocked"}
+    before = ask(client, "/api/sites")
+    answer = ask(client, "/api/search", q="kettle")
+    assert (statuses(answer), answer["partial"]) == ({"alder": "cached"}, False)
+    assert ask(client, "/api/sites") == before
+
+
 def test_a_history_that_is_off_or_broken(install, start, tmp_path):
     install("alder")
     assert "HISTORY_URL" in ask(start(), "/api/history")["detail"]
