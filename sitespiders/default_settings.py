@@ -52,11 +52,12 @@ DOWNLOAD_WARNSIZE = 0
 
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+    "sitespiders.middlewares.session.middleware.SessionMiddleware": 60,
+    "sitespiders.middlewares.credentials.CredentialsMiddleware": 70,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 80,
     "sitespiders.middlewares.guard.AddressGuardMiddleware": 90,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "sitespiders.middlewares.robots.RobotsMiddleware": 100,
-    "sitespiders.middlewares.own_headers.OwnHeadersMiddleware": 200,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "sitespiders.middlewares.retry.TimeoutRetryMiddleware": 550,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,

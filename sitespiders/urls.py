@@ -1,9 +1,10 @@
 """What an address means: its site, and the parts of it that are noise or secret."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, unquote_plus, urljoin, urlsplit
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -17,6 +18,14 @@ _TRACKING = re.compile(
 _SECRET = re.compile(
     r"(?:\w+[-_])?(?:token|secret|passw(?:or)?d|signature|auth)"
     r"|(?:api|access|app|auth|consumer|client|secret)[-_]?(?:key|token|secret)",
+    re.IGNORECASE,
+)
+_PASSWORD = re.compile(r".*pass(?:w.*|code|phrase|\W*)|.*(?<![a-z])(?:pwd?|pin)(?![a-z]).*", re.I)
+# Wider than _SECRET, which decides what an offer's address may lose.
+_MAYBE_SECRET = re.compile(
+    r".*(?:token|secret|signature|credential|auth(?!ors?$)|licen[cs]e|session|sessid|csrf|xsrf).*"
+    r"|(?!.*(?:sort|order|search|cat|filter|facet|product|item|group|field)).*key"
+    r"|sig|sid|jwt|(?:app|client)[-_]?id|access[-_]?code",
     re.IGNORECASE,
 )
 # Here `ref` is all that tells the script which product to show.
@@ -74,13 +83,47 @@ def clean_url(url: str) -> str:
     if "?" not in url and "@" not in url:
         return url
     if "?ref=" in url and _REFERENCE_NUMBER.search(url):
-        return _CREDENTIALS.sub(r"\1", url)
+        return without_login(url)
     return _without(_TRACKING, url)
 
 
 def without_secrets(url: str) -> str:
     """Remove keys and tokens too, so that a URL is fit for a feed, a log or a report."""
     return _without(_SECRET, clean_url(url))
+
+
+def is_password_name(name: str) -> bool:
+    return _PASSWORD.fullmatch(name) is not None
+
+
+def is_secret_name(name: str) -> bool:
+    """May a parameter, header or cookie of this name hold a secret?"""
+    return is_password_name(name) or _MAYBE_SECRET.fullmatch(name) is not None
+
+
+def has_secrets(url: str) -> bool:
+    """Does the address hold a login, or a parameter that may be a secret?"""
+    return redact_address(url) != url
+
+
+def redact_address(url: str) -> str:
+    """Remove the login and every parameter that may be a secret, for a log or a message."""
+    return drop_parameters(without_login(url), lambda name, _: is_secret_name(name))
+
+
+def without_login(url: str) -> str:
+    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url
+
+
+def drop_parameters(url: str, is_dropped: Callable[[str, str], bool]) -> str:
+    """Remove the parameters that `is_dropped` picks by their decoded names and values."""
+    address, hash_sign, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    pairs = query.split("&") if query else []
+    kept = [pair for pair in pairs if not is_dropped(*map(unquote_plus, pair.partition("=")[::2]))]
+    if len(kept) == len(pairs):
+        return url
+    return f"{path}{'?' if kept else ''}{'&'.join(kept)}{hash_sign}{fragment}"
 
 
 def is_redirect_link(url: str) -> bool:
@@ -155,8 +198,7 @@ def _suffix_splitter() -> "TLDExtract":
 
 
 def _without(names: re.Pattern[str], url: str) -> str:
-    if "@" in url:
-        url = _CREDENTIALS.sub(r"\1", url)
+    url = without_login(url)
     if "?" not in url:
         return url
     url, hash_sign, fragment = url.partition("#")

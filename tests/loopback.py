@@ -53,6 +53,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.visits.append(visit)
         route = self.server.routes.get(visit.path, Reply("Not found", 404))
         reply = route(visit) if callable(route) else route
+        if reply is None:  # hang up
+            return
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         body, content_type = reply.encoded()
         headers = {"Content-Type": content_type, "Content-Length": len(body)} | reply.headers

@@ -13,6 +13,7 @@ from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.runner.crawl import crawl
 from tests.crawls import ROWS, listing, shop
 from tests.loopback import Reply
+from tests.middlewares.trade_shop import PASSWORD, TradeShop
 from tests.own_project import run_scrapy, write_project
 from tests.scrapyd.nodes import Scrapyd, configure, deploy, wait_until
 
@@ -20,6 +21,7 @@ SETTINGS = {"ALLOW_PRIVATE": "127.0.0.1", "DOWNLOAD_DELAY": 0, "HTTPCACHE_ENABLE
 LONG_NAME = "x" * 2_500
 # The listings say 10.00, so 99.00 shows that a row's own page was read.
 SEARCH_OFFERS = {("paged", f"Lamp {n}", "99.00") for n in range(6)} | {("long", "Lamp L", "99.00")}
+SEARCH_OFFERS |= {("trade", f"lamp{n}", "10.00") for n in (1, 2)}
 SITEMAP_OFFERS = {("127.0.0.1", f"Lamp {n}", "99.00") for n in range(4)}
 
 
@@ -52,7 +54,8 @@ def store(serve):
 
 
 @pytest.fixture
-def project(tmp_path, serve, store):
+def project(tmp_path, serve, store, monkeypatch):
+    monkeypatch.setenv("SITESPIDERS_TRADE_PASSWORD", PASSWORD)
     policy = {"/search": ROWS, "/p/": {"name": {"css": "h1"}, "price": {"css": "i"}}}
     details = {"POLICY": policy, "NEXT": [["/search", "/p/"]]}
     long = serve({"/search": listing(LONG_NAME), f"/p/{LONG_NAME}": product_page("Lamp L")})
@@ -62,6 +65,7 @@ def project(tmp_path, serve, store):
         base=shop(store, **details),
         paged={"EXTENDS": "base", "PAGES": {"parameter": "page"}, "DEPTH": 1},
         long=shop(long, **details),
+        trade=TradeShop(serve, lasts=1).describe(),
         walled=shop(serve({"/search": Reply("", 403)})),
     )
 
@@ -77,7 +81,9 @@ def read_feed(path):
 
 
 def test_the_command_line(project, store, cli):
-    done = cli("crawl", "site", "-a", "query=lamp", "-a", "sites=paged,long,walled", "-O", "o.jl")
+    done = cli(
+        "crawl", "site", "-a", "query=lamp", "-a", "sites=paged,long,trade,walled", "-O", "o.jl"
+    )
     assert (done.returncode, read_feed(project / "o.jl")) == (0, SEARCH_OFFERS)
 
     ours = {"SCRAPY_SETTINGS_MODULE": "sitespiders.settings"}
@@ -89,14 +95,16 @@ def test_the_command_line(project, store, cli):
 
 
 def test_scrapys_own_crawl_command(project):
-    run_scrapy(project, "crawl", "site", "-a", "query=lamp", "-a", "sites=paged,long", "-O", "o.jl")
+    run_scrapy(
+        project, "crawl", "site", "-a", "query=lamp", "-a", "sites=paged,long,trade", "-O", "o.jl"
+    )
     assert read_feed(project / "o.jl") == SEARCH_OFFERS
 
 
 def test_python(project, store):
     settings = SETTINGS | {"DESCRIPTIONS_DIR": project / "shopwatch/descriptions"}
 
-    offers = sitespiders.search("lamp", "paged,long,walled", settings)
+    offers = sitespiders.search("lamp", "paged,long,trade,walled", settings)
     assert essentials(map(offer_to_record, offers)) == SEARCH_OFFERS
 
     offers = crawl("product", settings, urls=f"{store.url}/sitemap.xml", delay=0).offers
@@ -122,7 +130,7 @@ def running_server(folder):
 def test_the_server(project):
     """It follows no sitemap."""
     with running_server(project) as client:
-        answer = client.get("/api/search?q=lamp&sites=paged,long,walled").json()
+        answer = client.get("/api/search?q=lamp&sites=paged,long,trade,walled").json()
         failure = client.get("/api/search?q=lamp&sites=walled").json()
 
     offers = (offer for product in answer["products"] for offer in product["offers"])
@@ -136,7 +144,7 @@ def test_scrapyd_with_the_projects_own_egg(project, store, tmp_path_factory, cli
         configure(project, "shopwatch", "shopwatch.settings", node=node.url)
         wait_until(node.is_up)
         deploy(project, "node")
-        node.schedule("search", query="lamp", sites="paged,long,walled")
+        node.schedule("search", query="lamp", sites="paged,long,trade,walled")
         node.schedule("sitemap", "product", urls=f"{store.url}/sitemap.xml", delay=0)
         node.schedule("walled", query="lamp", sites="walled")
         node.schedule("own", "news", url=f"{store.url}/p/0")
@@ -148,7 +156,7 @@ def test_scrapyd_with_the_projects_own_egg(project, store, tmp_path_factory, cli
         assert essentials(node.offers("own")) == {("127.0.0.1", "Lamp 0", "7.50")}
         assert "Lamp 0" in node.get("own", "report.html").text
 
-        done = cli("dispatch", "lamp", "--sites", "paged,long", "-O", "o.jl")
+        done = cli("dispatch", "lamp", "--sites", "paged,long,trade", "-O", "o.jl")
         assert (done.returncode, read_feed(project / "o.jl")) == (0, SEARCH_OFFERS), done.stderr
     finally:
         node.kill()

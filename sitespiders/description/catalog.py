@@ -1,22 +1,27 @@
 """Finding descriptions by id or path."""
 
 import os
+import re
 import sys
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from sitespiders.description.field_types import Functions
 from sitespiders.description.model import Description
+from sitespiders.description.placeholders import make_variable_name
 from sitespiders.description.shipped import SUFFIXES, descriptions_in, shipped_folder
 from sitespiders.description.yaml_loader import Source, load_description
 from sitespiders.errors import InputError, unknown_name_message
-from sitespiders.urls import site_of
+from sitespiders.formats.files import read_text
+from sitespiders.urls import site_and_port, site_of
 
 Sites = Source | Iterable[Source] | None
 
 _USUAL_FOLDER = "descriptions"
+_SESSION_KEY = re.compile(r"\bsession['\"]?\s*:")
 
 
 class Catalog:
@@ -51,7 +56,7 @@ class Catalog:
         chosen: dict[str, Description] = {}
         for site in _as_list(sites) or self._all_paths():
             description = self.load(site)
-            id = description.id or site_of(description.qhandl or "")
+            id = description.site
             if description.qhandl is None:
                 raise InputError("a description needs a QHANDL to be searched")
             if chosen.setdefault(id, description).written != description.written:
@@ -61,7 +66,40 @@ class Catalog:
     def load(self, site: Source) -> Description:
         if isinstance(site, str) and not _is_path(site):
             site = self._find(site)
-        return load_description(site, self.functions)
+        description = load_description(site, self.functions)
+        if description.secret_names:
+            self._refuse_shared_secrets(description)
+        return description
+
+    def find_sessions(self, urls: Collection[str]) -> list[Description]:
+        """Load the descriptions that have a SESSION at the site of one of the addresses."""
+        hosts, found = set(map(site_of, urls)), []
+        for path in self.paths().values():
+            # Others are not loaded, so that a broken one stops no crawl that it has no part in.
+            text = ""
+            with suppress(InputError):
+                text = read_text(path).lower()
+            if _SESSION_KEY.search(text) and any(host in text for host in hosts):
+                found.append(self.load(path))
+            elif "extends" in text:
+                with suppress(InputError):
+                    found.append(self.load(path))
+        sites = set(map(site_and_port, urls))
+        return [one for one in found if one.session and site_and_port(one.qhandl or "") in sites]
+
+    def _refuse_shared_secrets(self, description: Description) -> None:
+        """`trade` with {secret:eu_key} would read the variable of `trade-eu`'s {secret:key}."""
+        own = _variables_of(description)
+        for id, path in self.paths().items():
+            prefix = make_variable_name(id, "")
+            if id == description.site or not any(name.startswith(prefix) for name in own):
+                continue
+            other: set[str] = set()
+            with suppress(InputError):
+                other = _variables_of(load_description(path, self.functions))
+            if shared := own & other:
+                cause = f"{min(shared)} would be a secret of {id} too; rename one of the sites"
+                raise InputError(cause, description.path)
 
     def _find(self, id: str) -> Traversable:
         """A demo shop is found by its id, but never suggested."""
@@ -88,6 +126,10 @@ class Catalog:
             "`scrapy learn https://shop.example/ --query kettle` or `scrapy gendesc NAME`, "
             "or try `scrapy demo` first. (Outside a checkout, `scrapy` is `sitespiders`.)"
         )
+
+
+def _variables_of(description: Description) -> set[str]:
+    return {make_variable_name(description.site, name) for name in description.secret_names}
 
 
 def _project_folders(settings_module: str | None) -> list[Path]:

@@ -92,6 +92,12 @@ def check_proxy(url: str) -> str:
     return url if "://" in url else f"http://{url}"
 
 
+def restore_placeholder(value: Any) -> Any:
+    """Undo how YAML reads an unquoted {name}, where text is expected."""
+    is_unquoted = isinstance(value, Mapping) and list(value.values()) == [None]
+    return f"{{{next(iter(value))}}}" if is_unquoted else value
+
+
 def _one_line(text: str) -> str:
     if re.search(r"[\x00-\x08\x0a-\x1f]", text):
         raise ValueError("must be a single line")
@@ -116,7 +122,11 @@ Encoding = Annotated[str, AfterValidator(_encoding)]
 LocaleName = Annotated[str, AfterValidator(_locale)]
 CurrencyCode = Annotated[str, AfterValidator(check_currency)]
 Proxy = Annotated[str, AfterValidator(check_proxy)]
-Line = Annotated[Text, AfterValidator(_one_line)]
+Line = Annotated[
+    Text,
+    BeforeValidator(restore_placeholder, json_schema_input_type=Text),
+    AfterValidator(_one_line),
+]
 
 
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?")

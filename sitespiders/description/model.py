@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from importlib.resources.abc import Traversable
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urljoin
 
 from pydantic import BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
 
@@ -21,9 +22,16 @@ from sitespiders.description.field_types import (
     Patterns,
     Proxy,
     Text,
-    to_json_types,
+    restore_placeholder,
     to_list,
     to_pairs,
+)
+from sitespiders.description.placeholders import (
+    PLACEHOLDER,
+    SECRET,
+    find_marked_names,
+    iter_named_texts,
+    with_marks,
 )
 from sitespiders.description.rules import (
     ESSENTIAL_FIELDS,
@@ -37,7 +45,7 @@ from sitespiders.description.rules import (
 from sitespiders.formats.scalars import as_boolean
 from sitespiders.formats.yamlfile import FileModel, KeyPathError
 from sitespiders.items import FIELDS
-from sitespiders.urls import is_web_url
+from sitespiders.urls import is_password_name, is_web_url, site_of, without_login
 
 Amount = Annotated[Decimal, Field(ge=0, le=10**12)]
 
@@ -79,6 +87,35 @@ class Shipping(FileModel):
         return value if isinstance(value, Mapping) else {"cost": value}
 
 
+class SessionStep(FileModel):
+    """A page to fetch before the shop's first search, and what to do there."""
+
+    url: str = Field(description="The page's address, or its path at QHANDL's site.")
+    form: Rules | None = Field(None, description="Submit this form, with its hidden fields.")
+    fields: dict[Text, Line] = Field({}, description="Values for the form; without one, a POST.")
+    expect: Rules | None = Field(None, description="Without this in the answer, the shop fails.")
+    keep: dict[str, Rules] = Field({}, description="Values from the answer, for {name} elsewhere.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {"url": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (is_web_url(self.url) or re.match("/(?!/)", self.url)):
+            raise KeyPathError("expected an address that starts with http://, https:// or /", "url")
+        for name in self.keep:
+            if not re.fullmatch(r"[\w-]+", name, re.ASCII) or name in ("query", "page"):
+                cause = "can't name a kept value; use letters, digits and _, and not query or page"
+                raise KeyPathError(cause, "keep", name)
+        return self
+
+    @property
+    def sends_password(self) -> bool:
+        names = (*self.fields, *PLACEHOLDER.findall(" ".join(self.fields.values())))
+        return any(map(is_password_name, names))
+
+
 def _render(value: Any) -> Any:
     if isinstance(value, Mapping | Render):
         return value
@@ -94,7 +131,7 @@ def _parameters(value: Any) -> Any:
 
 
 def _parameter_value(value: Any) -> Any:
-    return "" if value is None else to_json_types(value) if isinstance(value, Mapping) else value
+    return "" if value is None else restore_placeholder(value)
 
 
 _Scalar = Text | None
@@ -113,6 +150,13 @@ class Follow(FileModel):
         if target is None:
             raise ValueError("needs a pattern or a rule for the links to follow")
         return {"on": on, "links" if isinstance(target, str | re.Pattern) else "rules": target}
+
+
+def _refuse_unkept(texts: Iterable[str], kept: list[str], *place: str | int) -> None:
+    for name in PLACEHOLDER.findall(" ".join(texts)):
+        if name not in kept and not name.startswith(SECRET):
+            hint = f"for a secret, write {{secret:{name}}}"
+            raise KeyPathError(f"no earlier step of SESSION keeps {{{name}}}; {hint}", *place)
 
 
 def _pairs(left: Any, right: Any) -> Any:
@@ -139,6 +183,10 @@ class Description(FileModel):
     body: Body = Field(None, description="A JSON body; may hold {query} and {page}.")
     headers: dict[Line, Line] = Field({}, description="Sent with every request to the shop.")
     cookies: dict[Line, Line] = Field({}, description="Sent with every request to the shop.")
+    session: Annotated[
+        list[SessionStep],
+        BeforeValidator(to_list, json_schema_input_type=SessionStep | list[SessionStep | str]),
+    ] = Field([], description="Steps before the first search, such as signing in.")
     catalogue: bool = Field(False, description="QHANDL lists everything; keep what fits the query.")
     locale: LocaleName | None = Field(None, description="How prices are written: de-DE.")
     currency: CurrencyCode | None = Field(
@@ -198,7 +246,21 @@ class Description(FileModel):
             raise KeyPathError("name a parameter, or put {page} in QHANDL or BODY", "PAGES")
         if self.body is not None and self.method in ("GET", "PLAIN"):
             raise KeyPathError("is sent only with METHOD: POST", "BODY")
+        self._check_kept_values()
         return self
+
+    def _check_kept_values(self) -> None:
+        """Refuse a {name} that nothing keeps in time, which would be sent as it is written."""
+        kept = ["query", "page"]
+        for index, step in enumerate(self.session):
+            _refuse_unkept([step.url, *step.fields.values()], kept[2:], "SESSION", index)
+            kept += step.keep
+        if self.session:
+            for key in ("qhandl", "param", "headers", "cookies", "body"):
+                texts = [text for _, text in iter_named_texts(getattr(self, key))]
+                # In a GraphQL query, braces are its own.
+                own = filter(PLACEHOLDER.fullmatch, texts) if key == "body" else texts
+                _refuse_unkept(own, kept, key.upper())
 
     def with_source(
         self,
@@ -217,6 +279,11 @@ class Description(FileModel):
     def id(self) -> str | None:
         """The file's stem; None for a description made from a mapping."""
         return self._id
+
+    @property
+    def site(self) -> str:
+        """The site's id: the description's own, or else its host."""
+        return self._id or site_of(self.qhandl or "")
 
     @property
     def path(self) -> Traversable | None:
@@ -258,6 +325,28 @@ class Description(FileModel):
         return frozenset((own if self.extends else names).union(ESSENTIAL_FIELDS)).difference(
             OCCASIONAL_FIELDS
         )
+
+    @property
+    def kept_names(self) -> list[str]:
+        return [name for step in self.session for name in step.keep]
+
+    @cached_property
+    def secret_names(self) -> list[str]:
+        """Such as `secret:password`, for each that the description uses."""
+        sent = [self.qhandl, self.param, self.body, self.headers, self.cookies]
+        sent += [[step.url, step.fields] for step in self.session]
+        return sorted(set(find_marked_names(str(with_marks(sent, ())))))
+
+    @property
+    def is_private(self) -> bool:
+        """Are its pages for one account or session, and so not to be cached?"""
+        return bool(self.session or self.secret_names)
+
+    @cached_property
+    def step_urls(self) -> list[str]:
+        """The whole address of each step of SESSION, with marks for its secrets and kept values."""
+        base = without_login(with_marks(self.qhandl or "", self.kept_names))
+        return [urljoin(base, with_marks(step.url, self.kept_names)) for step in self.session]
 
     @cached_property
     def paging(self) -> Pages | None:

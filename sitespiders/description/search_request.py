@@ -7,6 +7,8 @@ from typing import Any
 from urllib.parse import quote, unquote_plus, urldefrag, urlencode
 
 from sitespiders.description.model import Description
+from sitespiders.description.placeholders import with_marks
+from sitespiders.urls import without_login
 
 _PLACEHOLDER = re.compile(r"\{(query|page)\}")
 # What a browser sends for a character that the form's charset lacks.
@@ -24,19 +26,23 @@ class SearchRequest:
 def build_search_request(
     description: Description, query: str | None, page_index: int = 0
 ) -> SearchRequest:
-    """The request for page `page_index`, from 0, of the results for `query`."""
+    """The request for page `page_index`, from 0, of the results for `query`.
+
+    It holds marks for secrets and kept values, and not the login, which middlewares add.
+    """
     paging, encoding = description.paging, description.encoding or "utf-8"
     page = paging.start + page_index * paging.step if paging else 1
     values: dict[str, Any] = {"query": query or "", "page": page}
+    kept = description.kept_names
     url = _PLACEHOLDER.sub(
         lambda found: quote(str(values[found[1]]), "", encoding, _UNENCODABLE),
-        urldefrag(description.qhandl or "").url,
+        urldefrag(without_login(with_marks(description.qhandl or "", kept))).url,
     )
     carried = _carried(description, values)
-    fixed = [] if description.method == "PLAIN" else description.param
+    fixed = [] if description.method == "PLAIN" else with_marks(description.param, kept)
     pairs = [(name, _filled(value, values)) for name, value in fixed if name not in carried]
     if description.body is not None:
-        body = _filled(description.body, values)
+        body = _filled(with_marks(description.body, kept), values)
         body = body | carried if isinstance(body, dict) else body
         url = _with_parameters(url, pairs, encoding)
         return SearchRequest(url, "POST", json.dumps(body).encode(), "application/json")

@@ -19,6 +19,7 @@ from scrapy.http import HtmlResponse, TextResponse
 from sitespiders.description.field_types import Encoding
 from sitespiders.description.model import Description
 from sitespiders.description.rules import normalize_field_name
+from sitespiders.description.secrets import Secrets, edit_bytes
 from sitespiders.errors import InputError
 from sitespiders.extraction.rules.offers import build_page, join, read_offers
 from sitespiders.formats.feed_values import offer_to_record
@@ -110,11 +111,14 @@ def load_known_offers(description: Description) -> list[Offer]:
 
 
 def save_sample(description: Description, response: TextResponse, query: str | None) -> Path:
-    """Keep the page and its offers beside the description's file."""
-    folder, url = _get_folder(description), without_secrets(response.url)
+    """Keep the page and its offers beside the description's file, without its secrets."""
+    secrets = Secrets(description)
+    secrets.read_environment()
+    url = secrets.redact(secrets.clean_address(without_secrets(response.url)))
+    folder, body = _get_folder(description), edit_bytes(response.body, secrets.redact_page)
     if not isinstance(folder, Path):
         raise InputError("is inside a package, so no sample can be put beside it", description.path)
-    offers = _read_offers(description, url, response.body, response.encoding)
+    offers = _read_offers(description, url, body, response.encoding)
     if not offers:
         raise InputError(f"finds no offers at {url}, so that makes no sample", description.path)
     expected = {
@@ -124,7 +128,7 @@ def save_sample(description: Description, response: TextResponse, query: str | N
         "offers": [_get_sampled_values(offer) for offer in offers],
     }
     text = json.dumps(expected, indent=1, ensure_ascii=False) + "\n"
-    write_file(folder / PAGE_FILE, gzip.compress(response.body, mtime=0))
+    write_file(folder / PAGE_FILE, gzip.compress(body, mtime=0))
     write_file(folder / EXPECTED_FILE, text.encode(errors="backslashreplace"))
     return folder
 

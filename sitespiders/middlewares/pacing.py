@@ -55,7 +55,7 @@ class PacingMiddleware:
         # Polling rather than a lock, so that a crawl that is stopped never waits behind another.
         pace.waiting.append(request)
         try:
-            while wait := self._seconds_to_wait(request, pace, is_page):
+            while wait := self._seconds_to_wait(request, pace):
                 if is_page and self._takes_no_requests():
                     return request  # back into the queue, which JOBDIR keeps
                 if not self.crawler.engine.running:
@@ -63,7 +63,7 @@ class PacingMiddleware:
                 await asyncio.sleep(min(wait, _POLL_SECONDS))
         finally:
             pace.waiting.remove(request)
-        if is_page:
+        if _takes_a_turn(request):
             pace.next_turn = time.monotonic() + self._delay(request)
         return None
 
@@ -74,14 +74,14 @@ class PacingMiddleware:
             engine.needs_backout() and not engine.downloader.needs_backout()
         )
 
-    def _seconds_to_wait(self, request: Request, pace: Pace, is_page: bool) -> float:
+    def _seconds_to_wait(self, request: Request, pace: Pace) -> float:
         spider = self.crawler.spider
         if isinstance(spider, ShopSpider) and not spider.needs(request):
             raise RequestNotNeeded
         now = time.monotonic()
         if (pause := pace.paused_until - now) > limits.MAX_RETRY_AFTER_SECONDS:
             raise PageRefused(Status.BLOCKED, f"the shop asks us to stay away for {pause:.0f} s")
-        if not is_page:
+        if not _takes_a_turn(request):
             return max(pause, 0)
         return max(
             pause,
@@ -103,6 +103,11 @@ class PacingMiddleware:
     def _delay(self, request: Request) -> float:
         delay: float = request.meta.get("delay", 0) * (1 + random.uniform(-1, 1) * self.jitter)
         return max(delay, float(request.meta.get("crawl_delay", 0)))
+
+
+def _takes_a_turn(request: Request) -> bool:
+    """Pages and the steps of SESSION do. robots.txt doesn't."""
+    return request.callback is not NO_CALLBACK or "delay" in request.meta
 
 
 def _pace_of(request: Request) -> Pace:

@@ -11,6 +11,7 @@ from scrapy.http import HtmlResponse, TextResponse
 from sitespiders.addon import add_all_defaults
 from sitespiders.description.model import Description, Render
 from sitespiders.description.search_request import build_search_request
+from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError, SearchError
 from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.formats.files import read_bytes
@@ -52,6 +53,7 @@ class PageFetcher:
         search = build_search_request(description, query, index)
         headers = {"Content-Type": search.content_type} if search.content_type else {}
         request = Request(search.url, method=search.method, body=search.body, headers=headers)
+        request.meta["page"] = index
         return self._fetch_as_described(description, request)
 
     def given(self, description: Description, url_or_file: str, usual_url: str) -> TextResponse:
@@ -66,18 +68,30 @@ class PageFetcher:
         shop = DescribedShop.of(description, self._download_options, None)
         options = shop.options(request.url, {site_and_port(shop.address)})
         request.headers.update(options["headers"])
-        meta = shop.download_options.meta(site_and_port(request.url))
-        described = request.replace(cookies=options.get("cookies"), meta=meta)
-        return fetch(described, self.settings, shop.download_options.render is not None)
+        meta = shop.download_options.meta(site_and_port(request.url)) | request.meta
+        render = shop.download_options.render is not None
+        return fetch(request.replace(meta=meta), self.settings, render, description)
 
 
-def fetch(wanted: str | Request, settings: GivenSettings, render: bool = False) -> TextResponse:
+def fetch(
+    wanted: str | Request,
+    settings: GivenSettings,
+    render: bool = False,
+    description: Description | None = None,
+) -> TextResponse:
     """Download one page, or raise FetchError with the cause."""
     request = Request(checked_url(wanted)) if isinstance(wanted, str) else wanted
     loaded = load_settings(settings)
     loaded.setdict(NO_OUTPUT, priority="cmdline")
     responses: list[TextResponse] = []
-    result = crawl(FetchSpider, loaded, wanted=request, render=render, responses=responses)
+    result = crawl(
+        FetchSpider,
+        loaded,
+        wanted=request,
+        render=render,
+        responses=responses,
+        description=description,
+    )
     if not responses:
         outcome = result.outcomes[0]
         raise FetchError(f"{outcome.failed_pages[0].url}: {outcome.status_text}", outcome.status)
@@ -106,6 +120,14 @@ class FetchSpider(ShopSpider):
     wanted: Request
     render: bool
     responses: list[TextResponse]
+    description: Description | None
+
+    def prepare(self) -> None:
+        if self.description:
+            self.secrets[self.description.site] = Secrets.load(self.description)
+        else:
+            self.add_address(self.wanted.url)
+            self.wanted.meta["secrets"] = site_and_port(self.wanted.url)
 
     def new_states(self) -> Iterable[CrawlState]:
         return [CrawlState(site_of(self.wanted.url))]
@@ -115,7 +137,7 @@ class FetchSpider(ShopSpider):
             self.download_options, render=Render.model_validate({}) if self.render else None
         )
         parts = {name: getattr(self.wanted, name) for name in ("method", "headers", "body")}
-        parts |= {"cookies": self.wanted.cookies, "meta": self.wanted.meta}
+        parts |= {"meta": self.wanted.meta}
         return [self.build_request(self.wanted.url, state, download_options, **parts)]
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:

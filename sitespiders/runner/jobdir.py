@@ -24,6 +24,7 @@ from scrapy.utils.defer import deferred_from_coro, ensure_awaitable
 from scrapy.utils.request import request_from_dict
 
 from sitespiders import __version__
+from sitespiders.description.placeholders import NONCE
 from sitespiders.errors import InputError, SearchError
 from sitespiders.runner.feeds import LocalFeed
 from sitespiders.spiders import signals
@@ -41,7 +42,7 @@ _SCHEMA = """
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
-    CREATE TABLE IF NOT EXISTS job (id INTEGER PRIMARY KEY, version TEXT, crawl TEXT, state BLOB);
+    CREATE TABLE IF NOT EXISTS job (id INTEGER PRIMARY KEY, version, nonce, crawl, state);
     CREATE TABLE IF NOT EXISTS requests (id INTEGER PRIMARY KEY AUTOINCREMENT, request BLOB);
     CREATE TABLE IF NOT EXISTS offers (offer BLOB);
 """
@@ -105,20 +106,30 @@ class Job:
                 deferred_from_coro(self.crawler.engine.close_spider_async(reason="jobdir_failed"))
 
     def _load(self) -> None:
-        for version, crawl, saved in self._database.execute(
-            "SELECT version, crawl, state FROM job"
+        for version, nonce, crawl, saved in self._database.execute(
+            "SELECT version, nonce, crawl, state FROM job"
         ).fetchall():
             if version != __version__:
                 raise _other_release(f"sitespiders {version}", self.folder)
             if crawl != self._crawl:
                 cause = "JOBDIR holds an unfinished crawl of other shops or queries"
                 raise SearchError(f"{self.folder}: {cause}; finish it, or name another folder")
+            saved = self._renew_marks(saved, nonce)
             try:
                 self.spider.state, self._feeds = pickle.loads(saved)
             except (pickle.PickleError, AttributeError, ImportError):
                 raise _other_release("another build of sitespiders", self.folder) from None
         self._deliver_feeds()
         self._delete_feed_files()
+
+    def _renew_marks(self, state: bytes, nonce: str) -> bytes:
+        """Spell the marks for secrets as this process does. A pickle survives it: same length."""
+        old, new = nonce.encode(), NONCE.encode()
+        for row, saved in self._database.execute("SELECT * FROM requests").fetchall():
+            if old in saved:
+                renewed = saved.replace(old, new), row
+                self._database.execute("UPDATE requests SET request = ? WHERE id = ?", renewed)
+        return state.replace(old, new)
 
     async def _resume(self) -> None:
         """Pass on the offers that a killed run was left with, and queue the waiting requests."""
@@ -182,8 +193,13 @@ class Job:
         self._has_news = False
         if self._is_sound:
             with self._writing():
-                row = __version__, self._crawl, pickle.dumps((self.spider.state, self._feeds))
-                self._database.execute("REPLACE INTO job VALUES (1, ?, ?, ?)", row)
+                row = (
+                    __version__,
+                    NONCE,
+                    self._crawl,
+                    pickle.dumps((self.spider.state, self._feeds)),
+                )
+                self._database.execute("REPLACE INTO job VALUES (1, ?, ?, ?, ?)", row)
                 for statement in statements:
                     self._database.execute(statement)
                 self._database.commit()

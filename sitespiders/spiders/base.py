@@ -3,7 +3,9 @@
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Protocol, Self
+from urllib.parse import urljoin
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -13,6 +15,8 @@ from twisted.python.failure import Failure
 
 from sitespiders import limits
 from sitespiders.addon import configure_shop_spider
+from sitespiders.description.model import Description
+from sitespiders.description.secrets import Secrets
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_number
 from sitespiders.items import Offer
@@ -25,7 +29,7 @@ from sitespiders.spiders.row_limit import count_rows
 from sitespiders.spiders.shortfalls import with_shortfalls
 from sitespiders.spiders.signals import request_ended, run_problem
 from sitespiders.spiders.state import CrawlState, outcome_of
-from sitespiders.urls import is_web_url, site_and_port, without_secrets
+from sitespiders.urls import has_secrets, is_web_url, site_and_port, without_login, without_secrets
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +67,8 @@ class ShopSpider(Spider):
         # With JOBDIR, this is replaced by the state of the run that is resumed.
         self.state: dict[str, Any] = {}
         self.own_fields: list[str] = []
+        # By the key in a request's meta.
+        self.secrets: dict[str, Secrets] = {}
         # What `prepare` found that the summary must tell.
         self.warnings: list[str] = []
         # The files that the crawl reads, each with what it is. No output may be one of them.
@@ -108,12 +114,32 @@ class ShopSpider(Spider):
     async def start(self) -> AsyncIterator[Request]:
         for message in self.warnings:
             self.crawler.signals.send_catch_log(run_problem, message=message, fatal=False)
-        for state in self.crawl_states.values():
-            for request in () if state.started else self.first_requests(state):
+        for states in self.states_by_site().values():
+            for request in self._start_queries(states):
                 # Not yielded: Ctrl-C must not come between counting a request and queueing it.
                 self.crawler.engine.crawl(request)
         return
         yield
+
+    def _start_queries(self, states: list[CrawlState]) -> Iterator[Request]:
+        """Start one shop's queries. In a SESSION they take turns: it may hold the last search."""
+        for state in states:
+            if not state.started:
+                yield from self.first_requests(state)
+            if self._has_session(state) and not state.is_finished:
+                return
+
+    def _has_session(self, state: CrawlState) -> bool:
+        return state.site in self.secrets and bool(self.secrets[state.site].description.session)
+
+    def add_address(self, url: str) -> None:
+        """Take note of the login and keys in an address that is given with no description."""
+        if has_secrets(url):
+            site = site_and_port(url)
+            if site not in self.secrets:
+                home = {"QHANDL": urljoin(without_login(url), "/")}
+                self.secrets[site] = Secrets(Description.model_validate(home))
+            self.secrets[site].add_address(url)
 
     def prepare(self) -> None:
         """Check the arguments, before any request."""
@@ -183,7 +209,12 @@ class ShopSpider(Spider):
         }
         meta |= {"cookiejar": meta["crawl_state"], **options.pop("meta", {})}
         request = Request(
-            url, self.parse, errback=self.on_error, meta=meta, dont_filter=True, **options
+            without_login(url),
+            self.parse,
+            errback=self.on_error,
+            meta=meta,
+            dont_filter=True,
+            **options,
         )
         state.started = True
         state.requested += 1
@@ -234,7 +265,7 @@ class ShopSpider(Spider):
 
         It is cached under `recipe`, which must hold all that `extract` uses besides the page.
         """
-        cache = self.result_cache
+        cache = None if response.meta.get("dont_cache") else self.result_cache
         try:
             content = cache.get_or_extract(response, extract, recipe) if cache else extract()
         except Exception as error:  # such as a registered function's
@@ -259,31 +290,42 @@ class ShopSpider(Spider):
         if response.meta["depth"] == 0:
             state.home_sites.add(site_and_port(response.url))
         state.seen_links.add(page_key(response.url))
-        return self._collect_output(self.parse_page(_as_text(response), state), response.url, state)
+        handle = partial(self.parse_page, _as_text(response), state)
+        return self._collect_output(handle, response.request, state)
 
     def on_error(self, failure: Failure) -> list[Offer | Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         state = self.crawl_states[request.meta["crawl_state"]]
         self.crawler.signals.send_catch_log(request_ended, request=request)
         is_needed = not isinstance(failure.value, RequestNotNeeded)
-        output = self.handle_failure(request, state, failure) if is_needed else iter(())
-        return self._collect_output(output, request.url, state)
+        handle = partial(self.handle_failure, request, state, failure) if is_needed else tuple
+        return self._collect_output(handle, request, state)
 
-    def _collect_output(self, output: Output, url: str, state: CrawlState) -> list[Offer | Request]:
+    def _collect_output(
+        self, handle: Callable[[], Iterable[Offer | Request]], request: Request, state: CrawlState
+    ) -> list[Offer | Request]:
+        secrets, failed = self.secrets.get(request.meta.get("secrets", "")), len(state.failed_pages)
         try:
-            produced = list(output)
+            produced = list(handle())
             if state.waiting == 1:
                 produced += self.last_output(state)
         except Exception as error:
-            state.add_failure(url, PageError(Status.FAILED, f"reading it raised {error!r}"))
+            state.add_failure(request.url, PageError(Status.FAILED, f"reading it raised {error!r}"))
             raise
         finally:
             state.end_request()
             if state.is_finished:
                 state.finish()
+            if secrets:
+                state.redact(secrets, failed)
         if self.has_foreign_start:
-            _log_page_errors(url, state, produced)
+            _log_page_errors(state, failed, request.url, produced)
+        elif state.is_finished and self._has_session(state):
+            produced += self._start_queries(self.states_by_site()[state.site])
         offers = [item for item in produced if isinstance(item, Offer)]
+        if secrets:
+            for offer in offers:
+                secrets.redact_offer(offer)
         state.offers += len(offers)
         if any(offer.doubt for offer in offers):
             state.can_be_whole = False  # history leaves such an offer out, and it has not vanished
@@ -301,7 +343,6 @@ class ShopSpider(Spider):
         if own := self.request_for(request.url):
             meta.update(own.meta | meta)
             request.headers.update({**own.headers, **request.headers})
-            request.cookies = request.cookies or own.cookies
             request.errback = request.errback or (None if self.is_in_shell else own.errback)
             request.dont_filter = True
 
@@ -314,10 +355,11 @@ class ShopSpider(Spider):
             state.offers -= 1
 
 
-def _log_page_errors(url: str, state: CrawlState, produced: list[Offer | Request]) -> None:
+def _log_page_errors(
+    state: CrawlState, failed: int, url: str, produced: list[Offer | Request]
+) -> None:
     """Say why a page gave nothing, for a command that prints no summary."""
-    url = without_secrets(url)
-    errors = [PageError(page.status, page.cause) for page in state.failed_pages if page.url == url]
+    errors = [PageError(page.status, page.cause) for page in state.failed_pages[failed:]]
     for error in errors or ([] if produced else [state.error_if_empty]):
         logger.warning("%s: %s", url, ": ".join(filter(None, error)))
 

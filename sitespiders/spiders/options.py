@@ -28,7 +28,9 @@ class DownloadOptions:
     proxy: str | None = field(default=None, repr=False)
     obey_robots: bool = True
     render: Render | None = None
-    own_headers: tuple[str, ...] = ()
+    # The key in the spider's `secrets` of the HEADERS, COOKIES, login and SESSION to use.
+    secrets: str | None = None
+    is_private: bool = False
     # The run's settings that override every description.
     overrides: dict[str, Any] = field(default_factory=dict, repr=False)
 
@@ -59,7 +61,8 @@ class DownloadOptions:
             "proxy": description.http_proxy,
             "obey_robots": description.robots == "obey",
             "render": description.render,
-            "own_headers": tuple(description.headers),
+            "secrets": description.site,
+            "is_private": description.is_private,
         }
         given = {name: value for name, value in stated.items() if value is not None}
         return replace(self, **given | self.overrides)
@@ -70,7 +73,8 @@ class DownloadOptions:
             "proxy": self.proxy,
             "dont_obey_robotstxt": not self.obey_robots,
             "render": self.render,
-            "own_headers": self.own_headers,
+            "secrets": self.secrets,
+            "dont_cache": self.is_private,
         }
         return meta | {name: value for name, value in optional.items() if value}
 
@@ -105,19 +109,13 @@ class DescribedShop:
     def options(
         self, url: str, home_sites: set[str], page_encoding: str = "utf-8"
     ) -> dict[str, Any]:
-        """Build a Request's arguments. HEADERS and COOKIES may be secret, so stay on the site."""
+        """Build a Request's arguments. A middleware adds HEADERS and COOKIES."""
         description = self.description
         encoding = description.encoding or page_encoding
         options: dict[str, Any] = {"headers": {}, "encoding": encoding}
-        if site_and_port(url) not in home_sites:
-            return options
-        if description.locale:
+        if description.locale and site_and_port(url) in home_sites:
             options["headers"]["Accept-Language"] = description.locale.replace("_", "-")
-        options["headers"] |= {name.title(): value for name, value in description.headers.items()}
-        cookies = description.cookies.items()
-        return options | {
-            "cookies": [{"name": name, "value": value, "path": "/"} for name, value in cookies]
-        }
+        return options
 
     def is_detail(self, url: str) -> bool:
         """Is this a page that some listing's row may yet lead to?"""

@@ -14,12 +14,14 @@ from twisted.python.failure import Failure
 from sitespiders import limits
 from sitespiders.description.field_types import compile_pattern, to_list
 from sitespiders.description.model import Render
+from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError
 from sitespiders.extraction.page_content import read_without_description
 from sitespiders.extraction.page_links import find_sitemap_links
 from sitespiders.formats import lists
 from sitespiders.formats.scalars import parse_boolean, parse_number
 from sitespiders.items import Offer
+from sitespiders.learning.samples import list_own_files
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.document import Page
 from sitespiders.page.truncation import find_truncation
@@ -29,7 +31,7 @@ from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.failures import PageRefused
 from sitespiders.spiders.link_rules import LinkRules, get_asked_url, page_key
 from sitespiders.spiders.state import CrawlState
-from sitespiders.urls import is_web_url, site_and_port, site_of
+from sitespiders.urls import is_web_url, site_and_port, site_of, without_login
 
 # Files, and links that do something rather than show something.
 _NEVER_FOLLOWED = re.compile(
@@ -52,6 +54,7 @@ class ProductSpider(ShopSpider):
         "max_pages",
         "render",
         "selected",
+        "sites",
     )
     urls: Any = None
     depth: Any = None
@@ -61,13 +64,15 @@ class ProductSpider(ShopSpider):
     max_pages: Any = None
     render: Any = None
     selected: Any = None
+    sites: Any = None
 
     def prepare(self) -> None:
         if not (self.urls or self.has_foreign_start):
             raise InputError("name a page, a sitemap or a file of them: -a urls=...")
         self.given: dict[str, list[str]] = {}
-        for url in lists.read_urls(self.urls or ()):
-            self.given.setdefault(site_of(url), []).append(url)
+        urls = lists.read_urls(self.urls or ())
+        for url in urls:
+            self.given.setdefault(site_of(url), []).append(without_login(url))
         self.depth = parse_number("depth", self.depth, int) or 0
         self.max_pages = parse_number("max_pages", self.max_pages, int, 1) or limits.MAX_PAGES
         offsite = parse_boolean("offsite", self.offsite)
@@ -78,6 +83,22 @@ class ProductSpider(ShopSpider):
             self.download_options = replace(self.download_options, render=Render.model_validate({}))
         self.selected = parse_boolean("selected", self.selected)
         self.default_currency = arguments.default_currency(self.settings)
+        self._add_secrets(urls)
+
+    def _add_secrets(self, urls: list[str]) -> None:
+        """Use the SESSION of a site's description, and the login and keys in the addresses."""
+        catalog = arguments.catalog_from(self.settings)
+        named = catalog.select(self.sites).values() if self.sites else None
+        for description in catalog.find_sessions(urls) if named is None else named:
+            site = site_and_port(description.qhandl or "")
+            if (other := self.secrets.get(site)) is None:
+                self.secrets[site] = Secrets.load(description)
+                self.input_files += list_own_files(description)
+            elif other.description.site != description.site:
+                ids = f"{other.description.site} and {description.site}"
+                raise InputError(f"{ids} both have a SESSION at {site}; name one with -a sites=ID")
+        for url in urls:
+            self.add_address(url)
 
     def _excluded(self) -> list[re.Pattern[str]]:
         try:
@@ -100,6 +121,7 @@ class ProductSpider(ShopSpider):
 
     def request_for(self, url: str) -> Request:
         site = site_of(url)
+        self._add_secrets([url])
         state = self.crawl_states.setdefault((site, None), CrawlState(site, can_be_whole=False))
         return self._request(url, state, depth=0, given=True)
 
@@ -165,9 +187,14 @@ class ProductSpider(ShopSpider):
 
     def _request(self, url: str, state: CrawlState, depth: int, given: bool) -> Request:
         is_sitemap = re.search(r"\.xml(?:\.gz)?(?:$|\?)", url)
-        download_options = (
-            replace(self.download_options, render=None) if is_sitemap else self.download_options
-        )
+        download_options, site = self.download_options, site_and_port(url)
+        if (secrets := self.secrets.get(site)) is not None:
+            described = download_options.for_description(secrets.description)
+            delay = described.delay if self.delay is None else download_options.delay
+            render = Render.model_validate({}) if described.render else None
+            download_options = replace(described, secrets=site, delay=delay, render=render)
+        if is_sitemap:
+            download_options = replace(download_options, render=None)
         return self.build_request(
             url, state, download_options, meta={"depth": depth, "given": given}
         )

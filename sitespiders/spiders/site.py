@@ -11,6 +11,7 @@ from twisted.python.failure import Failure
 
 from sitespiders.description.model import Description
 from sitespiders.description.search_request import build_search_request
+from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError
 from sitespiders.extraction.page_content import PageContent, read_with_description
 from sitespiders.extraction.query_fit import fits_query
@@ -70,6 +71,7 @@ class SiteSpider(ShopSpider):
         self.own_fields = list(dict.fromkeys(names))
         for site, shop in self.shops.items():
             self._check_query(site, shop)
+            self.secrets[site] = Secrets.load(shop.description)
             self.warnings += [f"{site}: {warning}" for warning in shop.description.warnings]
             self.input_files += list_own_files(shop.description)
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from sitespiders.description.rules import ESSENTIAL_FIELDS, IDENTIFYING_FIELDS
+from sitespiders.description.secrets import Secrets
 from sitespiders.outcomes import FailedPage, PageError, SiteOutcome, Status
 from sitespiders.spiders.coverage import Coverage
 from sitespiders.spiders.row_limit import RowGroup
-from sitespiders.urls import without_secrets
+from sitespiders.urls import redact_address, without_secrets
 
 
 @dataclass
@@ -67,7 +68,16 @@ class CrawlState:
         return self.can_be_whole and self.is_finished and not lacks_pages
 
     def add_failure(self, url: str, error: PageError) -> None:
-        self.failed_pages.append(FailedPage(without_secrets(url), *error))
+        self.failed_pages.append(FailedPage(redact_address(without_secrets(url)), *error))
+
+    def redact(self, secrets: Secrets, first_page: int) -> None:
+        """Hide the secrets in the failed pages from `first_page` on. A shop may quote one."""
+        hide = secrets.redact_message
+        self.failed_pages[first_page:] = [
+            FailedPage(hide(secrets.clean_address(page.url)), page.status, hide(page.cause))
+            for page in self.failed_pages[first_page:]
+        ]
+        self.error_if_empty = self.error_if_empty._replace(cause=hide(self.error_if_empty.cause))
 
     def add_note(self, text: str) -> None:
         if text not in self.notes:

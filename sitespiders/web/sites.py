@@ -12,6 +12,7 @@ from fastapi import HTTPException
 
 from sitespiders.description.catalog import Catalog
 from sitespiders.description.model import Description
+from sitespiders.description.secrets import Secrets
 from sitespiders.description.shipped import SUFFIXES
 from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.outcomes import SiteOutcome, Status
@@ -106,7 +107,7 @@ class InstalledSites:
 
     def _load(self, id: str, path: Traversable) -> Site:
         try:
-            return Site(id, self._catalog.select([path])[id])
+            return Site(id, Secrets.load(self._catalog.select([path])[id]).description)
         except InputError as error:
             return Site(id, error=str(error).replace(f"{self._catalog.folder}{os.sep}", ""))
 

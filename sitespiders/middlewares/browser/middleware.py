@@ -6,10 +6,12 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.http import HtmlResponse, Response
+from scrapy.http.request import NO_CALLBACK
 
 from sitespiders.middlewares.body_limit import BodyLimitMiddleware
 from sitespiders.middlewares.browser.executable import find_chromium
 from sitespiders.page.truncation import TRUNCATION_FLAGS
+from sitespiders.spiders.failures import RequestNotNeeded
 
 if TYPE_CHECKING:
     from sitespiders.middlewares.browser.renderer import Renderer
@@ -40,6 +42,8 @@ class RenderMiddleware:
             self.renderer = Renderer(self.crawler, self._is_running)
         page, is_lacking = await self.renderer.render(request, response.replace(cls=HtmlResponse))
         if not self._is_running():
+            if request.callback is NO_CALLBACK:
+                raise RequestNotNeeded  # a step of SESSION, which no queue keeps
             return request  # its steps were cut short; back into the queue, which JOBDIR keeps
         assert self.crawler.spider
         if is_lacking and (again := get_retry_request(request, spider=self.crawler.spider)):

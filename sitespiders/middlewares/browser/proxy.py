@@ -9,9 +9,11 @@ from scrapy import Request
 from scrapy.exceptions import CannotResolveHostError
 
 from sitespiders import limits
+from sitespiders.middlewares.credentials import HAS_SECRETS
 from sitespiders.middlewares.guard import AddressGuardMiddleware
 from sitespiders.outcomes import PageError
 from sitespiders.spiders.failures import PageRefused
+from sitespiders.urls import site_and_port, site_of
 
 Endpoint = tuple[str, int]
 Streams = tuple[StreamReader, StreamWriter]
@@ -36,6 +38,7 @@ class FilteringProxy:
         self.guard = guard
         self.users_proxy: str | None = request.meta.get("proxy")
         self.credentials = request.headers.get("Proxy-Authorization")
+        self.shop = request.url if request.meta.get(HAS_SECRETS) else None
         self.refusals: dict[Endpoint, PageError] = {}
         self._admitted: dict[Endpoint, asyncio.Event] = {}
         self._connections: set[asyncio.Task[None]] = set()
@@ -66,9 +69,12 @@ class FilteringProxy:
             head = await reader.readuntil(_END)
             method, target, _ = head.decode("latin-1").split(" ", 2)
             is_tunnel = method == "CONNECT"
-            far_reader, far_writer = await self._connect(
-                endpoint_of(f"//{target}" if is_tunnel else target)
-            )
+            url = f"//{target}" if is_tunnel else target
+            if self._is_another_port(url):
+                if is_tunnel:
+                    return
+                head = _without_headers(head, b"cookie:") + _END
+            far_reader, far_writer = await self._connect(endpoint_of(url))
             with closing(far_writer):
                 if is_tunnel and not self.users_proxy:
                     writer.write(b"HTTP/1.1 200 OK" + _END)
@@ -81,6 +87,13 @@ class FilteringProxy:
                     await self._copy(far_reader, writer)
                 finally:
                     sending.cancel()
+
+    def _is_another_port(self, url: str) -> bool:
+        """Would Chromium send the shop's cookies there, although it is another site?"""
+        shop = self.shop
+        return bool(
+            shop and site_of(url) == site_of(shop) and site_and_port(url) != site_and_port(shop)
+        )
 
     async def _connect(self, endpoint: Endpoint) -> Streams:
         async with asyncio.timeout(_ADMISSION_SECONDS):
@@ -119,6 +132,10 @@ async def _open(host: str, port: int, is_tls: bool = False) -> Streams:
 
 def _with_connection_close(head: bytes) -> bytes:
     """Add `Connection: close`, or the browser would reuse the connection for another host."""
+    return _without_headers(head, *_HOP_HEADERS) + b"\r\nConnection: close" + _END
+
+
+def _without_headers(head: bytes, *names: bytes) -> bytes:
+    """Return a request's or an answer's head without these headers, and without its end."""
     lines = head.removesuffix(_END).split(b"\r\n")
-    kept = [line for line in lines if not line.lower().startswith(_HOP_HEADERS)]
-    return b"\r\n".join([*kept, b"Connection: close"]) + _END
+    return b"\r\n".join(line for line in lines if not line.lower().startswith(names))

@@ -1,13 +1,15 @@
 """What one page may ask for, and how its requests fare."""
 
 from contextlib import suppress
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 from playwright import async_api as playwright
 from scrapy import Request
 from scrapy.http import TextResponse
 
 from sitespiders.middlewares.browser.proxy import FilteringProxy, endpoint_of
+from sitespiders.middlewares.credentials import HAS_SECRETS
 from sitespiders.outcomes import PageError, Status
 from sitespiders.urls import is_web_url, site_and_port, site_of
 
@@ -49,6 +51,11 @@ class PageTraffic:
         page.on("requestfailed", self._failed)
         page.on("popup", _close_popup)
         await page.route("**", self._route)
+        if self._own_headers or self.request.meta.get(HAS_SECRETS):
+            # Not by the route, whose headers would follow a redirect to another site.
+            self._devtools = await page.context.new_cdp_session(page)
+            self._devtools.on("Fetch.requestPaused", self._set_headers)
+            await self._devtools.send("Fetch.enable")
 
     @property
     def is_waiting_for_shop(self) -> bool:
@@ -65,10 +72,23 @@ class PageTraffic:
                 await route.fulfill(status=204)
             elif asked.resource_type in _NEVER_LOADED:
                 await route.abort()
-            elif site_and_port(asked.url) == site_and_port(self.document.url):
-                await route.continue_(headers=asked.headers | self._own_headers)
             else:
                 await route.continue_()
+
+    async def _set_headers(self, paused: dict[str, Any]) -> None:
+        """Add the shop's headers to a request to it, and tell others no more than its origin."""
+        url, headers = paused["request"]["url"], paused["request"]["headers"]
+        headers = {name.lower(): value for name, value in headers.items()}
+        is_downgrade = self.document.url.startswith("https:") and not url.startswith("https:")
+        if is_web_url(url) and site_and_port(url) == site_and_port(self.document.url):
+            headers |= {} if is_downgrade else self._own_headers
+        elif "referer" in headers:
+            headers["referer"] = urljoin(headers["referer"], "/")
+        listed = [{"name": name, "value": value} for name, value in headers.items()]
+        with suppress(playwright.Error):
+            await self._devtools.send(
+                "Fetch.continueRequest", {"requestId": paused["requestId"], "headers": listed}
+            )
 
     def _document_text(self) -> bytes:
         stated = self.request.encoding  # other than UTF-8 only by the description's ENCODING

@@ -6,6 +6,7 @@ from sitespiders.outcomes import Status
 from sitespiders.runner.fetcher import fetch
 from tests.loopback import Reply
 from tests.middlewares.browser import app
+from tests.middlewares.trade_shop import FORM, PASSWORD, TradeShop
 
 pytestmark = pytest.mark.usefixtures("warm_browser")
 
@@ -141,3 +142,28 @@ def test_a_misstated_encoding_is_corrected(serve, search):
     body = app("add('чай')").encode("cp1251")
     server = serve({"/s": Reply(body, headers={"Content-Type": "text/html; charset=utf-8"})})
     assert search(server, ENCODING="cp1251")[1] == ["чай"]
+
+
+def test_a_page_s_requests_take_no_secret_to_another_site(serve, search):
+    cors = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
+    other = serve({"/rows": Reply(["far"], headers=cors), "/lib.js": ""})
+    body = f'<meta name="referrer" content="unsafe-url"><script src="{other.url}/lib.js"></script>'
+    moved = Reply("", 302, {"Location": f"{other.url}/rows"})
+    server = serve({"/s": app("load('/rows')", body), "/rows": moved})
+    keys = {"HEADERS": {"X-Key": "HUSH1"}, "COOKIES": {"a": "HUSH2"}, "PARAM": {"key": "HUSH3"}}
+    assert search(server, **keys)[1] == ["far"]
+    assert server.pages[-1].headers["X-Key"] == "HUSH1"
+    assert "HUSH" not in str([dict(visit.headers) for visit in other.visits])
+
+
+def test_a_session_whose_form_and_rows_come_from_scripts(serve, search, monkeypatch):
+    monkeypatch.setenv("SITESPIDERS_127_0_0_1_PASSWORD", PASSWORD)
+    trade = TradeShop(serve)
+    script = f"<script>document.body.innerHTML = `{FORM}`</script>"
+    trade.server.routes["/login"] = f"<html><body>{script}</body></html>"
+    trade.server.routes["/s"] = app("load('/rows')")
+    trade.server.routes["/rows"] = lambda visit: [visit.headers["Cookie"], visit.headers["X-Token"]]
+    keys = trade.describe()
+    keys["SESSION"][0] |= keys["SESSION"].pop() | {"url": "/login"}
+    _, names = search(trade.server, SESSION=keys["SESSION"], HEADERS=keys["HEADERS"])
+    assert names == ["sid=0", "***"]
