@@ -115,7 +115,8 @@ def _print_proposal(proposal: "Proposal", path: Path) -> None:
     is_catalogue = proposal.description.catalogue
     found = f"{proposal.explanation} The page gives {count(len(proposal.offers), 'row')}."
     rows = row_lines((is_catalogue and proposal.fitting_offers) or proposal.offers)
-    print_lines([found.strip(), "", *rows, "", confidence_line(proposal.confidence)])
+    checks = [f"Also read rightly: {'; '.join(proposal.checks)}."] if proposal.checks else []
+    print_lines([found.strip(), "", *rows, "", *checks, confidence_line(proposal.confidence)])
     print_warnings([*proposal.doubts, *([_EXAMPLE_HINT] if proposal.needs_example else [])])
     search = f"scrapy search {shlex.quote(proposal.query or 'QUERY')} --sites {path.stem}"
     print_lines([f"Wrote {path} and its sample. Try: {search}"])

@@ -102,9 +102,12 @@ class Catalog:
                 raise InputError(cause, description.path)
 
     def _find(self, id: str) -> Traversable:
-        """A demo shop is found by its id, but never suggested."""
+        """A demo shop or an example is found by its id, but never suggested."""
         own = self.paths()
-        if path := own.get(id) or descriptions_in(shipped_folder() / "demo").get(id):
+        shipped = (
+            descriptions_in(shipped_folder() / name).get(id) for name in ("demo", "examples")
+        )
+        if path := own.get(id) or next(filter(None, shipped), None):
             return path
         if not own:
             raise InputError(f"unknown site {id!r}: {self._explain_empty()}")

@@ -21,13 +21,16 @@ _CLASS_TEST = re.compile(
     r"\[@class and (contains\(@class, '[\w-]+'\)) and "
     r"(contains\(concat\(' ', normalize-space\(@class\), ' '\), ' [\w-]+ '\))\]"
 )
+# Its test for `a + b` looks at every later sibling, which is slow in a long table.
+_NEXT_SIBLING = re.compile(r"following-sibling::\*(?=\[[^\[\]]*position\(\) = 1\)?\])")
 _FROM_ROOT = re.compile(r"""("[^"]*"|'[^']*')|((?:^|[(|,])\s*)//""")
 
 
 @lru_cache(maxsize=1024)
 def compile_css(selector: str) -> etree.XPath:
     try:
-        return compile_xpath(_CLASS_TEST.sub(r"[\1][\2]", css2xpath(selector)))
+        xpath = _NEXT_SIBLING.sub("following-sibling::*[1]/self::*", css2xpath(selector))
+        return compile_xpath(_CLASS_TEST.sub(r"[\1][\2]", xpath))
     except (SelectorError, ValueError, RecursionError) as error:
         raise ValueError(f"bad CSS selector {selector!r}: {error}") from None
 

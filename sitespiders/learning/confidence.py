@@ -37,12 +37,18 @@ DOUBT_WEIGHTS = {
     "no search was found": 0.3,
     "no name holds the query": 0.3,
     "the search needs a token": 0.3,
+    # Each of these alone leaves less than SURE.
+    "the shop was not asked": 0.25,
+    "a second query was not read": 0.3,
+    "an empty result was not read": 0.25,
     # A repair
-    "the name or the price was not found again": 0.9,
+    "the name was not found again": 0.9,
+    "the price was not found again": 0.9,
     "another field was not found again": 0.2,
     "a filter was left out": 0.2,
     "a field was found by its name alone": 0.15,
     "the results have moved": 0.1,
+    "the brand was not found again": 0.05,
     "NEXT finds no link": 0.05,
 }
 

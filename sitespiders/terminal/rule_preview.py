@@ -17,7 +17,7 @@ def row_lines(offers: Sequence[Offer]) -> Iterator[str]:
     """Lay out the first offers. A link has a line of its own, to be clicked or copied."""
     if not (shown := offers[:_MAX_ROWS_SHOWN]):
         return
-    table = [("Name", "Price", "Was", "Stock"), *map(_cells, shown)]
+    table = [("Name", "Brand", "Price", "Was", "Stock"), *map(_cells, shown)]
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
     widths = [max(cell(text).cell_len for text in column) for column in columns]
     room = shutil.get_terminal_size().columns - sum(widths[1:]) - 2 * len(widths)
@@ -42,9 +42,10 @@ def diff_lines(old: str, new: str, name: str) -> Iterator[str]:
     return unified_diff(*sides, name, f"{name} (repaired)", n=1, lineterm="")
 
 
-def _cells(offer: Offer) -> tuple[str, str, str, str]:
+def _cells(offer: Offer) -> tuple[str, ...]:
     return (
         offer.full_name or "(no name)",
+        offer.brand or "",
         money(offer.price, offer.currency) if offer.price else "no price",
         money(offer.regular_price, offer.currency) if offer.regular_price else "",
         offer.availability or "",

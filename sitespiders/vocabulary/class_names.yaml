@@ -14,7 +14,7 @@ whole_classes:
     product--sold-out]
   # On a row of a list, with any mark or none in place of each hyphen.
   in_stock: [in-stock]
-  not_in_stock: [out-of-stock, sold-out, on-back-order, back-order, pre-order]
+  not_in_stock: [out-of-stock, sold-out, unavailable, on-back-order, back-order, pre-order]
 
 kinds:
   price: ["*price*", "*preis*", "*prix*", "*precio*", "*preco*", "*prezzo*", "*prijs*",
@@ -107,8 +107,9 @@ kinds:
   # Parts of a row.
   brand: [brand, brand name, vendor, manufacturer, maker, constructeur, fabricant, marque, marca,
     fabricante, produttore, marke, hersteller, merk, marka, producent, vyrobce]
-  not_the_brand: [seller, merchant, id, code, url, link$, slug, count, color, colour, primary,
-    secondary, bg, text brand, btn, button]
+  not_the_brand: [seller, merchant, id, code, url, slug, count, color, colour, primary,
+    secondary, bg, text brand, border brand, btn, button, brand new, brand red, brand green,
+    brand blue, brand dark, brand light]
   # May stand before the state in a row's stock class, as in `product-is-sold-out`.
   row: [is, product, prod, item, card, tile, row, result, stock, status, state, availability]
   tax: [vat, "tax*", gst, mwst, btw, iva, tva, moms, ht, ttc, net, netto, gross, brutto, inc, incl,

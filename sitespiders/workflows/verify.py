@@ -21,7 +21,7 @@ from sitespiders.runner.fetcher import PageFetcher
 # Enough for the first page of results and a few of its detail pages.
 _LIVE_OFFERS = 5
 _LINKS_TRIED = 3
-_EXAMPLE_FOLDERS = ("demo", "platforms")
+_EXAMPLE_FOLDERS = ("demo", "examples", "platforms")
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Verifier:
     page: str | None = None
 
     def verify(self, sites: Sequence[str]) -> Iterator[VerifyResult]:
-        """Check `sites`, by default all the user's. The demo's and platforms' stay offline."""
+        """Check `sites`, by default all the user's. The shipped ones stay offline."""
         own: dict[str, str | Traversable] = {site: site for site in sites}
         examples = {} if sites or self.live else self._examples()
         if not (own := own or dict(self.catalog.paths())) and not examples:

@@ -150,6 +150,7 @@ def test_the_description_is_what_a_person_would_write():
             ".": {
                 "ROWS": {"css": ".result"},
                 "name": {"css": ".title"},
+                "brand": {"css": ".maker", "filter": [{"substitute": [r"(?i)^by\b[\s:]*", ""]}]},
                 "url": {"css": "a::attr(href)"},
                 "price": {"css": ".price"},
                 "regular_price": {"css": "del"},

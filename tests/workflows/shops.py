@@ -68,6 +68,6 @@ def run_command(name, args, folder, capsys):
     settings = SETTINGS | {"DESCRIPTIONS_DIR": folder, "LOG_INSTALL_ROOT_HANDLER": False}
     options = [f"--set={setting}={value}" for setting, value in settings.items()]
     with patch.dict(os.environ), pytest.raises(SystemExit) as exited:
-        main(["sitespiders", name, *map(str, args), *options])
+        main(["sitespiders", name, *options, *map(str, args)])
     out, err = capsys.readouterr()
     return SimpleNamespace(code=exited.value.code, out=out, err=err)

@@ -12,6 +12,7 @@ from statistics import fmean
 from sitespiders import vocabulary
 from sitespiders.extraction.query_fit import share_in_text
 from sitespiders.items import Offer
+from sitespiders.page.document import Page
 
 # Each multiplies a list's score by up to 1 plus its weight.
 LIST_WEIGHTS = {"has the query's words": 2.0, "has known offers": 3.0}
@@ -43,6 +44,8 @@ class Hints:
     known: Sequence[Offer] = ()
     # The prices in the HTML of a page whose whole list is only in its JSON.
     shown_prices: frozenset[Decimal] = frozenset()
+    # The shop's answer to a query that finds nothing, on which ROWS should find nothing.
+    empty_page: Page | None = None
 
     @cached_property
     def prices(self) -> set[Decimal | None]:

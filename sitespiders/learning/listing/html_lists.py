@@ -11,7 +11,12 @@ from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.learning.confidence import BEFORE_TAX, DOUBT_WEIGHTS, Doubt
 from sitespiders.learning.listing.css_selectors import is_brittle
 from sitespiders.learning.listing.hints import Hints, compact_text
-from sitespiders.learning.listing.induction import DraftPolicy, RawRule, induce_rows_selector
+from sitespiders.learning.listing.induction import (
+    DraftPolicy,
+    RawRule,
+    induce_rows_selector,
+    write_rows_rules,
+)
 from sitespiders.learning.listing.product_lists import (
     ProductList,
     find_product_lists,
@@ -58,7 +63,7 @@ _SPLIT = Doubt(
 
 @dataclass(frozen=True)
 class HtmlList:
-    rows_rule: RawRule
+    rows_rules: list[RawRule]
     fields: RowFields
     doubts: list[Doubt]
     # Could the results be elsewhere, or missing?
@@ -72,7 +77,7 @@ class HtmlList:
     def draft_policy(self) -> DraftPolicy:
         rules = {name: self.fields.learn_rules(name) for name in LEARNT_FIELDS}
         doubts = self.doubts + list_price_doubts(self.fields)
-        return DraftPolicy.build(self.rows_rule, rules, doubts)
+        return DraftPolicy.build(self.rows_rules, rules, doubts)
 
 
 def find_html_list(page: Page, hints: Hints, whole_cards: bool = False) -> HtmlList | None:
@@ -92,7 +97,7 @@ def find_html_list(page: Page, hints: Hints, whole_cards: bool = False) -> HtmlL
     if whole_cards:
         for card, own in zip(cards, parts, strict=True):
             own += filter(get_own_text, iter_content(card))
-    selector = induce_rows_selector(page, cards, parts)
+    selector = induce_rows_selector(page, cards, parts, hints.empty_page)
     matches = [element for element in page.root.iter() if element in selector.elements]
     rows = _keep_one_a_card(matches, cards)
     if rows and rows != cards:
@@ -103,7 +108,8 @@ def find_html_list(page: Page, hints: Hints, whole_cards: bool = False) -> HtmlL
     is_contested = bool(doubts)
     if is_brittle(selector.css):
         doubts.append(_BRITTLE_ROWS)
-    return HtmlList({"css": selector.css}, fields, doubts, is_contested, lists[0].is_in_side_box)
+    rows_rules = write_rows_rules(selector.css, hints.empty_page)
+    return HtmlList(rows_rules, fields, doubts, is_contested, lists[0].is_in_side_box)
 
 
 def _shows_example(page: Page, card: Element, hints: Hints) -> bool:
@@ -210,13 +216,15 @@ def draft_split_policy(page: Page, hints: Hints, min_products: int) -> DraftPoli
         return None
     rules = {
         "name": heads.learn_rules("name"),
+        "brand": heads.learn_rules("brand"),
         "url": heads.learn_rules("url"),
         "price": list(map(products.start_at_head, tails.learn_rules("price"))),
         "regular_price": list(map(products.start_at_head, tails.learn_rules("regular_price"))),
         "image": heads.learn_rules("image"),
+        "availability": heads.learn_rules("availability"),
     }
     rows_rule = _induce_heads_rule(heads, rules["price"])
-    return DraftPolicy.build(rows_rule, rules, [_SPLIT, *list_price_doubts(tails)])
+    return DraftPolicy.build([rows_rule], rules, [_SPLIT, *list_price_doubts(tails)])
 
 
 def _induce_heads_rule(heads: RowFields, price_rules: list[RawRule]) -> RawRule:

@@ -1,5 +1,6 @@
 """Finds the few rules that select given elements: a field's in each row, or the rows themselves."""
 
+import re
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,6 +9,7 @@ from math import inf
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from sitespiders.description.selectors import compile_css
 from sitespiders.learning.confidence import Doubt
 from sitespiders.learning.listing.css_selectors import (
     POSITION_COST,
@@ -16,6 +18,8 @@ from sitespiders.learning.listing.css_selectors import (
     index_page,
     list_steps,
 )
+from sitespiders.learning.listing.row_stock import parse_stock_class
+from sitespiders.page.class_names import names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, find_common_ancestor, get_classes, iter_lineage
 from sitespiders.page.shown_text import get_text
@@ -39,6 +43,7 @@ FIELD_COSTS = {
     "also finds other elements": 2.0,
     "finds several values": 2.0,
     "is right by luck": 6.0,
+    "names one view of the list": 1.5,
 }
 MAX_ALTERNATIVES = 4
 MAX_LOCATIONS_A_ROW = 4
@@ -65,6 +70,12 @@ ROWS_COSTS = {
     # A price's markup differs in sale rows, which this page may lack.
     "that part is a price": 3.0,
     "one more selector after a comma": 2.0,
+    # The shop, or its visitor, may switch between a grid and a list.
+    "names a card of one view": 3.5,
+    "names a container of one view": 2.0,
+    "may name one view, as products-list does": 1.0,
+    "names the stock, which other rows won't share": 6.0,
+    "finds products on a page without results": 10.0,
 }
 MAX_ROWS_SELECTORS = 3
 MAX_CHAINS_TRIED = 1500
@@ -72,6 +83,10 @@ MAX_CHAINS_NARROWED = 30
 MAX_CARD_SHAPES = 4
 MAX_LEVELS_IN_CARD = 6
 ROWS_REACH = 10
+
+# A class or an id that a combinator follows.
+_CONTAINER = re.compile(r"[.#][\w-]+(?= )")
+_OTHER_VIEW = {"grid": "list", "list": "grid", "Grid": "List", "List": "Grid"}
 
 
 class Location(NamedTuple):
@@ -118,13 +133,13 @@ class DraftPolicy:
     @classmethod
     def build(
         cls,
-        rows: RawRule | list[RawRule],
+        rows: list[RawRule],
         fields: dict[str, list[RawRule]],
         doubts: list[Doubt],
         next_rules: Sequence[RawRule] = (),
     ) -> "DraftPolicy":
         written = {name: unwrap_single(rules) for name, rules in fields.items() if rules}
-        return cls({"ROWS": rows} | written, doubts, list(next_rules))
+        return cls({"ROWS": unwrap_single(rows)} | written, doubts, list(next_rules))
 
 
 def unwrap_single(rules: list[RawRule]) -> RawRule | list[RawRule]:
@@ -221,6 +236,8 @@ def _list_field_selectors(
         element_cost = goal.element_cost(element)
         for chain, cost in index.list_chains(element):
             if (chain, attribute) not in costs:
+                if any(names_say(step, "one_view") for step in chain.steps):
+                    cost += FIELD_COSTS["names one view of the list"]
                 costs[chain, attribute] = cost + element_cost + goal.chain_cost(chain)
     meant = {*goal.also_right, *(element for own in targets for element, _ in own)}
     cheapest: dict[Values, _FieldSelector] = {}
@@ -297,19 +314,24 @@ class RowsSelector:
 
 
 def induce_rows_selector(
-    page: Page, cards: Sequence[Element], parts: Sequence[Sequence[Element]]
+    page: Page,
+    cards: Sequence[Element],
+    parts: Sequence[Sequence[Element]],
+    empty_page: Page | None = None,
 ) -> RowsSelector:
     """Return a selector that finds each card once, and nothing else.
 
     `parts` are the elements that each card's row must hold: its name, its price and so on.
+    On `empty_page`, it should find no product.
     """
     # For each card, the elements that could be its row, from the innermost out.
     levels = [
         list(iter_lineage(find_common_ancestor(needed or [card]), card))
         for card, needed in zip(cards, parts, strict=True)
     ]
-    index, rater = index_page(page), _RowsRater(page, levels)
-    selectors = sorted(_list_plain_selectors(index, levels), key=rater.rate, reverse=True)
+    rater = _RowsRater(page, levels)
+    plain = _list_plain_selectors(index_page(page), levels, empty_page)
+    selectors = sorted(plain, key=rater.rate, reverse=True)
     widest = sorted(selectors, key=lambda selector: (-rater.count_cards(selector), selector.cost))
     selectors += _iter_narrowed(page, widest[:MAX_CHAINS_NARROWED], max(parts, key=len))
     best = max(selectors, key=rater.rate)
@@ -342,7 +364,9 @@ class _RowsRater:
         return found - penalty - self._cost_weight * selector.cost
 
 
-def _list_plain_selectors(index: SelectorIndex, levels: list[list[Element]]) -> list[RowsSelector]:
+def _list_plain_selectors(
+    index: SelectorIndex, levels: list[list[Element]], empty_page: Page | None
+) -> list[RowsSelector]:
     """Return the cheapest selector for each different set of elements."""
     costs: dict[Chain, float] = {}
     by_shape = {(len(own), own[-1].get("class"), own[0].get("class")): own for own in levels}
@@ -350,8 +374,9 @@ def _list_plain_selectors(index: SelectorIndex, levels: list[list[Element]]) -> 
     for own in (levels[0], *shapes[:: len(shapes) // MAX_CARD_SHAPES + 1]):
         for depth, element in enumerate(own[::-1][:MAX_LEVELS_IN_CARD]):
             for chain, cost in index.list_chains(element, ROWS_REACH):
-                cost += ROWS_COSTS["each level inside the card"] * depth
-                costs.setdefault(chain, cost + ROWS_COSTS["a bare tag"] * str(chain).isalnum())
+                if chain not in costs:
+                    cost += ROWS_COSTS["each level inside the card"] * depth
+                    costs[chain] = cost + _cost_as_rows(chain, empty_page)
     ranked = sorted(costs.items(), key=itemgetter(1))
     # Long paths cost the most, but in bare tables they are all there is.
     paths = [(chain, cost) for chain, cost in ranked[MAX_CHAINS_TRIED:] if chain.combinators[1:]]
@@ -360,6 +385,37 @@ def _list_plain_selectors(index: SelectorIndex, levels: list[list[Element]]) -> 
         elements = frozenset(index.select(chain))
         cheapest.setdefault(elements, RowsSelector(str(chain), cost, elements))
     return list(cheapest.values())
+
+
+def _cost_as_rows(chain: Chain, empty_page: Page | None) -> float:
+    classes = (step.partition(".")[2] for step in chain.steps)
+    evidence = {
+        "a bare tag": str(chain).isalnum(),
+        "names a card of one view": names_say(chain.steps[-1], "one_view"),
+        "names a container of one view": any(
+            names_say(step, "one_view") for step in chain.steps[:-1]
+        ),
+        "may name one view, as products-list does": any(
+            names_say(step, "maybe_one_view") for step in chain.steps
+        ),
+        "names the stock, which other rows won't share": any(map(parse_stock_class, classes)),
+        "finds products on a page without results": empty_page is not None
+        and not empty_page.priced_elements.isdisjoint(index_page(empty_page).select(chain)),
+    }
+    return sum(ROWS_COSTS[sign] * holds for sign, holds in evidence.items())
+
+
+def write_rows_rules(css: str, empty_page: Page | None) -> list[RawRule]:
+    """Return the rule for `css`. If it needs a container of one view, add that for the other."""
+
+    def switch_view(container: re.Match[str]) -> str:
+        if not names_say(container[0], "one_view", "maybe_one_view"):
+            return container[0]
+        return re.sub("|".join(_OTHER_VIEW), lambda word: _OTHER_VIEW[word[0]], container[0])
+
+    other = _CONTAINER.sub(switch_view, css)
+    is_useful = other != css and not (empty_page and compile_css(other)(empty_page.root))
+    return [{"css": css}, {"css": other}] if is_useful else [{"css": css}]
 
 
 def _iter_narrowed(

@@ -15,6 +15,8 @@ from sitespiders.learning.confidence import BEFORE_TAX, DOUBT_WEIGHTS, Doubt
 from sitespiders.learning.listing.hints import Hints, compact_text
 from sitespiders.learning.listing.induction import RawRule
 from sitespiders.learning.listing.product_lists import LENGTH_EXPONENT
+from sitespiders.learning.listing.row_brands import may_be_brand
+from sitespiders.learning.listing.row_names import is_brand_name
 from sitespiders.page.class_names import compile_kinds, names_say, split_name
 from sitespiders.page.document import Page
 from sitespiders.prices.currencies import NO_DECIMALS, currency_code
@@ -136,6 +138,7 @@ class JsonFields:
         scale, doubts = self._find_scale()
         rules = {
             "name": [self._name.rule] if self._name else [],
+            "brand": self._find_brand_rule(),
             "url": [self._link.rule] if self._link else list(self._iter_slug_rules())[:1],
             "price": [column.rule | scale for column in self._prices],
             "regular_price": [column.rule | scale for column in self._find_former_price()],
@@ -154,7 +157,7 @@ class JsonFields:
                 return [column.rule]
         return []
 
-    # The name and the link
+    # The name, the brand and the link
 
     @cached_property
     def _name(self) -> _Column | None:
@@ -174,6 +177,15 @@ class JsonFields:
         weight = sum(NAME_WEIGHTS[sign] * holds for sign, holds in evidence.items())
         nesting = FACTORS["a name, for each object around it"] ** column.path.count(".")
         return weight * len(texts) * nesting
+
+    def _find_brand_rule(self) -> list[RawRule]:
+        """Find a key such as `brand` or `brand.name`, but not `brand.logo`."""
+        for column in self._columns:
+            last_word = split_name(column.path).rpartition(" ")[2]
+            is_named = is_brand_name(column.path) and names_say(last_word, "brand", "name_key")
+            if is_named and sum(map(may_be_brand, column.texts)) > len(column.values) / 2:
+                return [column.rule]
+        return []
 
     @cached_property
     def _link(self) -> _Column | None:

@@ -48,8 +48,8 @@ class JsonList:
     fields: JsonFields
 
     @property
-    def rows_rule(self) -> RawRule:
-        return self.source.build_rule(self.path)
+    def rows_rules(self) -> list[RawRule]:
+        return [self.source.build_rule(self.path)]
 
     @property
     def score(self) -> float:
@@ -59,7 +59,9 @@ class JsonList:
         return score
 
     def draft_policy(self) -> DraftPolicy:
-        return DraftPolicy.build(self.rows_rule, *self.fields.learn_rules(), self.find_next_rules())
+        return DraftPolicy.build(
+            self.rows_rules, *self.fields.learn_rules(), self.find_next_rules()
+        )
 
     def find_next_rules(self) -> list[RawRule]:
         for path, value in iter_leaves(self.source.data):

@@ -104,12 +104,21 @@ def learn(response: TextResponse) -> Description:
 
 
 def learn_listing(
-    response: TextResponse, examples: Mapping[str, str] | None = None, query: str | None = None
+    response: TextResponse,
+    examples: Mapping[str, str] | None = None,
+    query: str | None = None,
+    empty_result: TextResponse | None = None,
 ) -> LearntListing:
-    """Learn a page. `examples` are one product's name, price or regular_price, as it shows them."""
+    """Learn a page of results.
+
+    `examples` are one product's name, price or regular_price, as the page shows them.
+    `empty_result` is the shop's answer to a query that finds nothing.
+    """
     check_is_readable(response)
     page = Page(response)
     hints = Hints(query or find_query(response.url), _parse_example(page, examples or {}))
+    if empty_result and (empty_page := Page(empty_result)).is_html:
+        hints = replace(hints, empty_page=empty_page)
     listing = _learn_page(page, hints)
     if listing and not page.is_json and _has_odd_decimals(listing):
         listing = _learn_in_other_locale(page, hints, examples or {}) or listing

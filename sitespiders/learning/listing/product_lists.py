@@ -13,6 +13,7 @@ from statistics import mean, median_low
 
 from sitespiders import vocabulary
 from sitespiders.learning.listing.hints import Hints
+from sitespiders.learning.listing.row_stock import parse_stock_class
 from sitespiders.page.class_names import compile_kinds, get_names, is_named, one_name_says
 from sitespiders.page.document import Page
 from sitespiders.page.elements import (
@@ -43,6 +44,8 @@ MAX_LETTERS_IN_PRICE = 19
 # Where every card has classes of its own, comparing each with all the others would take long.
 MAX_GROUPS_COMPARED = 50
 MAX_CARDS_SAMPLED = 12
+# Fewer elements with classes such as "box box-1" may be the parts of a page.
+MIN_NUMBERED_CARDS = 6
 
 # Telling the lines of a grid from cards
 MIN_CARDS_A_LINE = 1.5
@@ -107,12 +110,14 @@ def iter_priced_groups(page: Page) -> Iterator[list[Element]]:
     waiting = [[page.root]]
     while waiting:
         children = (child for parent in waiting.pop() for child in parent)
+        names = _map_shared_names(list(filter(page.get_price_tags, children)))
         groups_by_kind: dict[tuple[str, bool], list[list[Element]]] = {}
-        for child in filter(page.get_price_tags, children):
+        for child, own in names.items():
             groups = groups_by_kind.setdefault((child.tag, is_side_box(child)), [])
-            latest = groups[-MAX_GROUPS_COMPARED:]
-            if group := next((group for group in latest if _are_alike(group[0], child)), None):
-                group.append(child)
+            for group in groups[-MAX_GROUPS_COMPARED:]:
+                if _are_named_alike(names[group[0]], own, child.tag):
+                    group.append(child)
+                    break
             else:
                 groups.append([child])
         for groups in groups_by_kind.values():
@@ -120,10 +125,24 @@ def iter_priced_groups(page: Page) -> Iterator[list[Element]]:
             waiting += groups
 
 
+def _map_shared_names(elements: list[Element]) -> dict[Element, set[str]]:
+    """Return each element's names. Where all of many have one of their own, leave those out."""
+    names = {element: _get_shared_names(element) for element in elements}
+    counts = Counter(name for own in names.values() for name in own)
+    shared = {name for name, count in counts.items() if count > 1}
+    are_numbered = all(own & shared and own - shared for own in names.values())
+    if are_numbered and len(elements) >= MIN_NUMBERED_CARDS:
+        return {element: own & shared for element, own in names.items()}
+    return names
+
+
 def _are_alike(one: Element, other: Element) -> bool:
-    ours, theirs = _get_shared_names(one), _get_shared_names(other)
+    return _are_named_alike(_get_shared_names(one), _get_shared_names(other), one.tag)
+
+
+def _are_named_alike(ours: set[str], theirs: set[str], tag: str) -> bool:
     if not ours or not theirs:
-        return ours == theirs or one.tag in ("li", "tr", "article")
+        return ours == theirs or tag in ("li", "tr", "article")
     return len(ours & theirs) > min(len(ours), len(theirs)) / 2
 
 
@@ -136,7 +155,8 @@ def _get_shared_names(element: Element) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _is_shared_class(name: str) -> bool:
-    return not (compile_kinds("alternating").match(name) or _SERIAL_NUMBER.search(name))
+    is_passing = compile_kinds("alternating").match(name) or parse_stock_class(name)
+    return not (is_passing or _SERIAL_NUMBER.search(name))
 
 
 # Rating a list

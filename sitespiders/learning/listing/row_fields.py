@@ -22,17 +22,22 @@ from sitespiders.learning.listing.induction import (
     Reader,
     induce_field_rules,
 )
+from sitespiders.learning.listing.row_brands import find_brand_filter, find_brands
 from sitespiders.learning.listing.row_links import find_images, find_links, read_image
 from sitespiders.learning.listing.row_names import find_names, read_text
 from sitespiders.learning.listing.row_prices import RowPrices, RowTag, find_prices
-from sitespiders.learning.listing.row_stock import find_stock_notices
+from sitespiders.learning.listing.row_stock import (
+    find_stock_class_holder,
+    find_stock_notices,
+    write_stock_class_rules,
+)
 from sitespiders.page.class_names import is_named, names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, find_common_ancestor, get_classes, iter_lineage
 from sitespiders.page.price_tags import MAX_LABEL_LENGTH, MAX_TAG_LENGTH
 from sitespiders.page.shown_text import get_own_pieces, get_short_text
 
-LEARNT_FIELDS = ("name", "url", "price", "regular_price", "image", "availability")
+LEARNT_FIELDS = ("name", "brand", "url", "price", "regular_price", "image", "availability")
 
 PENALTIES = {
     "price": Penalties(wrong=3, unwanted=1.5),
@@ -40,6 +45,7 @@ PENALTIES = {
     "price, on a second try": Penalties(wrong=0.5, unwanted=1.5),
     "the box around the price": Penalties(wrong=0, unwanted=0),
     "regular_price": Penalties(wrong=2, unwanted=1),
+    "brand": Penalties(wrong=2, unwanted=1),
     "availability": Penalties(wrong=2, unwanted=1),
     "image": Penalties(wrong=0.5, unwanted=0.1),
 }
@@ -86,13 +92,22 @@ class RowFields:
         example_row = max(range(len(self.rows)), key=self._compare_with_example)
         return find_prices(self.page, self.rows, known, self.hints.example, example_row)
 
+    @cached_property
+    def brands(self) -> list[list[Location]]:
+        return find_brands(self.page, self.rows, self.names)
+
+    @cached_property
+    def stock_class_holders(self) -> list[Element | None]:
+        return list(map(find_stock_class_holder, self.rows, self.list_cores()))
+
     def list_parts(self) -> list[list[Element]]:
         """Return the elements that each row must hold."""
-        columns = zip(self.names, self.links, self.images, strict=True)
+        columns = zip(self.names, self.links, self.images, self.brands, strict=True)
         parts = [[own[0].element for own in row if own] for row in columns]
-        for own, prices in zip(parts, self.prices, strict=True):
+        for own, prices, holder in zip(parts, self.prices, self.stock_class_holders, strict=True):
             tags = prices.current[:1] + prices.former[:1]
             own += (location.element for location in self._locate_prices(tags))
+            own += [] if holder is None else [holder]
         return parts
 
     def list_cores(self) -> list[Element]:
@@ -111,6 +126,7 @@ class RowFields:
         if field not in self._rules:
             learners = {
                 "name": self._learn_name,
+                "brand": self._learn_brand,
                 "url": self._learn_url,
                 "price": self._learn_price,
                 "regular_price": self._learn_regular_price,
@@ -123,6 +139,16 @@ class RowFields:
     def _learn_name(self) -> list[RawRule]:
         goal = FieldGoal(self.names, read_text, element_cost=_cost_name_element)
         return induce_field_rules(self.index, goal)
+
+    def _learn_brand(self) -> list[RawRule]:
+        # A selector with an attribute may name the row itself: it finds nothing else there.
+        is_text = any(own[0].attribute is None for own in self.brands if own)
+        goal = FieldGoal(self.brands, read_text, PENALTIES["brand"])
+        if is_text:
+            goal = replace(goal, chain_cost=self._forbid_loose_chain)
+        filters = find_brand_filter([read_text(*own[0]) or "" for own in self.brands if own])
+        rules = induce_field_rules(self.index, goal)
+        return [rule | {"filter": filters} for rule in rules] if filters else rules
 
     def _learn_url(self) -> list[RawRule]:
         return induce_field_rules(self.index, FieldGoal(self.links, self.page.get_link))
@@ -156,13 +182,16 @@ class RowFields:
         return induce_field_rules(self.index, goal)
 
     def _learn_availability(self) -> list[RawRule]:
+        notices = find_stock_notices(self.rows, self.name_texts)
         goal = FieldGoal(
-            find_stock_notices(self.rows, self.name_texts),
+            [[] if notice is None else [Location(notice)] for notice in notices],
             lambda element, _: self._reader.read_availability(element),
             PENALTIES["availability"],
             chain_cost=self._forbid_loose_chain,
         )
-        return induce_field_rules(self.index, goal)
+        by_class = write_stock_class_rules(self.rows, self.stock_class_holders)
+        # A row that is in stock by its class may still say "pre-order".
+        return [*by_class[:1], *induce_field_rules(self.index, goal), *by_class[1:]]
 
     def _compare_with_example(self, number: int) -> tuple[bool, ...]:
         example = self.hints.example

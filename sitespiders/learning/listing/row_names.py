@@ -11,7 +11,7 @@ from rapidfuzz.fuzz import ratio
 
 from sitespiders.learning.listing.hints import Hints, compact_text
 from sitespiders.learning.listing.induction import OWN_TEXT, Location
-from sitespiders.page.class_names import is_named
+from sitespiders.page.class_names import get_names, is_named, names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, get_slot, iter_content, iter_lineage
 from sitespiders.page.shown_text import get_first_own_text, get_own_text, get_short_text, get_text
@@ -27,6 +27,7 @@ NAME_WEIGHTS = {
     "in a link": 1.0,
     "a link that leads where the picture does": 1.0,
     "element named as something else": -2.0,
+    "element named as the brand": -3.0,
     "hidden, or on a button": -2.0,
     "a picture's or a screen reader's text": -0.3,
     "in another attribute": -0.8,
@@ -99,6 +100,15 @@ def read_text(element: Element, attribute: str | None) -> str | None:
     if attribute == OWN_TEXT:
         return get_first_own_text(element) or None
     return get_text(element.get(attribute, "") if attribute else element) or None
+
+
+def is_brand_name(name: str) -> bool:
+    """Tell whether a class, an attribute's name or a key of JSON calls its value the brand."""
+    return names_say(name, "brand") and not names_say(name, "not_the_brand", "describes_box")
+
+
+def is_named_brand(element: Element) -> bool:
+    return any(map(is_brand_name, re.split(r"[\s/]", get_names(element))))
 
 
 def _iter_texts(page: Page, row: Element) -> Iterator[_RowText]:
@@ -215,6 +225,7 @@ def _list_markup_evidence(location: Location, row: Element) -> dict[str, float]:
         "in a heading": any(_HEADING.fullmatch(box.tag) for box in (*near, *children)),
         "in a link": any(box.tag == "a" for box in (*lineage, *children)),
         "element named as something else": is_named(element, "not_the_name"),
+        "element named as the brand": is_named_brand(element),
         "hidden, or on a button": any(box.tag == "button" or is_hidden(box) for box in near),
         "in another attribute": bool(attribute),
         "each further run of text": 0 if attribute else min(max(runs - 1, 0), MAX_FURTHER_RUNS),
@@ -229,8 +240,8 @@ def _list_name_mark(box: Element, level: int) -> dict[str, float]:
 
 def _list_text_evidence(text: str, captions: list[str], hints: Hints) -> dict[str, float]:
     """`captions` are the row's other statements of its name: alt texts, titles and the link."""
-    letters = _keep_alphanumeric(text)
-    percent = max((ratio(letters, _keep_alphanumeric(other)) for other in captions), default=0)
+    letters = keep_alphanumeric(text)
+    percent = max((ratio(letters, keep_alphanumeric(other)) for other in captions), default=0)
     agreement = max(percent / 100 - CHANCE_AGREEMENT, 0) / (1 - CHANCE_AGREEMENT)
     return {
         "agrees with an alt text, a title or the link": agreement,
@@ -241,7 +252,7 @@ def _list_text_evidence(text: str, captions: list[str], hints: Hints) -> dict[st
     }
 
 
-def _keep_alphanumeric(text: str) -> str:
+def keep_alphanumeric(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 

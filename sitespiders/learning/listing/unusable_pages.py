@@ -49,7 +49,7 @@ def check_is_readable(response: TextResponse) -> None:
 
 def check_are_results(page: Page, hints: Hints, offers: Sequence[Offer]) -> None:
     """Raise CannotLearn for the products that a shop shows when a search finds nothing."""
-    names = [offer.name for offer in offers]
+    names = [f"{offer.brand or ''} {offer.name or ''}" for offer in offers]
     if hints.measure_fit(names) < MIN_FIT_OF_RESULTS and _says_no_results(page):
         raise CannotLearn(_NO_RESULTS)
 

@@ -222,8 +222,8 @@ class JsonRows(CurrentRows):
 @dataclass(frozen=True)
 class FoundRows:
     rows: CurrentRows
-    # None where the old ROWS stays.
-    new_rule: WrittenRule | None = None
+    # Empty where the old ROWS stays.
+    new_rules: list[WrittenRule] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
 
@@ -239,14 +239,14 @@ def find_current_rows(page: Page, hints: Hints, old_rows: Sequence[Any]) -> Foun
         return FoundRows(HtmlRows(RowFields(page, elements, hints)))
     if results is None:
         return None
-    rule = WrittenRule.parse(results.rows_rule)
+    rules = list(map(WrittenRule.parse, results.rows_rules))
     if isinstance(results, JsonList):
-        return FoundRows(JsonRows(page, hints, find_all([rule.rule], page)), rule)
+        return FoundRows(JsonRows(page, hints, find_all([rule for rule, _ in rules], page)), rules)
     fields = results.fields
     fits = hints.measure_fit(fields.name_texts) > MIN_FIT_IN_SIDE_BOX
     if results.is_in_side_box and not (fits or any(fields.known_offers)):
         raise CannotLearn("the only products are in a carousel or side box; are there no results?")
-    return FoundRows(HtmlRows(fields), rule, results.doubts)
+    return FoundRows(HtmlRows(fields), rules, results.doubts)
 
 
 def _are_still_results(

@@ -26,8 +26,10 @@ MIN_NAME_SIMILARITY = 75
 MIN_LETTERS_IN_NAME = 4
 
 _MONEY = ("price", "regular_price")
-# A user's rule for these may rightly find less than the learnt one.
+# Shops show these only where they apply.
 _OCCASIONAL = ("regular_price", "availability")
+# A user's rule for these may rightly find less than the learnt one, or something else.
+_BY_CHOICE = ("availability", "brand")
 _NO_STEPS = WrittenRule(Rule.model_validate({"value": "-"}), {})
 
 
@@ -97,7 +99,8 @@ class FieldRepair:
     def _add_old_filter(self, learnt: list[WrittenRule]) -> list[WrittenRule] | None:
         """Return the learnt rules with the user's filter, or None if that would spoil them."""
         source = next((old for old in self.old if old.rule.filter), None)
-        if source is None:
+        # The learner's own filters for these are part of finding the value.
+        if source is None or (self.name in _BY_CHOICE and any(rule.filter for rule, _ in learnt)):
             return learnt
         filtered = [rule.with_steps_of(source, "filter") for rule in learnt]
         before, after = self._read(learnt), self._read(filtered)
@@ -123,7 +126,7 @@ class FieldRepair:
         gaps = sum(old is None and new is not None for old, new in pairs)
         if self.name in ESSENTIAL_FIELDS:
             return gaps > (0 if self.is_redesigned else MAX_SHARE_OF_GAPS * len(wanted))
-        had_values = self.is_redesigned or any(self._known_values) or self.name != "availability"
+        had_values = self.is_redesigned or any(self._known_values) or self.name not in _BY_CHOICE
         return gaps > 0 and not any(self._old_values) and had_values
 
     def _is_wrong(self, wanted: Values) -> bool:
@@ -149,7 +152,7 @@ class FieldRepair:
     def _looks_wrong(self, wanted: Values) -> bool:
         """Tell a broken rule from one that differs from the learnt one by the user's choice."""
         given = self._old_values
-        if self.name in _OCCASIONAL:
+        if self.name in (*_OCCASIONAL, *_BY_CHOICE):
             return False
         if len(set(given) - {None}) <= len(set(wanted) - {None}) / 2:
             return True
@@ -179,13 +182,14 @@ class FieldRepair:
             return found
         if filled or self.name in _OCCASIONAL:
             return None
-        named = self.rows.find_by_name(self.name)
+        # Learning has already weighed whatever the page calls a brand.
+        named = [] if self.name == "brand" else self.rows.find_by_name(self.name)
         guessed = [rule.with_steps_of(self.old[0], "filter") for rule in named]
         if _count_filled(self._read(guessed)):
             sentence = f"{self.name} was found by its name alone; check its values."
             self._add_doubt(sentence, "a field was found by its name alone")
             return guessed
-        which = "the name or the price" if self.name in ("name", "price") else "another field"
+        which = f"the {self.name}" if self.name in ("name", "price", "brand") else "another field"
         sentence = f"{self.name} finds nothing, and could not be found again."
         self._add_doubt(sentence, f"{which} was not found again")
         return None

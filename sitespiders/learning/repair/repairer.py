@@ -23,7 +23,7 @@ from sitespiders.learning.confidence import (
     list_sentences,
 )
 from sitespiders.learning.listing.hints import Hints
-from sitespiders.learning.listing.induction import RawRule, unwrap_single
+from sitespiders.learning.listing.induction import unwrap_single
 from sitespiders.learning.listing.json_lists import find_json_list
 from sitespiders.learning.listing.learner import EVERY_PAGE, LearntDescription, iter_offer_doubts
 from sitespiders.learning.listing.pager import learn_next_rules
@@ -106,10 +106,10 @@ def _repair_rules(edits: Edits, page: Page, hints: Hints, before: list[Offer]) -
         if any(offer.price or "price" not in old for offer in before):
             return []
         raise explain_no_list(page, hints)
-    if found.new_rule and _works_without_rows(old, found.rows, before):
+    if found.new_rules and _works_without_rows(old, found.rows, before):
         return _repair_next(edits, found.rows, False, None)
-    if found.new_rule:
-        edits.set_field(entry, ROWS, [found.new_rule])
+    if found.new_rules:
+        edits.set_field(entry, ROWS, found.new_rules)
     doubts = found.doubts + _repair_fields(edits, entry, found.rows, old)
     if new_pattern:
         sentence = "No POLICY matched this page's address; check QHANDL too."
@@ -226,12 +226,14 @@ def _is_for_paging(follow: Follow) -> bool:
     return names_say(source, "paging") or vocabulary.mentions(source, "next_page", "page_in_url")
 
 
-def _learn_product_links(edits: Edits, rows: CurrentRows) -> RawRule | None:
+def _learn_product_links(edits: Edits, rows: CurrentRows) -> Any:
     """Build the rule for the rows' own links: ROWS, then the rule for url."""
     links = [rule.written for rule in rows.learn_rules("url")]
     for entry, (pattern, _) in enumerate(edits.build_description().policy):
-        rules = edits.get_rules(entry).get(ROWS, [])
-        written = rules[0].written if len(rules) == 1 and pattern.search(rows.page.url) else None
-        if links and isinstance(written, dict) and list(written) in (["css"], ["json"]):
-            return written | {"then": unwrap_single(links)}
+        written = [rule.written for rule in edits.get_rules(entry).get(ROWS, [])]
+        are_plain = all(
+            isinstance(rule, dict) and list(rule) in (["css"], ["json"]) for rule in written
+        )
+        if links and written and are_plain and pattern.search(rows.page.url):
+            return unwrap_single([rule | {"then": unwrap_single(links)} for rule in written])
     return None

@@ -33,6 +33,8 @@ class Proposal:
     listing: LearntListing | None = None
     # Those about the search and the paging, which the listing knows nothing of.
     own_doubts: tuple[Doubt, ...] = ()
+    # The further queries that the rules read rightly, in words.
+    checks: tuple[str, ...] = ()
 
     @classmethod
     def for_search(
@@ -95,6 +97,9 @@ class Proposal:
         merged = self.written | keys
         ordered = {key: merged[key] for key in _KEY_ORDER if key in merged}
         return replace(self, written=ordered | merged)
+
+    def with_check(self, check: str) -> Self:
+        return replace(self, checks=(*self.checks, check))
 
     def with_doubt(self, doubt: Doubt) -> Self:
         return replace(self, own_doubts=(*self.own_doubts, doubt))

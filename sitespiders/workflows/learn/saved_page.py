@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from scrapy.http import TextResponse
 
-from sitespiders.learning.confidence import Doubt
+from sitespiders.learning.confidence import DOUBT_WEIGHTS, Doubt
 from sitespiders.learning.listing import learn_listing
 from sitespiders.learning.search.addresses import find_original_url, parse_results_url
 from sitespiders.learning.search.declared import iter_search_actions
@@ -21,6 +21,11 @@ from sitespiders.workflows.learn.proposal import Proposal
 
 # Links need some address to be resolved against.
 PLACEHOLDER_URL = "https://shop.example/search"
+_NOT_TRIED = Doubt(
+    "The rules have met this page only, and no second query or empty result. "
+    "To have those tried, learn from the shop's address.",
+    DOUBT_WEIGHTS["the shop was not asked"],
+)
 _FILL_IN = Doubt(
     "The file doesn't say where it came from. Put the shop's search address in QHANDL "
     "in place of shop.example, and the name of the query's parameter in KEY."
@@ -53,4 +58,4 @@ def learn_saved_page(
         proposal = proposal.with_doubt(_FILL_IN)
     if proposal.written.get("NAME") == site_of(PLACEHOLDER_URL) and not address:
         proposal = proposal.with_keys({"NAME": Path(unquote(saved.url)).name.partition(".")[0]})
-    return add_paging(proposal, None)
+    return add_paging(proposal, None).with_doubt(_NOT_TRIED)

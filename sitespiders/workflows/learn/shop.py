@@ -40,6 +40,7 @@ from sitespiders.runner.fetcher import FetchError, PageFetcher
 from sitespiders.urls import registered_domain, without_secrets
 from sitespiders.workflows.learn.paging import add_paging
 from sitespiders.workflows.learn.proposal import Proposal
+from sitespiders.workflows.learn.search_checks import SearchChecker
 
 MAX_SEARCHES_TRIED = 4
 MAX_FORMS_TRIED = 2
@@ -61,6 +62,9 @@ class ShopLearner:
     render: bool
 
     def learn(self, url: str) -> Proposal:
+        return SearchChecker(self.fetcher, self.examples).check(self._propose(url))
+
+    def _propose(self, url: str) -> Proposal:
         try:
             page = self.fetcher.page(url, self.render)
         except SearchError:
