@@ -90,9 +90,12 @@ def _separate_words(text: str) -> str:
 @cache
 def _list_stock_wordings() -> list[tuple[str, list[Step]]]:
     label = vocabulary.pattern("stock_label", "in_stock")
-    denials = [
+    have, soon = vocabulary.pattern("in_stock"), vocabulary.pattern("in_the_future")
+    denials: list[list[Step]] = [
         [label, re.compile(r" ?: ?0(?![.,]?\d)\b")],
         [label, re.compile(" ?: ?"), vocabulary.pattern("answer_no"), re.compile(r"\W*$")],
+        *([soon, re.compile(rf"(?: [\w']+){{{count}}} "), have] for count in range(4)),
+        *([have, re.compile(gap), soon, re.compile(r"\W*$")] for gap in (" ", r" \w+ ")),
     ]
     return [
         (state, steps)

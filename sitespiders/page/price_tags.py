@@ -65,6 +65,7 @@ MAX_PIECES_IN_BOX = 60
 _SIDE_ROLES = (Role.SAVING, Role.UNIT, Role.INSTALMENT, Role.MEMBER, Role.SHIPPING)
 _DIGIT = re.compile(r"\d")
 _WITH_CENTS = re.compile(r"(?<![.,])\d+[.,]\d\d(?![.,]?\d)")
+_CODE = re.compile(r"(?<![\w.,])(?=[A-Z]*\d+[A-Z]+\d)[A-Z\d]+\b(?![.,]\d)")
 _BARE_NUMBER = re.compile(r"\d[\d .,']*(-|\*)?")
 _FIGURE = re.compile(r"\d[.,]\d\d(?!\d)|\d[ .,']\d{3}(?!\d)|^\d{3,6}$")
 
@@ -270,6 +271,10 @@ class TagFinder:
         self, line: Line, get_boxes: Callable[[Element], list[Element]]
     ) -> list[PriceSpan]:
         numbers = self._find_numbers(line.text)
+        if any(span.sign for span in numbers):
+            # The R and the RM of a part number such as 82R400B3RM are no currencies.
+            codes = [word.span() for word in _CODE.finditer(line.text)]
+            numbers = [n for n in numbers if not any(a <= n.start < b for a, b in codes)]
         if signed := signed_amounts(line.text, numbers):
             return signed
         is_short = len(line.text) <= MAX_LABEL_LENGTH and line.place <= 30
@@ -345,12 +350,8 @@ def looks_like_money(text: str, span: PriceSpan) -> bool:
 
 def count_signed_amounts(text: str) -> int:
     """Count the amounts in running `plain_text` that have a currency sign."""
-    # Letters that happen to spell a currency inside a code, as KD does in x9KD41, are no sign.
-    return sum(
-        not (span.sign.isalpha() and span.sign.isascii() and _is_inside_word(text, span))
-        for span in find_amounts(text, conventions(None), None)
-        if span.sign
-    )
+    spans = find_amounts(text, conventions(None), None)
+    return sum(not _is_inside_a_code(text, span) for span in spans if span.sign)
 
 
 def find_named_role(boxes: Sequence[Element]) -> Role | None:
@@ -376,8 +377,12 @@ def _is_short(box: Element) -> bool:
     return get_short_text(box, MAX_WRAPPER_LENGTH) is not None
 
 
-def _is_inside_word(text: str, span: PriceSpan) -> bool:
-    return text[span.start - 1 : span.start].isalnum() or text[span.end : span.end + 1].isalnum()
+def _is_inside_a_code(text: str, span: PriceSpan) -> bool:
+    """Tell whether letters only happen to spell a currency, as KD does in x9KD41."""
+    if not (span.sign and span.sign.isalpha() and span.sign.isascii()):
+        return False
+    beside = text[span.start - 1 : span.start], text[span.end : span.end + 1]
+    return any(letter.isascii() and letter.isalnum() for letter in beside)
 
 
 def _names_a_price(boxes: Iterable[Element]) -> bool:

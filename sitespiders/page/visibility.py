@@ -154,7 +154,9 @@ def is_struck(element: Element, sheet: StyleSheet = NO_STYLES) -> bool:
     if element.tag in STRUCK_TAGS or "line-through" in element.get("style", "").lower():
         return True
     classes = element.get("class")
-    return bool(classes) and (one_name_says(classes, "struck") or sheet.strikes(element, classes))
+    if classes and one_name_says(classes, "struck"):
+        return not names_say(classes, "price_to_pay") or sheet.strikes(element, classes)
+    return bool(classes) and sheet.strikes(element, classes)
 
 
 def is_outside_product(element: Element) -> bool:

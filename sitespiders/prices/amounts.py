@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from sitespiders import vocabulary
 from sitespiders.prices.currencies import (
     CODES,
     MAX_SIGN_LENGTH,
@@ -40,18 +41,10 @@ _ODD_CENTS = re.compile(
 _HINT_OF_ODD_CENTS = re.compile(r"[-:⁰¹²³⁴-⁹]")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _MYRIADS = re.compile(r"[万萬만](?: (?=[\d,]+원))?(\d{1,4}|\d,\d{3})?(?![\d,])")
-_MULTIPLES = {
-    "k": 3,
-    "K": 3,
-    "rb": 3,
-    "lakh": 5,
-    "Lakh": 5,
-    "M": 6,
-    "million": 6,
-    "jt": 6,
-    "Crore": 7,
-}
-_MULTIPLE = re.compile(r"(?:[kKM]| ?(?:rb|jt|[Ll]akh|million|Crore))\b")
+# Powers of ten: by the keys of the vocabulary's `multiples`, and by the letter after a number.
+_POWERS = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9}
+_POWER_OF_LETTER = {"k": 3, "K": 3, "M": 6}
+_MULTIPLE = re.compile(r"(?P<letter>[kKM])\b| ?(?P<word>[^\W\d]{2,9})(?![\w-])\.?")
 _FOREIGN_FORMS = re.compile(
     r"[’‘`´ʼ٬٫،–—−‒\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff！-～￠-￦]"
 )
@@ -121,6 +114,13 @@ def _read_amount(
     hints = stated, local.currency
     before, lead = _sign_before(text[max(floor, start - MAX_SIGN_LENGTH - 3) : start], hints)
     after, trail = _sign_after(text[end : end + MAX_SIGN_LENGTH + 3], hints)
+    power = 0
+    if not (after or suffix) and (multiple := _MULTIPLE.match(text, end)):
+        # "4K" and "a million" are money only with a sign before, or one after the word.
+        rest = text[multiple.end() : multiple.end() + MAX_SIGN_LENGTH + 3]
+        later = _sign_after(rest, hints) if multiple["word"] else (None, 0)
+        if (before or later[0]) and (power := _read_power(multiple)):
+            end, (after, trail) = multiple.end(), later
     if after and _belongs_to_next(text, end, end + trail, before, after):
         after, trail = None, 0
     # In "$25 CAD" the code settles what the sign leaves open.
@@ -133,14 +133,24 @@ def _read_amount(
     elif suffix and not sign:  # the dash of "1 795:-" stands for the money of the country
         amount.currency = stated or local.currency
         amount.has_sign = suffix[0][0] in ",:" and " " not in suffix[0]
-    elif before and not after and (multiple := _MULTIPLE.match(text, end)):
-        amount.value = Decimal(int(value.scaleb(_MULTIPLES[multiple[0].strip()])))
-        amount.end = multiple.end()
+    elif power:
+        amount.value = Decimal(int(value.scaleb(power)))
     elif not sign:
         _apply_subunit(amount, text, local, stated)
     elif not before and number[0].replace(" ", "").replace(".", "", 1).isdecimal():
         _add_trailing_cents(amount, text)
     return amount
+
+
+def _read_power(multiple: re.Match[str]) -> int:
+    word = multiple["word"]
+    return _list_powers().get(vocabulary.lower(word), 0) if word else _POWER_OF_LETTER[multiple[0]]
+
+
+@cache
+def _list_powers() -> dict[str, int]:
+    multiples = vocabulary.table("multiples")
+    return {word: _POWERS[key] for key, words in multiples.items() for word in words}
 
 
 def _belongs_to_next(text: str, start: int, end: int, before: str | None, sign: str) -> bool:

@@ -2,6 +2,7 @@
 
 # Prices
 price: [(ال)سعر]
+multiples: {thousand: [ألف], million: [مليون]}
 former_price: [بدل(ا|اً) من, السعر السابق]
 saving: [توفير]
 shipping: [رسوم (الشحن|التوصيل)]

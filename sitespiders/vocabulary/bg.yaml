@@ -2,7 +2,7 @@
 
 # Prices
 price: [цена]
-former_price: [стара]
+former_price: [стара, преди, вместо]
 saving: [спестявате]
 shipping: [доставка]
 free: [безплатн*]
@@ -47,6 +47,7 @@ bot_wall: [не сте робот]
 # Stock and condition
 in_stock: [в наличност]
 out_of_stock: [изчерпан*, не е наличен, няма наличност]
+in_the_future: [скоро]
 condition_new: [нов(а|о|)]
 condition_used: [употребяван*, втора ръка, като нов(а|о|), разопакован(а|о|)]
 condition_refurbished: [реновиран(а|о|), рефабрикуван(а|о|)]

@@ -33,7 +33,7 @@ kinds:
   coupon: ["*coupon*"]
   # Classes that only the reduced rows have, or only the others.
   sale_or_regular: [sale, special, "discount*", reduced, new, ins, regular, normal, base]
-  price_to_pay: [final price, current price, actual price, selling price, "price final*",
+  price_to_pay: [price to pay, final price, current price, actual price, selling price, "price final*",
     "price current*", "price actual*"]
 
   name: ["*name*", "*title*", "*titel*", heading, caption, nom, nombre, nome, titre, titulo]
@@ -47,6 +47,7 @@ kinds:
   variant_picker: ["*swatch*", "*legend*", sizes, "option*", size$, color$, colors$, colour$,
     colours$]
   chosen: [selected, active, checked, chosen, swatch select]
+  buy_box: [buy box, purchase box]
   buy_button: ["*add to cart*", "*add to basket*", "*add to bag*", "*buy button*", "*buy btn*",
     "*buy now*"]
   results: [main, result, results]

@@ -2,9 +2,10 @@
 
 # Prices
 price: [cena]
+multiples: {thousand: [tis]}
 starting_from: [od]
 current_price: [nyní, akční]
-former_price: [původn*, běžná]
+former_price: [původn*, běžná, předtím, dříve, před slevou]
 saving: [ušetříte, sleva, úspora]
 unit_price: [(měrná|jednotková) cena]
 per: [za]
@@ -70,6 +71,7 @@ consent_button: [přijmout, souhlasím]
 # Stock and condition
 in_stock: [skladem]
 out_of_stock: [vyprodáno, není (skladem|dostupn*), nedostupn*, není možné (*) (koupit|objednat)]
+in_the_future: [brzy, již brzy]
 pre_order: [předobjedn*]
 back_order: [na objednávku]
 discontinued: [prodej (skončil|ukončen)]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [preis]
+multiples: {thousand: [tsd], million: [mio, millionen]}
 price_lead_in: [ab, nur, uvp]
 price_follower: [netto, brutto, inkl, exkl, zzgl]
 range_joiner: [bis]
@@ -200,7 +201,7 @@ gtin_label: [strichcode, ean-(nummer|nr)]
 mpn_label: [hersteller-(artikel)(nummer|nr)]
 brand_label: [marke, hersteller]
 size_picker: [größe (wählen)]
-stock_of_something_else: [fast ausver*, abhol*, filiale*, markt, größe]
+stock_of_something_else: [fast ausver*, abhol*, filiale*, markt, größe, wenn, falls, solange]
 stock_of_the_product: [online (ausverkauft|nicht verfügbar)]
 apology: [leider]
 
@@ -249,6 +250,7 @@ out_of_stock: [ausverkauft*, vergriffen*,
   wieder (lieferbar|verfügbar) ab, angebot (ist|wurde|) beendet, <start> verkauft <end>,
   nicht (mehr) bestellbar, (derzeit|zurzeit|momentan|leider|aktuell) nicht (mehr) zur verfügung,
   kein bestand]
+in_the_future: [bald, demnächst, in kürze]
 pre_order: [vorbestell*]
 back_order: [nachbestellt, im zulauf]
 discontinued: [nicht mehr (im sortiment|hergestellt)]

@@ -3,7 +3,7 @@
 # Prices
 price: [τιμή]
 current_price: [τελική τιμή]
-former_price: [αρχική τιμή]
+former_price: [αρχική τιμή, πριν]
 saving: [κερδίζετε, όφελος, έκπτωση]
 shipping: [μεταφορικά]
 free: [δωρεάν]
@@ -47,6 +47,7 @@ bot_wall: [δεν (είστε|είμαι) ρομπότ]
 # Stock and condition
 in_stock: [διαθέσιμο]
 out_of_stock: [εξαντλ*, μη διαθέσιμο]
+in_the_future: [σύντομα]
 condition_new: [καινούρ(γ)ι(ο|α)]
 condition_used: [μεταχειρισμέν*, σαν καινούρ(γ)ι(ο|α), εκθεσιακό]
 condition_refurbished: [ανακατασκευασμέν*]

@@ -13,6 +13,14 @@ price_lead_in: [now, only, from, was, sale, mrp, rrp, cost]
 # May follow a bare number that is a price: "12.50 each".
 price_follower: [each, ea, per, only, net, inc, incl, ex, excl, vat]
 
+# Multiplies the number before it: "$1.2 million". Each is one word.
+multiples:
+  thousand: [thousand]
+  lakh: [lakh(s), lac(s)]
+  million: [million, mn]
+  crore: [crore(s)]
+  billion: [billion, bn]
+
 # Joins the two ends of a range: "10 to 20 €".
 range_joiner: [to]
 
@@ -114,7 +122,7 @@ before_tax_after: [net, ex(cl)-vat]
 other_amount: [(used|refurbished|new) from, last sold (for), trade in, rent(al),
   <several> (pcs|units|) for, <several> or more, (cart|basket|bag) total, over, above, under,
   order(s), spend, up to, minimum, deposit, subtotal, worth, estimate(d), (starting|opening) bid,
-  gift-wrap*, warranty, earn]
+  gift-wrap*, warranty, earn, effective]
 
 # Follows such an amount.
 other_amount_after: [or more, and (up|over|above), gift-card, voucher, (with|after) (*) trade,
@@ -744,7 +752,10 @@ out_of_stock: [out-of-stock, sold-out, unavailable, no stock,
   <start> coming soon <end>, (listing|ad|auction|sale|deal) (has|was|) (ended|expired|closed),
   <start> sold <end>, (has been|is) sold <end>,
   (can't|cannot) (currently) be (ordered|purchased|bought), no longer (for|on) sale, not for sale,
-  awaiting stock]
+  awaiting stock, (available|in stock) (again) soon <end>]
+
+# Says of a phrase of in_stock in the same clause that it is not so yet: "will be back in stock".
+in_the_future: [will (soon) be, soon (back|to be), (coming|back) soon, shortly]
 
 # It can be ordered before its release.
 pre_order: [(available for|available to|available on|) pre-order*,

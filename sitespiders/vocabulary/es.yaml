@@ -2,6 +2,7 @@
 
 # Prices
 price: [precio]
+multiples: {thousand: [mil], million: [millón, millones]}
 price_lead_in: [desde]
 price_follower: [iva]
 range_joiner: [a]
@@ -134,7 +135,7 @@ gtin_label: [código (ean(-13)|upc|isbn|gtin|de barras)]
 mpn_label: [(referencia|código) del fabricante]
 brand_label: [marca]
 size_picker: [talla]
-stock_of_something_else: [casi, recogida, tienda(s), talla(s)]
+stock_of_something_else: [casi, recogida, tienda(s), talla(s), hasta agotar, si se]
 stock_of_the_product: [agotad(o|a) (online|en línea)]
 apology: [lo sentimos]
 
@@ -170,7 +171,10 @@ consent_button: [aceptar, acepto]
 # Stock and condition
 in_stock: [en stock, disponible(s), en existencia(s), hay existencias]
 out_of_stock: [agotad(o|a)(s), sin (stock|existencias|disponibilidad), no (está) disponible(s),
-  fuera de stock, no hay (stock|existencias), <start> vendido <end>, (ya) no está a la venta]
+  fuera de stock, no hay (stock|existencias), <start> vendido <end>, (ya) no está a la venta,
+  pronto (de nuevo|) (disponible(s)|en stock),
+  (disponible(s)|en stock) (de nuevo|muy|) pronto]
+in_the_future: [volverá(n), próximamente, en breve, pronto (estará|vuelve|de vuelta)]
 pre_order: [pre-venta]
 back_order: [bajo pedido]
 discontinued: [descatalogado]

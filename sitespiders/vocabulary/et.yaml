@@ -2,7 +2,7 @@
 
 # Prices
 price: [hind]
-former_price: [tavahind]
+former_price: [tavahind, enne]
 saving: [säästad]
 shipping: [saatekulu]
 free: [tasuta]
@@ -43,6 +43,7 @@ bot_wall: [ei ole robot]
 # Stock and condition
 in_stock: [laos olemas, on laos, saadaval]
 out_of_stock: [(pole|ei ole) (*) (saadaval|laos), läbi müüdud, laost otsas]
+in_the_future: [peagi]
 condition_new: [uus]
 condition_used: [kasutatud, nagu uus]
 condition_refurbished: [taastatud]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [قیمت]
+multiples: {thousand: [هزار], million: [میلیون]}
 former_price: [قیمت قبلی]
 saving: [سود شما]
 shipping: [هزینه ارسال]

@@ -3,7 +3,7 @@
 # Prices
 price: [hinta]
 current_price: [nyt, tarjous*, verollinen]
-former_price: [norm, ovh, alkuperäinen, normaalihinta]
+former_price: [norm, ovh, alkuperäinen, normaalihinta, ennen, aiemmin]
 saving: [säästä*]
 unit_price: [(kilo|litra|yksikkö)hinta]
 period: [kk]
@@ -64,6 +64,7 @@ consent_button: [hyväksy]
 # Stock and condition
 in_stock: [varastossa]
 out_of_stock: [loppuunmyyty, (varasto) loppu, ei (varastossa|saatavilla)]
+in_the_future: [pian, tulossa]
 condition_new: [uusi]
 condition_used: [käytetty, kuin uusi, käytetyt, avattu pakkaus]
 condition_refurbished: [kunnostettu, tehdashuollettu]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [prix]
+multiples: {million: [millions]}
 price_follower: [ttc, ht]
 range_joiner: [à]
 starting_from: [(à|a) partir de]
@@ -10,7 +11,7 @@ not_a_label: [non adhérent*]
 current_price: [maintenant, ttc]
 current_price_after: [ttc]
 former_price: [au lieu de, avant, ancien, conseillé, barré, habituel,
-  prix (public|initial|normal|de base)]
+  prix (public|initial|normal|de base), auparavant]
 saving: [(é|e)conomis*, économie, remise, réduction]
 saving_after: [de (réduction|remise)]
 unit_price: [prix au *]
@@ -151,7 +152,8 @@ gtin_label: [code (ean(-13)|upc|isbn|gtin), code-barre(s)]
 mpn_label: [réf(.|érence) fabricant]
 brand_label: [marque]
 size_picker: [taille]
-stock_of_something_else: [presque, bientôt épuis*, retrait, magasin(s), taille(s)]
+stock_of_something_else: [presque, bientôt épuis*, retrait, magasin(s), taille(s),
+  si les, jusqu'à épuisement, dans la limite]
 stock_of_the_product: [(épuisé*|indisponible) en ligne]
 apology: [désolé*]
 
@@ -190,6 +192,7 @@ in_stock: [en stock, disponible(s)]
 out_of_stock: [rupture, épuisé*, indisponible(s), (non|pas|plus) (disponible*|en stock),
   hors stock, bientôt disponible, (vente|annonce|offre) (est) (terminée|expirée),
   <start> vendu <end>, n'est plus (en vente|vendu*|proposé*), victime de son succès]
+in_the_future: [bientôt, prochainement]
 pre_order: [pré-command*]
 back_order: [(disponible) sur commande, en (cours de) réappro*]
 discontinued: [n'est plus (fabriqué*|commercialisé*)]

@@ -2,7 +2,7 @@
 
 # Prices
 price: [cijena]
-former_price: [stara, redovna]
+former_price: [stara, redovna, prije, umjesto]
 saving: [ušteda]
 shipping: [dostava]
 free: [besplatn*]
@@ -46,6 +46,7 @@ bot_wall: [niste robot]
 # Stock and condition
 in_stock: [na (stanju|zalihi)]
 out_of_stock: [nema na (stanju|zalihi), rasprodano, nije dostupn*]
+in_the_future: [uskoro]
 condition_new: [nov(o|a|i)]
 condition_used: [kao nov(o|a|i), rabljen(a|o|i|), polovn(i|a|o)]
 condition_refurbished: [obnovljen(a|o|i|)]

@@ -2,7 +2,8 @@
 
 # Prices
 price: [ár]
-former_price: [eredeti, régi, előző]
+multiples: {thousand: [ezer], million: [millió]}
+former_price: [eredeti, régi, előző, korábbi, korábban]
 saving: [megtakarítás]
 unit_price: [egységár]
 instalment: [havi, részlet*]
@@ -52,6 +53,7 @@ bot_wall: [nem (vagy|vagyok) robot]
 # Stock and condition
 in_stock: [raktáron, készleten]
 out_of_stock: [elfogyott, nincs (raktáron|készleten), nem (elérhető|rendelhető|kapható)]
+in_the_future: [hamarosan]
 condition_new: [új]
 condition_used: [használt, mint az új, bontott]
 condition_refurbished: [felújított]

@@ -2,7 +2,8 @@
 
 # Prices
 price: [harga]
-former_price: [harga (awal|normal|asli)]
+multiples: {thousand: [rb, ribu], million: [jt, juta], billion: [miliar, milyar]}
+former_price: [harga (awal|normal|asli), sebelumnya]
 saving: [hemat]
 shipping: [ongkir, ongkos kirim]
 free: [gratis]
@@ -43,6 +44,7 @@ bot_wall: [bukan robot]
 # Stock and condition
 in_stock: [tersedia]
 out_of_stock: [stok habis, tidak tersedia]
+in_the_future: [segera kembali, akan]
 condition_new: [baru]
 condition_used: [bekas, seperti baru]
 condition_refurbished: [rekondisi]

@@ -2,13 +2,14 @@
 
 # Prices
 price: [prezzo]
+multiples: {thousand: [mila], million: [milione, milioni, mln]}
 price_follower: [iva]
 range_joiner: [a]
 label_filler: [da]
 not_a_label: [non soci]
 current_price: [ora, iva incl*]
 current_price_after: [iva incl*]
-former_price: [listino, anziché, invece di, prezzo (pieno|consigliato)]
+former_price: [listino, anziché, invece di, prezzo (pieno|consigliato), prima era, precedente]
 saving: [risparmi*, sconto]
 saving_after: [di sconto]
 per: [al]
@@ -107,7 +108,7 @@ gtin_label: [codice (ean(-13)|upc|isbn|gtin|a barre)]
 mpn_label: [codice produttore]
 brand_label: [marca]
 size_picker: [taglia]
-stock_of_something_else: [quasi, negozio, taglia]
+stock_of_something_else: [quasi, negozio, taglia, fino (a|ad) esaurimento]
 stock_of_the_product: [esaurit(o|a) online]
 apology: [spiacenti]
 
@@ -140,6 +141,7 @@ consent_button: [accett(a|o)]
 in_stock: [disponibile, disponibilità immediata, in magazzino]
 out_of_stock: [esaurit(o|a), non (è) (più) disponibile, <start> venduto <end>, terminato,
   non in (stock|magazzino)]
+in_the_future: [tornerà, presto, a breve, prossimamente]
 pre_order: [preordin*, prenota]
 back_order: [su ordinazione]
 discontinued: [fuori produzione]

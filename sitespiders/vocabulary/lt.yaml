@@ -3,7 +3,7 @@
 # Prices
 price: [kaina]
 current_price: [su pvm]
-former_price: [sena kaina]
+former_price: [sena kaina, anksčiau, buvo]
 saving: [sutaup*]
 shipping: [pristatymas]
 free: [nemokam*]
@@ -46,6 +46,7 @@ bot_wall: [nesate robotas]
 # Stock and condition
 in_stock: [(yra|turime) sandėlyje]
 out_of_stock: [išparduota, nėra sandėlyje, neturime]
+in_the_future: [netrukus]
 condition_new: [nauja(s)]
 condition_used: [naudota(s), kaip nauja(s)]
 condition_refurbished: [atnaujinta(s)]

@@ -45,6 +45,7 @@ bot_wall: [neesat robots]
 # Stock and condition
 in_stock: [noliktavā, ir pieejams]
 out_of_stock: [nav (pieejam*|noliktavā), izpārdots]
+in_the_future: [drīzumā]
 condition_new: [jaun(s|a)]
 condition_used: [lietot(s|a), kā jaun(s|a)]
 condition_refurbished: [atjaunot(s|a)]

@@ -2,11 +2,12 @@
 
 # Prices
 price: [prijs]
+multiples: {million: [miljoen, mln]}
 price_lead_in: [vanaf]
 range_joiner: [tot]
 starting_from: [vanaf]
 current_price: [nu, voor]
-former_price: [adviesprijs, normaal, oude, eerder]
+former_price: [adviesprijs, normaal, oude, eerder, voorheen]
 saving: [bespaar*, korting, voordeel]
 saving_after: [korting]
 unit_price: [(kilo|liter|meter)-prijs]
@@ -87,7 +88,7 @@ gtin_label: [streepjescode]
 mpn_label: [fabrikantcode]
 brand_label: [merk]
 size_picker: [maat]
-stock_of_something_else: [bijna, afhalen, winkel(s)]
+stock_of_something_else: [bijna, afhalen, winkel(s), zolang]
 stock_of_the_product: [online uitverkocht]
 apology: [helaas]
 
@@ -122,6 +123,7 @@ consent_button: [(alles|alle cookies|) accepteren, accepteer, akkoord]
 in_stock: [op voorraad, leverbaar]
 out_of_stock: [uitverkocht, niet (meer|direct|) (op voorraad|leverbaar|beschikbaar|verkrijgbaar),
   <start> verkocht <end>, geen voorraad, niet (meer) te bestellen]
+in_the_future: [binnenkort, spoedig, snel weer]
 back_order: [in nabestelling]
 discontinued: [uit (het) assortiment]
 stock_label: [voorraad]

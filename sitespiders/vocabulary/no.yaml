@@ -72,6 +72,7 @@ consent_button: [godta]
 # Stock and condition
 in_stock: [på lager]
 out_of_stock: [utsolgt, ikke (i|på) lager, ikke (lenger) tilgjengelig*]
+in_the_future: [snart]
 back_order: [restordre]
 discontinued: [utgått]
 condition_new: [ny]

@@ -2,9 +2,11 @@
 
 # Prices
 price: [cena]
+multiples: {thousand: [tys], million: [mln]}
 starting_from: [od]
 current_price: [teraz]
-former_price: [regularna, katalogowa, najniższa cena ..., poprzedni*, stara, przed obniżką]
+former_price: [regularna, katalogowa, najniższa cena ..., poprzedni*, stara, przed obniżką,
+  wcześniej, było, zamiast]
 saving: [oszczędzasz, zniżka, rabat]
 unit_price: [cena jednostkowa]
 per: [za]
@@ -90,6 +92,7 @@ consent_button: [(za)akceptuj*, zgadzam się]
 # Stock and condition
 in_stock: [dostępny, w magazynie, na stanie]
 out_of_stock: [niedostępn*, brak (w magazynie|na stanie|towaru|produktu|w sprzedaży), wyprzedan*]
+in_the_future: [wkrótce, niebawem, niedługo]
 pre_order: [przedsprzeda*]
 back_order: [na zamówienie]
 discontinued: [wycofany]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [preço]
+multiples: {thousand: [mil], million: [milhão, milhões]}
 starting_from: [a partir de]
 label_filler: [de]
 current_price: [por, agora, iva incl*]
@@ -98,7 +99,7 @@ gtin_label: [código (ean(-13)|de barras)]
 mpn_label: [(referência|código) do fabricante]
 brand_label: [marca]
 size_picker: [tamanho]
-stock_of_something_else: [quase, loja(s), tamanho(s)]
+stock_of_something_else: [quase, loja(s), tamanho(s), enquanto]
 stock_of_the_product: [esgotad(o|a) online]
 apology: [desculpe, infelizmente]
 
@@ -132,6 +133,7 @@ consent_button: [aceitar, aceito]
 in_stock: [em (estoque|stock), disponível]
 out_of_stock: [esgotad(o|a)(s), indispon(í|i)vel, não (está) disponível,
   (sem|fora de) (estoque|stock), <start> vendido <end>, fora de linha, não temos ... estoque]
+in_the_future: [voltará, em breve, brevemente]
 pre_order: [pré-venda]
 back_order: [sob encomenda]
 discontinued: [descontinuado]

@@ -3,7 +3,7 @@
 # Prices
 price: [preț]
 current_price: [acum]
-former_price: [vechi, prp]
+former_price: [vechi, prp, înainte, inițial, în loc de]
 saving: [reducere]
 instalment_after: [lunar]
 shipping: [(cost|taxă|taxa) (de) (livrare|transport)]
@@ -52,6 +52,7 @@ bot_wall: [nu (ești|sunteți) (un) robot]
 # Stock and condition
 in_stock: [(în|in) stoc]
 out_of_stock: [(stoc) epuizat*, indisponibil*, nu (este|e) (în|in) stoc, lipsă stoc]
+in_the_future: [în curând, revine]
 condition_new: [nou(ă)]
 condition_used: [folosit(ă), ca nou(ă), resigilat(ă)]
 condition_refurbished: [recondiționat(ă), reconditionat(a)]

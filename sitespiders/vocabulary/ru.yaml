@@ -2,10 +2,11 @@
 
 # Prices
 price: [цена]
+multiples: {thousand: [тыс], million: [млн]}
 price_lead_in: [от]
 starting_from: [от]
 current_price: [сейчас]
-former_price: [старая, было, обычная]
+former_price: [старая, было, обычная, раньше, ранее, вместо]
 saving: [экономия, скидка, выгода]
 per: [за]
 per_period: [в]
@@ -106,6 +107,7 @@ consent_button: [принять]
 in_stock: [в наличии]
 out_of_stock: [(нет|не) в наличии, нет на складе, распродан*, закончился, отсутствует, недоступ*,
   нет в продаже, товар продан]
+in_the_future: [скоро, ожидается]
 pre_order: [предзаказ*]
 back_order: [под заказ]
 discontinued: [снят с производства]

@@ -3,7 +3,7 @@
 # Prices
 price: [cena]
 current_price: [akčná]
-former_price: [pôvodn*]
+former_price: [pôvodn*, predtým, bežná, pred zľavou]
 saving: [ušetríte, úspora]
 instalment: [splátky]
 instalment_after: [mesačne]
@@ -57,6 +57,7 @@ bot_wall: [nie ste robot]
 # Stock and condition
 in_stock: [skladom, na sklade]
 out_of_stock: [vypredané, nie je (skladom|na sklade), nedostupn*, nie je možné (*) (kúpiť|objednať)]
+in_the_future: [čoskoro]
 back_order: [na objednávku]
 condition_new: [nov(ý|é)]
 condition_used: [ako nov(ý|é), použit(ý|á|é), rozbalen(ý|á|é), zánovn(ý|á|é)]

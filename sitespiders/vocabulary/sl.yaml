@@ -2,7 +2,7 @@
 
 # Prices
 price: [cena]
-former_price: [stara, redna cena]
+former_price: [stara, redna cena, prej, namesto]
 saving: [prihranek]
 shipping: [dostava]
 free: [brezplačn*]
@@ -45,6 +45,7 @@ bot_wall: [niste robot]
 # Stock and condition
 in_stock: [na zalogi]
 out_of_stock: [ni na zalogi, razprodano]
+in_the_future: [kmalu]
 condition_new: [nov(o|a)]
 condition_used: [kot nov(o|a), rabljen(a|o|i|), odprta embalaža]
 condition_refurbished: [obnovljen(a|o|i|)]

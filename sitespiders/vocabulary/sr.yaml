@@ -45,6 +45,7 @@ bot_wall: [niste robot]
 # Stock and condition
 in_stock: [na stanju]
 out_of_stock: [nema na stanju, rasprodato, nije dostupn*]
+in_the_future: [uskoro]
 condition_new: [nov(o|a|i)]
 condition_used: [kao nov(o|a|i), polovn(i|a|o|e), korišćen(a|o|i|), половн(и|а|о)]
 condition_refurbished: [reparir(an|ana|ano)]

@@ -82,6 +82,7 @@ consent_button: [godkänn, acceptera]
 in_stock: [(i|på) lager]
 out_of_stock: [slutsåld*, slut (i|på) lager, tillfälligt slut, (ej|inte) (i|på) lager,
   (ej|inte) (längre) tillgänglig*]
+in_the_future: [snart]
 pre_order: [förbeställ*]
 back_order: [beställningsvara]
 discontinued: [utgått]

@@ -2,8 +2,9 @@
 
 # Prices
 price: [fiyat(ı)]
+multiples: {million: [milyon]}
 current_price: [kdv dahil]
-former_price: [eski, piyasa]
+former_price: [eski, piyasa, önceki]
 saving: [indirim, kazancınız]
 instalment: [taksit]
 shipping: [kargo]
@@ -69,6 +70,7 @@ consent_button: [(tümünü) kabul]
 # Stock and condition
 in_stock: [stokta]
 out_of_stock: [tükendi, (stokta|stoklarımızda) (yok*|bulunm*)]
+in_the_future: [yakında]
 pre_order: [ön sipariş*]
 condition_new: [yeni, sıfır]
 condition_used: [ikinci el, kullanılmış, (yeni|sıfır) gibi, 2. el, teşhir ürünü, kutusu açık]

@@ -2,7 +2,8 @@
 
 # Prices
 price: [ціна]
-former_price: [стара]
+multiples: {thousand: [тис], million: [млн]}
+former_price: [стара, було, раніше, замість]
 saving: [знижка]
 shipping: [доставка]
 free: [безкоштовн*]
@@ -53,6 +54,7 @@ bot_wall: [ви не робот]
 # Stock and condition
 in_stock: [в наявності]
 out_of_stock: [немає в наявності, закінчився, відсутній]
+in_the_future: [незабаром, очікується]
 back_order: [під замовлення]
 condition_new: [нов(ий|а|е)]
 condition_used: [б/в, як нов(ий|а|е), вживан(ий|а|е|і), б/у, уцінка]

@@ -2,7 +2,8 @@
 
 # Prices
 price: [giá]
-former_price: [giá gốc]
+multiples: {thousand: [nghìn, ngàn], million: [triệu], billion: [tỷ, tỉ]}
+former_price: [giá gốc, giá cũ]
 saving: [tiết kiệm]
 instalment: [trả góp]
 shipping: [phí vận chuyển]
@@ -44,6 +45,7 @@ bot_wall: [không phải (là) (người máy|robot)]
 # Stock and condition
 in_stock: [còn hàng]
 out_of_stock: [hết hàng]
+in_the_future: [sắp]
 condition_new: [mới]
 condition_used: [đã qua sử dụng, như mới, hàng cũ, cũ, hàng trưng bày]
 condition_refurbished: [tân trang]

@@ -114,6 +114,13 @@ $10.00-$20.00 | en-US | 10 | USD
 10,00 – 20,00 € | de-DE | 10 | EUR
 ab 12,99 €* | de-DE | 12.99 | EUR
 Was $60 | en-US | 60 | USD
+Rp 2,5 juta | id-ID | 2500000 | IDR
+Rp75rb | id-ID | 75000 | IDR
+1,2 Mio. € | de-DE | 1200000 | EUR
+3,5 triệu đ | vi-VN | 3500000 | VND
+15 тыс. ₽ | ru-RU | 15000 | RUB
+₹ 4.5 Lakh | en-IN | 450000 | INR
+$45 MIL-STD case | en-US | 45 | USD
 """
 CASES = [[cell.strip(" ") for cell in row.split("|")] for row in PRICES.strip().split("\n")]
 

@@ -1,6 +1,8 @@
 """Turns schema.org nodes and OpenGraph tags into the products and offers that they describe."""
 
+import re
 from collections.abc import Iterator
+from datetime import UTC, datetime, time
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -20,7 +22,7 @@ from sitespiders.extraction.product.schema_org import (
     shorten_name,
 )
 from sitespiders.items import FIELDS, Offer
-from sitespiders.prices.currencies import currency_code
+from sitespiders.prices.currencies import NO_DECIMALS, currency_code
 from sitespiders.prices.parsing import Price, machine_amount, read_price
 from sitespiders.prices.price_units import parse_price_unit
 
@@ -30,6 +32,7 @@ _LIST_KEYS = ("itemlistelement", "item")
 MAX_DEPTH = 6
 _SHARED_FIELDS = ("name", "brand", "image", "url", "condition", "seller", "shop")
 
+_GROUPED = re.compile(r"\d{1,3}\.(?!000)\d{3}")
 _USUAL_TRAITS = ("size", "color")
 
 _FORMER_TYPES = frozenset({"strikethroughprice", "listprice", "msrp", "srp", "regularprice"})
@@ -83,6 +86,13 @@ class MarkedProduct:
         prices = filter(None, (_get_price(node, "highprice", "maxprice") for node in nodes))
         is_range = all(map(_is_range, nodes))
         return next((price.amount for price in prices if is_range and price.amount > lowest), None)
+
+    @property
+    def has_expired(self) -> bool:
+        """Whether all its prices are past their date."""
+        products = (self._thing, *get_things(self._thing, "hasvariant"))
+        nodes = [node for product in products for node in get_things(product, "offers")]
+        return bool(nodes) and all(map(_has_expired, nodes))
 
     @property
     def range_size(self) -> int:
@@ -207,6 +217,9 @@ def _drop_ranges(nodes: list[Thing]) -> list[Thing]:
 def _build_offers(product: Thing, source: str) -> list[Offer]:
     nodes = [offer for node in get_things(product, "offers", "offer") for offer in _unbundle(node)]
     nodes = [node for node in nodes if _is_for_anyone(node)] or nodes or [product]
+    # Variants each have their own address or code, and one's date says nothing of the others.
+    current = {_get_identity(node) for node in nodes if _is_valid_now(node)}
+    nodes = [node for node in nodes if _is_valid_now(node) or _get_identity(node) not in current]
     offers = [_build_offer(node, source) for node in _drop_ranges(nodes)]
     offers = [offer for offer in offers if offer.price or offer.sku] or offers[:1]
     described = _read_shared_fields(product)
@@ -218,6 +231,44 @@ def _build_offers(product: Thing, source: str) -> list[Offer]:
         is_it = not are_variants or (offer.sku is not None and offer.sku == described.sku)
         fill_offer(offer, described, same_variant=is_it)
     return offers
+
+
+def _get_identity(node: Thing) -> tuple[str | None, ...]:
+    return _get_url(node, "url"), get_property_text(node, "sku"), get_property_text(node, "seller")
+
+
+def _is_valid_now(node: Thing) -> bool:
+    """Tell whether today is within the dates of an offer or a price, if it has any.
+
+    `priceValidUntil` is not asked: templates fill it in to please search engines.
+    """
+    if "validthrough" not in node and "validfrom" not in node:
+        return True
+    start, end = _read_time(node, "validfrom", time.min), _read_time(node, "validthrough", time.max)
+    now = datetime.now(UTC)
+    return (start or now) <= now <= (end or now)
+
+
+def _read_time(node: Thing, key: str, time_of_day: time) -> datetime | None:
+    text = get_property_text(node, key) or ""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    if len(text) <= len("2000-01-01"):
+        moment = datetime.combine(moment, time_of_day)
+    # An empty date comes out of many templates as 1970.
+    return moment.replace(tzinfo=moment.tzinfo or UTC) if moment.year > 1970 else None
+
+
+def _has_expired(offer: Thing) -> bool:
+    """Tell whether the offer is past its date, or has only prices that are."""
+    parts = [part for part in get_things(offer, "pricespecification") if _is_item_price(part)]
+    if not _is_valid_now(offer):
+        return True
+    if not parts or any(map(_is_valid_now, parts)):
+        return False
+    return _get_amount(offer) in (None, *map(_get_amount, parts))
 
 
 def _unbundle(node: Thing) -> list[Thing]:
@@ -286,6 +337,14 @@ def _read_prices(offer: Thing) -> tuple[Decimal | None, Decimal | None, str | No
     specifications = [
         part for part in get_things(offer, "pricespecification") if _is_item_price(part)
     ]
+    if valid := list(filter(_is_valid_now, specifications)):
+        # The offer's own price may still be that of a sale which has ended.
+        ended = [_get_amount(part) for part in specifications if not _is_valid_now(part)]
+        if ended and _get_amount(offer) in ended:
+            offer = offer | {"price": None}
+        specifications = valid
+    elif specifications and _get_amount(offer) and not _has_expired(offer):
+        specifications = []
     former = [part for part in specifications if _get_price_type(part) in _FORMER_TYPES]
     current = [part for part in specifications if _get_price_type(part) not in _FORMER_TYPES]
     current.sort(key=lambda part: (_get_price_type(part) != "saleprice", _is_before_tax(part)))
@@ -396,10 +455,17 @@ def _get_price(node: Thing, *keys: str) -> Price | None:
     return next(filter(None, prices), None)
 
 
+def _get_amount(node: Thing) -> Decimal | None:
+    price = _get_price(node, "price")
+    return price.amount if price else None
+
+
 def _parse_price(value: Any, currency: str | None) -> Price | None:
     if isinstance(value, dict):
         value = value.get("@value", value.get("value"))
-    if isinstance(value, str) and value.strip(" 0123456789."):
+    # 50.700 dong can only be thousands, since nothing is priced in parts of one.
+    is_grouped = currency in NO_DECIMALS and isinstance(value, str) and _GROUPED.fullmatch(value)
+    if isinstance(value, str) and (is_grouped or value.strip(" 0123456789.")):
         value = read_price(value, currency=currency)
     if isinstance(value, Price):
         return Price(value.amount, currency or value.currency)

@@ -20,6 +20,7 @@ WEIGHTS = {
     "within sight of the name": 1.0,
     "well above the name": -1.5,
     "near a buy button": 1.5,
+    "far from the name, but beside the page's only buy button": 1.5,
     "first plausible amount after the name": 1.0,
     "in a link to another page": -3.0,
     "beside a picture that leads to another page": -2.0,
@@ -29,6 +30,7 @@ WEIGHTS = {
     # How it is written
     "has a currency sign": 1.0,
     "alone on its line": 1.0,
+    "opens its line, before labelled amounts": 1.0,
     "set apart in the heading": 1.0,
     "inside a sentence": -2.5,
     "after words that don't call it a price": -2.0,
@@ -53,6 +55,7 @@ WEIGHTS = {
     "a unit or net price with no other in sight": 2.0,
     # What else agrees
     "stated in markup": 2.5,
+    "stated in the page's scripts": 2.0,
 }
 MAX_TAX_FACTOR = Decimal("1.3")
 ENOUGH_FOR_A_PRICE = 5.0
@@ -72,6 +75,9 @@ _EVIDENCE_OF_NAME = dict.fromkeys(
 _BACKED_BY_MARKUP = (None, Role.CURRENT, Role.FORMER, Role.SECOND_HAND)
 MAX_LINES_TO_FORMER = 3
 MAX_LINES_APART = 2
+MAX_LINES_TO_BUTTON = 14
+_BY_DISTANT_BUTTON = "far from the name, but beside the page's only buy button"
+_OF_NEARNESS = frozenset(sign for sign in WEIGHTS if sign.endswith(("the name", "a buy button")))
 _WORD = re.compile(r"[^\W\d]+")
 _PERCENTAGE = re.compile(r"(- ?)?(?<!\d)(\d\d?) ?%")
 
@@ -102,6 +108,11 @@ class PriceCandidate:
         return "in an option that isn't chosen" in self.evidence
 
     @property
+    def is_distant(self) -> bool:
+        """Whether it was found from a buy button, so that its line's place is from there."""
+        return _BY_DISTANT_BUTTON in self.evidence
+
+    @property
     def is_hidden(self) -> bool:
         return "hidden by a style rule" in self.evidence
 
@@ -115,6 +126,11 @@ def weigh_prices(around: Surroundings, stated: Collection[Decimal]) -> list[Pric
     shown = [c for c in candidates if not (c.is_hidden or c.is_of_another_option)]
     own = [candidate for candidate in shown if candidate.is_own and candidate.tag.has_sign]
     _compare_neighbours(own, around, stated)
+    for first, second in pairwise(own):
+        is_opening = first.tag.line is second.tag.line and not first.tag.label
+        is_labelled = second.role not in PAYABLE_ROLES and first.role is None
+        if is_opening and is_labelled and "alone on its line" not in first.evidence:
+            first.evidence.append("opens its line, before labelled amounts")
     for candidate in candidates:
         if candidate.score >= ENOUGH_FOR_A_PRICE and 0 <= candidate.tag.line.place <= 20:
             candidate.evidence.append("first plausible amount after the name")
@@ -125,6 +141,28 @@ def weigh_prices(around: Surroundings, stated: Collection[Decimal]) -> list[Pric
         if candidate.amount in stated and candidate.tag.role in _BACKED_BY_MARKUP:
             candidate.evidence.append("stated in markup")
     return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def weigh_distant_prices(around_button: Surroundings) -> list[PriceCandidate]:
+    """Return the candidates beside a buy button that stands far from the name."""
+    candidates = [
+        candidate
+        for candidate in weigh_prices(around_button, ())
+        if -MAX_LINES_TO_BUTTON <= candidate.tag.line.place <= 2 and candidate.is_own
+    ]
+    for candidate in candidates:
+        candidate.evidence = [sign for sign in candidate.evidence if sign not in _OF_NEARNESS]
+        candidate.evidence.append(_BY_DISTANT_BUTTON)
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def confirm_by_scripts(candidates: list[PriceCandidate], amounts: Collection[Decimal]) -> None:
+    """Add to the evidence for the prices that the page's scripts give the product too."""
+    for candidate in candidates:
+        is_stated = candidate.amount in amounts or candidate.amount * 100 in amounts
+        if is_stated and candidate.role in PAYABLE_ROLES:
+            candidate.evidence.append("stated in the page's scripts")
+    candidates.sort(key=lambda candidate: -candidate.score)
 
 
 def find_former_price(current: PriceCandidate, candidates: list[PriceCandidate]) -> Decimal | None:
@@ -320,7 +358,10 @@ def _are_side_by_side(first: PriceTag, second: PriceTag) -> bool:
 def _has_badge(low: PriceTag, high: PriceTag, around: Surroundings) -> bool:
     """Tell whether a percentage beside two bare amounts is their difference."""
     saving_words = vocabulary.words("saving", "saving_after")
-    if not saving_words.issuperset(_list_words(f"{low.words} {high.words}")):
+    # In "-25%, hitherto $60" the percentage tells what the unknown word means.
+    is_explained = any(minus for minus, _ in _PERCENTAGE.findall(high.label))
+    unknown = low.words if is_explained else f"{low.words} {high.words}"
+    if not saving_words.issuperset(_list_words(unknown)):
         return False
     first, last = sorted((low.line.place, high.line.place))
     near = (line.text for line in around.lines if first - 1 <= line.place <= last + 1)

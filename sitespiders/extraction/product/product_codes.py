@@ -11,6 +11,7 @@ from sitespiders.extraction.product.sources import ProductSources, find_state_co
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.items import Offer
 from sitespiders.page.class_names import get_names
+from sitespiders.page.document import Page
 from sitespiders.page.lines import Line
 
 # Of labels that start at the same place, the one listed first wins.
@@ -51,16 +52,36 @@ def find_labelled_codes(around: Surroundings) -> dict[str, str]:
     return codes
 
 
-def _find_number_in_url(url: str) -> str | None:
-    """Find the product's number in its address."""
+def _find_number_in_url(sources: ProductSources) -> str | None:
+    """Find the product's number in its address, where the page has it as a value too."""
+    return next((n for n in _list_numbers_in(sources.url) if _is_a_value(n, sources.page)), None)
+
+
+def _list_numbers_in(url: str) -> Iterator[str]:
     parts = urlsplit(url)
     for key, value in parse_qsl(parts.query):
         if _ID_PARAMETER.fullmatch(key.lower()) and _CODE.fullmatch(value):
-            return value
+            yield value
     for segment in reversed(unquote(parts.path).split("/")):
         if numbers := _ID_IN_PATH.findall(segment):
-            return str(max(reversed(numbers), key=len))
-    return None
+            yield from sorted(numbers, key=len)[::-1]
+            return
+
+
+def _is_a_value(number: str, page: Page) -> bool:
+    """Tell whether the number stands by itself in a text, an attribute or a script, not a link.
+
+    Shop software also names the page's body after its product, as in `postid-77431`.
+    """
+    if any(number in body.get("class", "") for body in page.root.iterfind("body")):
+        return True
+    body, wanted = page.response.body, number.encode()
+    at = body.find(wanted)
+    while at > 0:
+        if body[at - 1] in b"\"'>: #([;" and body[at + len(wanted) :][:1] in b"\"'<, \r\n)]};.\\&":
+            return True
+        at = body.find(wanted, at + 1)
+    return False
 
 
 def _find_labels(text: str) -> Iterator[tuple[str, str, re.Match[str]]]:
@@ -119,8 +140,8 @@ def add_codes(
         offer.gtin, code = offer.gtin or clean_gtin(code), ""
     spare = sources.opengraph.sku or (code if " " not in code.strip() else None)
     # A barcode is the maker's number for the product, so the shop's own is preferred.
-    choices = (None if clean_gtin(spare) else spare), _find_number_in_url(sources.url), spare
-    offer.sku = offer.sku or next(filter(None, choices), None)
+    own = None if clean_gtin(spare) else spare
+    offer.sku = offer.sku or own or _find_number_in_url(sources) or spare or None
 
 
 def _fill_codes(offer: Offer, codes: dict[str, str]) -> None:

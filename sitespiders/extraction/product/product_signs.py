@@ -50,11 +50,10 @@ def list_product_signs(
 ) -> list[str]:
     best = get_best_price(candidates)
     on_request = is_priced_on_request(around)
+    stands_out = best and sources.heading and _stands_out(best, around)
     seen = {
         "a price of its own": best,
-        "that price stands out beside the name": best
-        and sources.heading
-        and _stands_out(best, around),
+        "that price stands out beside the name": stands_out,
         "a buy button": around.buy_buttons,
         "a lone buy button further off": best and _has_only_distant_button(around),
         "a stock notice": availability or on_request,
@@ -65,7 +64,9 @@ def list_product_signs(
         "sorting controls or a count of results": _has_listing_controls(around, best),
         "a row of other products comes first": _opens_with_neighbours(candidates, best),
         "many buy buttons": len(around.buy_buttons) > 5,
-        "marked as an article": sources.page.meta.get("og:type") == "article",
+        # Plug-ins for search engines call every page of a blog's shop an article.
+        "marked as an article": sources.page.meta.get("og:type") == "article"
+        and not (stands_out and best and best.tag.is_named_price),
         "nothing on it repeats its title": not sources.heading and not sources.opengraph.price,
         "it is the home page": not sources.heading
         and urlsplit(sources.url)[2:4] in (("", ""), ("/", "")),
@@ -93,7 +94,7 @@ def is_category_page(sources: ProductSources, around: Surroundings | None) -> bo
 
 
 def _has_only_distant_button(around: Surroundings) -> bool:
-    return not around.buy_buttons and around.has_distant_buy_button
+    return not around.buy_buttons and bool(around.distant_buy_buttons)
 
 
 def _stands_out(best: PriceCandidate, around: Surroundings) -> bool:
@@ -109,7 +110,7 @@ def _stands_out(best: PriceCandidate, around: Surroundings) -> bool:
 
 def _has_listing_controls(around: Surroundings, best: PriceCandidate | None) -> bool:
     """Look for sorting controls above the price. Those below it belong to the reviews."""
-    end = best.tag.line.place if best else 40
+    end = best.tag.line.place if best and not best.is_distant else 40
     return any(is_listing_control(line.text) for line in around.lines if -8 <= line.place <= end)
 
 
@@ -123,6 +124,6 @@ def is_listing_control(text: str) -> bool:
 
 
 def _opens_with_neighbours(candidates: list[PriceCandidate], best: PriceCandidate | None) -> bool:
-    end = best.tag.line.place if best else 60
+    end = best.tag.line.place if best and not best.is_distant else 60
     earlier = {candidate.tag.line.place for candidate in candidates if not candidate.is_own}
     return sum(0 < place < end for place in earlier) >= _TILES_OF_A_CATEGORY

@@ -15,7 +15,11 @@ from sitespiders.extraction.product.main_product import (
 from sitespiders.extraction.product.price_choice import (
     get_best_price,
 )
-from sitespiders.extraction.product.price_evidence import weigh_prices
+from sitespiders.extraction.product.price_evidence import (
+    confirm_by_scripts,
+    weigh_distant_prices,
+    weigh_prices,
+)
 from sitespiders.extraction.product.product_codes import find_labelled_codes
 from sitespiders.extraction.product.product_signs import (
     LISTING_SIGNS,
@@ -26,22 +30,23 @@ from sitespiders.extraction.product.product_signs import (
 from sitespiders.extraction.product.settling import OfferSettler, gives_only_a_range
 from sitespiders.extraction.product.sources import (
     ProductSources,
+    choose_state_price,
     find_product_name,
-    find_state_price,
 )
 from sitespiders.extraction.product.stock_notices import read_availability
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.title_facts import add_title_facts
-from sitespiders.items import Offer, tell_apart
+from sitespiders.items import SOLD_OUT, Offer, tell_apart
 from sitespiders.page.diagnosis import find_block, is_soft_404
 from sitespiders.page.document import Page
 from sitespiders.prices.currencies import currency_of_sign
+from sitespiders.prices.parsing import machine_amount
 
 # A price range over more offers than this may be a whole category's.
 MAX_PRODUCT_RANGE = 5
 MAX_SHELL_LINES = 8
 # How many elements after the product's name are read. This bounds the time that a page takes.
-_REACH_TO_CHECK, _REACH_TO_SEARCH = 220, 700
+_REACH_TO_CHECK, _REACH_TO_SEARCH, _REACH_IN_BOX = 220, 700, 60
 
 
 class PageKind(StrEnum):
@@ -129,8 +134,18 @@ class ProductReader:
         prices = {offer.price for offer in stated if offer.price}
         self.candidates = weigh_prices(self.around, prices)
         self.codes = find_labelled_codes(self.around)
+        # The lines around the buy box, which are mostly those around the name.
+        self.around_buy_box = self.around
+        if not prices and sources.heading and not get_best_price(self.candidates):
+            self._look_further()
         self.settler = OfferSettler(
-            sources, self.products, self.around, self.candidates, self.codes, self.currency
+            sources,
+            self.products,
+            self.around,
+            self.around_buy_box,
+            self.candidates,
+            self.codes,
+            self.currency,
         )
 
     def read_offers(self, default_currency: str | None) -> list[Offer]:
@@ -151,6 +166,18 @@ class ProductReader:
                 )
         tell_apart(offers)
         return offers
+
+    def _look_further(self) -> None:
+        """Look for a price in the page's scripts and by a distant buy button."""
+        amounts = set(filter(None, map(machine_amount, self.sources.state_prices)))
+        confirm_by_scripts(self.candidates, amounts)
+        # Beside a product that is sold out, the only price and button are another's.
+        if get_best_price(self.candidates) or read_availability(self.around, None) in SOLD_OUT:
+            return
+        if (box := self.around.find_distant_buy_box()) is not None:
+            self.around_buy_box = Surroundings(self.sources.page, box, _REACH_IN_BOX, self.currency)
+            self.candidates += weigh_distant_prices(self.around_buy_box)
+            self.candidates.sort(key=lambda candidate: -candidate.score)
 
     def is_vouched_for(self) -> bool:
         """Tell whether markup gives a price to something that bears the page's own title."""
@@ -187,7 +214,7 @@ class ProductReader:
         is_priced = offer.price or self.candidates or any(marked.price for marked in self.marked)
         if is_priced or not offer.name or len(self.around.lines) > MAX_SHELL_LINES:
             return False
-        offer.price = find_state_price(self.sources.page.scripts, offer.name)
+        offer.price = choose_state_price(self.sources.state_prices)
         offer.source = "page" if offer.price else None
         return offer.price is not None
 

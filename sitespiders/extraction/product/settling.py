@@ -18,9 +18,7 @@ from sitespiders.extraction.product.product_codes import add_codes
 from sitespiders.extraction.product.product_signs import (
     is_priced_on_request,
 )
-from sitespiders.extraction.product.sources import (
-    ProductSources,
-)
+from sitespiders.extraction.product.sources import ProductSources, choose_state_price
 from sitespiders.extraction.product.stock_notices import has_working_buy_button, read_availability
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.extraction.product.variant_data import VariantData, find_variant_data
@@ -36,7 +34,8 @@ from sitespiders.extraction.product.variants import (
     select_by_address,
     split_into_variants,
 )
-from sitespiders.items import Offer
+from sitespiders.items import SOLD_OUT, Offer
+from sitespiders.page.price_tags import PAYABLE_ROLES
 
 
 @dataclass
@@ -46,6 +45,7 @@ class OfferSettler:
     sources: ProductSources
     products: list[MarkedProduct]
     around: Surroundings
+    around_buy_box: Surroundings
     candidates: list[PriceCandidate]
     codes: dict[str, str]
     currency: str | None
@@ -58,6 +58,7 @@ class OfferSettler:
         as_marked = replace(offers[0])
         for offer in offers:
             add_urls(offer, self.sources, has_variants=len(offers) > 1)
+        self._drop_expired_prices(offers)
         offers, data = self._list_variants(offers)
         for offer in offers:
             offer.currency = offer.currency or (self.currency if offer.price else None)
@@ -114,8 +115,32 @@ class OfferSettler:
             self.notes.append("The page says that the price is on request.")
             _clear_price(offer)
         self._settle_stock(offer, has_own_button=not is_other)
+        if not (is_other or offer.price or offer.doubt):
+            self._add_price_from_state(offer)
         number = next((product.number for product in self.products if product.number), None)
         add_codes(offer, self.sources, self.around, self.codes, number)
+
+    def _add_price_from_state(self, offer: Offer) -> None:
+        """Price a product that can be bought, on a page that leaves prices to its scripts."""
+        can_buy = self.around.buy_buttons and offer.availability not in SOLD_OUT
+        if not can_buy or is_priced_on_request(self.around):
+            return
+        if not any(candidate.is_own and candidate.score > 0 for candidate in self.candidates):
+            offer.price = choose_state_price(self.sources.state_prices)
+            if offer.price:
+                offer.source, offer.currency = "page", self.currency
+                self.notes.append("The page shows no price, and its scripts state just this one.")
+
+    def _drop_expired_prices(self, offers: list[Offer]) -> None:
+        """Keep prices that are past their date only if the page still asks one of them."""
+        priced = [product for product in self.products if any(o.price for o in product.offers)]
+        if not priced or not all(product.has_expired for product in priced):
+            return
+        asked = {c.amount for c in self.candidates if c.is_own and c.role in PAYABLE_ROLES}
+        if asked.isdisjoint(offer.price for offer in offers):
+            self.notes.append("The price in markup is past its date, and the page doesn't ask it.")
+            for offer in offers:
+                _clear_price(offer)
 
     def _settle_variants(
         self, offers: list[Offer], data: VariantData | None, usual_price: Decimal | None
@@ -170,6 +195,8 @@ class OfferSettler:
     def _settle_stock(self, offer: Offer, has_own_button: bool = True) -> None:
         stated = offer.availability
         offer.availability = read_availability(self.around, stated)
+        if self.around_buy_box is not self.around:
+            offer.availability = read_availability(self.around_buy_box, offer.availability)
         is_unsaid = not (stated or offer.availability)
         if is_unsaid and has_own_button and has_working_buy_button(self.around):
             offer.availability = "InStock"

@@ -96,6 +96,11 @@ class ProductSources:
         known = [*self.titles, *(names if len(names) <= 2 else ())]
         return find_heading(self.page.root, self.page.get_elements("h1"), known)
 
+    @cached_property
+    def state_prices(self) -> set[str]:
+        name = find_product_name(self)
+        return list_state_prices(self.page.scripts, name) if name else set()
+
     @property
     def anchor(self) -> Element:
         """Where reading starts: the product's name or, failing that, the top of the content."""
@@ -143,13 +148,17 @@ def find_state_codes(scripts: Sequence[str], name: str) -> dict[str, str]:
     return codes
 
 
-def find_state_price(scripts: Sequence[str], name: str) -> Decimal | None:
-    """Find the one price that scripts give the product. A whole number may be cents, so is none."""
-    stated = {
-        text for state in _find_objects_naming(scripts, name) for text in _PRICE_PAIR.findall(state)
-    }
+def list_state_prices(scripts: Sequence[str], name: str) -> set[str]:
+    """List the prices that scripts give the product, as they are written."""
+    objects = _find_objects_naming(scripts, name)
+    return {text for state in objects for text in _PRICE_PAIR.findall(state)}
+
+
+def choose_state_price(stated: set[str]) -> Decimal | None:
+    """Return the only price. 1999 may be cents and 50.700 thousands, so neither is one."""
     amounts = set(map(machine_amount, stated))
-    return amounts.pop() if len(amounts) == 1 and any("." in text for text in stated) else None
+    has_cents = any(re.search(r"\.\d\d?$", text) for text in stated)
+    return amounts.pop() if len(amounts) == 1 and has_cents else None
 
 
 def _find_objects_naming(scripts: Sequence[str], name: str) -> Iterator[str]:

@@ -72,7 +72,7 @@ def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
         return False
     offers = (line for line in near if line.place > 0 and _offers_to_notify(line))
     is_offered = any(not around.is_neighbour(line.holder) for line in offers)
-    return is_offered and not around.has_distant_buy_button
+    return is_offered and not around.distant_buy_buttons
 
 
 def _has_sold_out_tag(name: str) -> bool:

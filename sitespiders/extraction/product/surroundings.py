@@ -10,7 +10,7 @@ from sitespiders.extraction.availability import STOCK_CONCEPTS, parse_availabili
 from sitespiders.extraction.product.heading import MAX_NAME_LENGTH, measure_likeness
 from sitespiders.items import SOLD_OUT
 from sitespiders.page.buttons import says_buy
-from sitespiders.page.class_names import get_name_words_around, get_names, names_say
+from sitespiders.page.class_names import get_name_words_around, get_names, is_named, names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, get_classes
 from sitespiders.page.lines import Line, read_lines_around
@@ -26,6 +26,7 @@ MAX_WORDED_LENGTH = 140
 MAX_OPTION_LENGTH = 160
 _CHOSEN_STATES = ("aria-checked", "aria-pressed", "aria-selected", "aria-current", "data-selected")
 _NOT_OF_ALL_TILES = re.compile(r"\d{3}|^(?:is-)?(?:selected|active|checked)$")
+_BUY_BOXES = "//@class[contains(., 'uy') or contains(., 'urchase')]/.."
 _BUYING = ("add_to_cart", "buy")
 _OPENING_WORDS = re.compile(r"(?:\w+ ){0,4}")
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.I)
@@ -67,12 +68,23 @@ class Surroundings:
         ]
 
     @cached_property
-    def has_distant_buy_button(self) -> bool:
-        """Is there just one or two in the whole page? Styles may set them beside the name."""
+    def distant_buy_buttons(self) -> list[Element]:
+        """The whole page's, if it has just one or two. Styles may set them beside the name."""
         controls = self.heading.getroottree().iter("button", "input")
         buttons = filter(says_buy, islice(controls, 600))
-        shown = (not any(map(is_outside_product, self.get_boxes(button))) for button in buttons)
-        return 0 < sum(shown) <= 2
+        shown = [one for one in buttons if not any(map(is_outside_product, self.get_boxes(one)))]
+        return shown if len(shown) <= 2 else []
+
+    def find_distant_buy_box(self) -> Element | None:
+        """Find where to buy, in a layout whose source has that far from the name."""
+        if self.buy_buttons:
+            return None
+        named = (box for box in self.heading.xpath(_BUY_BOXES) if is_named(box, "buy_box"))
+        box = next(chain(self.distant_buy_buttons, named), None)
+        if box is None or box in self._around_heading or self.is_neighbour(box):
+            return None
+        tiles = (tile for tile in self.get_boxes(box)[:3] if box.tag in ("button", "input"))
+        return None if any(map(_find_card_link, tiles)) else box
 
     @cached_property
     def cards(self) -> set[Element]:

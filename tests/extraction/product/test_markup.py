@@ -260,3 +260,32 @@ def test_any_shape_of_json_gives_sound_offers(of_product, of_offer):
     for found in read_product(page(head=script(marked))):
         assert found.url.startswith("http")
         assert found.price is None or found.price > 0
+
+
+PAST, FUTURE = {"validThrough": "2020-05-01"}, {"validThrough": "2999-01-01T00:00+02:00"}
+
+
+def priced(*parts, **properties):
+    return offer(None, priceSpecification=list(parts)) | properties
+
+
+@pytest.mark.parametrize(
+    ("offers", "shown", "price"),
+    [
+        ([offer(20, **PAST), offer(30, **FUTURE)], "", 30),
+        ([offer(20, validFrom="2999-01-01"), offer(30)], "", 30),
+        (priced({"price": 20} | PAST, {"price": 30, "priceType": "ListPrice"}, price=20), "", 30),
+        (priced({"price": 20, "priceType": "SalePrice"} | PAST, price=30), "", 30),
+        (offer(20, **PAST), "", None),
+        (offer(20, **PAST), "<p>£30.00</p>", 30),
+        (priced({"price": 20} | PAST), "<p>Ours at £20.00</p>", 20),
+        (offer(20, priceValidUntil="2020-05-01"), "", 20),
+        (offer(20, validThrough="soon"), "", 20),
+    ],
+)
+def test_a_price_counts_between_its_dates(offers, shown, price):
+    assert only(script(product(offers=offers, sku="K")), shown).price == price
+
+
+def test_a_dot_groups_thousands_in_a_currency_without_parts():
+    assert only(script(product(offers=offer("50.700", priceCurrency="VND")))).price == 50700

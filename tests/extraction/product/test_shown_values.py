@@ -192,7 +192,50 @@ def test_codes_in_embedded_state_are_the_named_products():
     ],
 )
 def test_a_number_in_the_address(path, sku):
-    assert only(PRICE + BUY, url=URL + path).sku == sku
+    link = f'<a href="{URL}{path}">Share</a>'
+    assert only(f'{PRICE}<input name=item value="{sku}">{BUY}', url=URL + path).sku == sku
+    assert only(PRICE + BUY + link, url=URL + path).sku is None
+
+
+FAR = "<ul>" + "<li>Keeps warm</li>" * 100 + "</ul>"
+
+
+@pytest.mark.parametrize(
+    ("box", "price", "availability"),
+    [
+        (f"<div>{PRICE}{BUY}</div>", 26, None),
+        (f"<div><p>£26.00</p>{BUY}</div>", None, None),
+        (tiles(1, BUY), None, None),
+        ("<div class=buy-box><p>New</p><p>Out of stock</p></div>", None, "OutOfStock"),
+    ],
+)
+def test_a_buy_box_far_from_the_name(box, price, availability):
+    found = only(FAR + box, meta(og__type="product") + script(product(offers=[], sku="K")))
+    assert (found.price, found.availability) == (price, availability)
+
+
+def test_scripts_confirm_a_weak_price_or_give_the_only_one():
+    state = f'<script>s = {{"name": "{NAME}", "price": "26.00"}}</script>'
+    marked = script(product(offers=[], sku="K"))
+    lines = "<p>Keeps warm</p>" * 12
+    assert only(f"{lines}<p>£26.00</p>", marked).price is None
+    assert only(f"{lines}<p>£26.00</p>{state}", marked).price == 26
+    assert only(f"{lines}{BUY}{state}", marked).price == 26
+    assert only(f"<p>Sold out</p>{lines}{state}", marked).price is None
+
+
+@pytest.mark.parametrize(
+    ("body", "regular"),
+    [
+        (f"<p>82R400B3RM</p>{PRICE}", None),
+        (f"<p>-35 %, hitherto £40.00</p>{PRICE}", 40),
+        ('<s>£40.00</s><p class="a-text-price apexPriceToPay">£26.00</p>', 40),
+        ("<p>£26.00 or 4 payments of £6.50 with no interest at all</p>", None),
+    ],
+)
+def test_amounts_that_resemble_another_kind(body, regular):
+    found = only(body + BUY, meta(og__type="article") if regular else "")
+    assert (found.price, found.regular_price) == (26, regular)
 
 
 @pytest.mark.parametrize(("stated", "prices"), [("26.5", [money("26.5")]), ("2650", [])])
