@@ -140,7 +140,7 @@ def unwrap_redirect(url: str) -> str:
     return url
 
 
-@lru_cache(maxsize=4096)  # the spider, the duplicates pipeline and the history each ask
+@lru_cache(maxsize=8192)  # the spider, the duplicates pipeline and the history each ask
 def address_key(url: str) -> str:
     """Return what an offer's address says of the offer, whichever search or advert led to it.
 
@@ -150,7 +150,7 @@ def address_key(url: str) -> str:
     place, _, query = url.partition("?")
     path = place.partition("://")[2].removeprefix("www.")
     path = (_PATH_NOISE.sub("", path) if "=" in path else path).rstrip("/")
-    path = unquote(path, errors="backslashreplace")
+    path = unquote(path, errors="backslashreplace") if "%" in path else path
     if not (query or fragment):
         return path
     pairs = f"{query}&{fragment if '=' in fragment else '#=' + fragment}".split("&")

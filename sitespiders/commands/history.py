@@ -1,6 +1,7 @@
 """scrapy history [QUERY]: what prices were, and what changed."""
 
 import argparse
+import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -62,10 +63,11 @@ class Command(BaseCommand):
         from sitespiders.history.exports import Export
         from sitespiders.history.price_history import PriceChange, PriceHistory
 
-        url, query = require_history_url(self.settings), _parse_query(args)
+        url, query = require_history_url(self.settings), " ".join(args).strip()
         since = None if opts.since is None else parse_since(opts.since, datetime.now(UTC))
         exports = [Export.parse(name, append=True) for name in opts.output]
         exports += [Export.parse(name, append=False) for name in opts.overwrite_output]
+        gc.disable()  # the rows hold no cycles, and looking for some takes a third of the time
         found = _look_up(url, query, since, quiet=any(export.path is None for export in exports))
         for export in exports:
             columns = PriceChange.COLUMNS if since else PriceHistory.COLUMNS
@@ -83,13 +85,6 @@ def parse_since(text: str, now: datetime) -> datetime:
     except (ValueError, OverflowError):
         expected = "30m, 12h, 1d, 2w or a date such as 2026-03-01"
         raise InputError(f"--since takes {expected}, not {text!r}") from None
-
-
-def _parse_query(args: list[str]) -> str:
-    from sitespiders.urls import clean_url
-
-    query = " ".join(args).strip()
-    return clean_url(query) if query.startswith(("http://", "https://")) else query
 
 
 def _look_up(

@@ -3,6 +3,7 @@
 Every wait has a time limit, the schema is migrated on connecting, and writers take turns.
 """
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -22,12 +23,14 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
-    bindparam,
     create_engine,
     inspect,
     make_url,
 )
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from sitespiders.history.location import HistoryError
 from sitespiders.history.schema import REVISION, create_tables, make_storable
@@ -36,6 +39,7 @@ CONNECT_SECONDS = 5
 LOCK_SECONDS = 20
 # Any number that other programs are unlikely to lock. Every release must use the same.
 _WRITERS_LOCK = 0x5173_5B1D_E125
+_SQLITE_CACHE_KB = 32_000
 _EXAMPLES = "sqlite:///history.sqlite or postgresql://user:password@host/database"
 
 
@@ -113,6 +117,8 @@ def _engine(address: URL) -> Engine:
 
 def _lock(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
+        # Room for the pages that a batch changes, which would otherwise be written many times.
+        connection.exec_driver_sql(f"PRAGMA cache_size = -{_SQLITE_CACHE_KB}")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         return
     connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'")
@@ -146,16 +152,29 @@ def _revision(connection: Connection) -> str | None:
 Item = TypeVar("Item")
 
 # Well under the number of parameters that either database takes in one statement.
-_CHUNK = 1_000
+_CHUNK = 500
 
 
 def split_into_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
 
 
+class _InJsonList(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_InJsonList)
+def _compile_in_json_list(test: _InJsonList, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(part, **options) for part in test.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({values}))"
+    kind = next(iter(test.clauses)).type.compile(compiler.dialect)
+    return f"{column} = ANY(ARRAY(SELECT json_array_elements_text({values}::json)::{kind}))"
+
+
 def column_in(column: Column[Item], values: Iterable[Item]) -> ColumnElement[bool]:
-    """As `column.in_(values)`, which would inspect each value in case it is SQL."""
-    return column.in_(bindparam(None, list(values), column.type, expanding=True))
+    """As `column.in_(values)`, but with one parameter for any number of them, which costs less."""
+    return _InJsonList(column, json.dumps(list(values)))
 
 
 def upsert(
@@ -174,14 +193,18 @@ def upsert(
     if not rows:
         return
     key = key or table.primary_key.columns.keys()
-    marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(names)
     changes = (f"{name} = excluded.{name}" for name in names if name not in key)
-    insert = f"INSERT INTO {table.name} ({', '.join(names)})"
     update = f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {', '.join(changes)} WHERE {only_if}"
-    columns = (
-        _for_driver(table.c[name], values, connection.dialect)
+    # A column that is left out is NULL too.
+    given = {
+        name: values
         for name, values in zip(names, zip(*rows, strict=True), strict=True)
-    )
+        if values[0] is not None or values.count(None) < len(values)
+    }
+    names = list(given)
+    marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(names)
+    insert = f"INSERT INTO {table.name} ({', '.join(names)})"
+    columns = (_for_driver(table.c[name], given[name], connection.dialect) for name in names)
     # PostgreSQL refuses a statement that has a key twice.
     key_of = itemgetter(*map(names.index, key))
     last_of_each = {key_of(row): row for row in zip(*columns, strict=True)}

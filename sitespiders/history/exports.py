@@ -15,6 +15,7 @@ from sitespiders.formats.feed_values import escape_cell, serialize_value
 from sitespiders.formats.files import write_file
 
 _FORMATS = ("csv", "json", "jsonl", "jsonlines", "jl")
+_ENCODER = json.JSONEncoder(default=serialize_value, ensure_ascii=False)
 
 Rows = Sequence[dict[str, Any]]
 
@@ -56,13 +57,18 @@ def _csv(columns: Sequence[str], rows: Rows) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([_cell(row[name]) for name in columns] for row in rows)
+    writer.writerows(
+        [value if (value := row[name]) is None else _cell(value) for name in columns]
+        for row in rows
+    )
     return text.getvalue()
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, default=serialize_value, ensure_ascii=False)
+    return _ENCODER.encode(value)
 
 
 def _cell(value: Any) -> Any:
-    return _json(value) if isinstance(value, list) else escape_cell(value)
+    if type(value) is str and value[:1].isalnum():
+        return value  # nearly every cell, at a fraction of the cost
+    return _json(value) if type(value) is list else escape_cell(value)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
 from hashlib import blake2b
+from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -21,6 +22,7 @@ from sitespiders.urls import address_key
 # So many links must change at once before the change counts as the shop's, not the goods'.
 MIN_MOVED_TOGETHER = 3
 _NOT_YET = datetime.max.replace(tzinfo=UTC)
+_get_details = attrgetter("site", "url", "name", "sku", "gtin", "seller", "condition", "variant")
 
 
 @dataclass(slots=True, eq=False)
@@ -49,6 +51,10 @@ class KnownOffer:
     # As `address_key` gives them.
     aliases: list[str] = field(default_factory=list)
 
+    @classmethod
+    def from_offer(cls, identity: str, offer: Offer) -> "KnownOffer":
+        return cls(identity, *_get_details(offer))
+
 
 class Lookups(NamedTuple):
     """The indexed numbers under which an offer is found. Two offers may share one by chance."""
@@ -64,17 +70,17 @@ class Lookups(NamedTuple):
 class Reading:
     """One offer as one query showed it, once or several times."""
 
+    offer: Offer
+    # That one, and any repeats.
     sightings: list[Offer]
     address: str
     description: tuple[str | None, ...]
     # Did the query show another offer that is described in the same way?
     has_twin: bool = False
     known: KnownOffer | None = None
+    # Is `known` described exactly as this is?
+    is_unchanged: bool = False
     _lookups: Lookups | None = None
-
-    @property
-    def offer(self) -> Offer:
-        return self.sightings[0]
 
     @property
     def aliases(self) -> list[str]:
@@ -87,7 +93,8 @@ class Reading:
 
     @property
     def alias_lookups(self) -> list[int]:
-        return [to_lookup(self.offer.site, get_page(alias)) for alias in self.aliases]
+        aliases = self.aliases if self.offer.aliases else ()
+        return [to_lookup(self.offer.site, get_page(alias)) for alias in aliases]
 
     def get_lookups_of(self, known: KnownOffer) -> Lookups:
         """Return the lookups with the name and codes that the store keeps where this has none."""
@@ -119,19 +126,17 @@ def describe(offer: Offer | KnownOffer, address: str) -> tuple[str | None, ...]:
 
 
 def group_readings(offers: Iterable[Offer]) -> list[Reading]:
-    alike: dict[object, dict[str, Reading]] = {}
+    readings: dict[object, Reading] = {}
     for offer in offers:
         address = address_key(offer.url)
         description = describe(offer, address)
-        twins = alike.setdefault((offer.query, description), {})
-        if offer.twin in twins:
-            twins[offer.twin].sightings.append(offer)
-            continue
-        twins[offer.twin] = Reading([offer], address, description)
-        for reading in twins.values() if len(twins) == 2 else ():
-            reading.has_twin = True
-        twins[offer.twin].has_twin = len(twins) > 1
-    return [reading for twins in alike.values() for reading in twins.values()]
+        key = offer.query, description, offer.twin
+        readings.setdefault(key, Reading(offer, [], address, description)).sightings.append(offer)
+    if any(reading.offer.twin for reading in readings.values()):
+        counts = Counter((x.offer.query, x.description) for x in readings.values())
+        for reading in readings.values():
+            reading.has_twin = counts[reading.offer.query, reading.description] > 1
+    return list(readings.values())
 
 
 def make_identity(offer: Offer, attempt: int = 0) -> str:
@@ -156,16 +161,11 @@ class Candidates:
         self.by_description: defaultdict[object, list[KnownOffer]] = defaultdict(list)
         self.by_lookup: defaultdict[int | None, list[KnownOffer]] = defaultdict(list)
 
-    def add_new(self, reading: Reading) -> KnownOffer:
-        offer = reading.offer
-        known = KnownOffer(
-            *("", offer.site, offer.url, offer.name, offer.sku, offer.gtin),
-            *(offer.seller, offer.condition, offer.variant),
-        )
+    def add(self, reading: Reading, known: KnownOffer) -> None:
+        """Add an offer that is new in this batch, for the batch's other queries to find."""
         self.by_description[reading.description].append(known)
         for lookup in filter(None, reading.lookups):
             self.by_lookup[lookup].append(known)
-        return known
 
     def find_near(self, reading: Reading) -> list[KnownOffer]:
         """Return those that share an address, a name or a code with it, the latest seen first."""
@@ -205,13 +205,14 @@ class Recogniser:
             return False
         if alike:
             self.take(reading, alike[0])
+            reading.is_unchanged = True
         return bool(alike)
 
     def has_candidates(self, reading: Reading, candidates: Candidates) -> bool:
         taken = self._taken[reading.offer.query]
-        lookups = (*reading.lookups, *reading.alias_lookups)
-        near = (known for key in lookups for known in candidates.by_lookup.get(key, ()))
-        return any(known.identity not in taken for known in near)
+        keys = candidates.by_lookup.keys() & (*reading.lookups, *reading.alias_lookups)
+        near = (known for key in keys for known in candidates.by_lookup[key])
+        return bool(keys) and any(known.identity not in taken for known in near)
 
     def take_changed(self, readings: Sequence[Reading], candidates: Candidates) -> None:
         """Recognise the rest of one shop's readings for one query, by the best evidence first."""

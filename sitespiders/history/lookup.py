@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Column, Connection, select
 
-from sitespiders.history.database import column_in, connect, split_into_chunks
+from sitespiders.history.database import column_in, connect
 from sitespiders.history.identity import (
     Candidates,
     KnownOffer,
@@ -60,9 +61,10 @@ class OfferFinder:
                 recogniser.take_changed(list(unsure), candidates)
             for reading in left:
                 if not reading.known and (is_last or reading not in unsure):
-                    known = candidates.add_new(reading)
-                    known.identity = identities.make(reading.offer)
+                    known = KnownOffer.from_offer(identities.make(reading.offer), reading.offer)
                     recogniser.take(reading, known)
+                    if len(searches) > 1:
+                        candidates.add(reading, known)
         return readings
 
     def _load_near(
@@ -84,37 +86,31 @@ class OfferFinder:
 
 def load_known_offers(url: str, identities: Sequence[str]) -> list[KnownOffer]:
     """Return those of these that the store has, without their aliases."""
-    wanted = (column_in(offers.c.identity, chunk) for chunk in split_into_chunks(identities))
+    wanted = select(*_KNOWN_COLUMNS).where(column_in(offers.c.identity, identities))
     with connect(url) as connection:
-        found = (connection.execute(select(*_KNOWN_COLUMNS).where(chunk)) for chunk in wanted)
-        return [KnownOffer(*row) for rows in found for row in rows]
+        return [KnownOffer(*row) for row in connection.execute(wanted)]
 
 
 def _load(
     connection: Connection, candidates: Candidates, column: Column[Any], keys: Iterable[int]
 ) -> Counter[int]:
     """Add the offers that have these lookups to the candidates. Returns how many each has."""
-    counts: Counter[int] = Counter()
     source = offers if column.table is offers else offers.join(aliases)
     wanted = select(column, offers.c.id, *_KNOWN_COLUMNS).select_from(source)
-    for chunk in split_into_chunks(list(keys)):
-        for key, offer_id, *row in connection.execute(wanted.where(column_in(column, chunk))).all():
-            if (known := candidates.by_id.get(offer_id)) is None:
-                known = candidates.by_id[offer_id] = KnownOffer(*row)
-                candidates.by_description[describe(known, address_key(known.url))].append(known)
-            candidates.by_lookup[key].append(known)
-            counts[key] += 1
-    return counts
+    rows = connection.execute(wanted.where(column_in(column, keys))).all()
+    for key, offer_id, *row in rows:
+        if (known := candidates.by_id.get(offer_id)) is None:
+            known = candidates.by_id[offer_id] = KnownOffer(*row)
+            candidates.by_description[describe(known, address_key(known.url))].append(known)
+        candidates.by_lookup[key].append(known)
+    return Counter(map(itemgetter(0), rows))
 
 
 def _load_aliases(connection: Connection, candidates: Candidates) -> None:
-    lacking = [offer_id for offer_id, known in candidates.by_id.items() if not known.aliases]
-    for chunk in split_into_chunks(lacking):
-        wanted = select(*aliases.c["offer_id", "address"]).where(
-            column_in(aliases.c.offer_id, chunk)
-        )
-        for offer_id, address in connection.execute(wanted):
-            candidates.by_id[offer_id].aliases.append(address)
+    lacking = (offer_id for offer_id, known in candidates.by_id.items() if not known.aliases)
+    wanted = select(*aliases.c["offer_id", "address"]).where(column_in(aliases.c.offer_id, lacking))
+    for offer_id, address in connection.execute(wanted):
+        candidates.by_id[offer_id].aliases.append(address)
 
 
 class _IdentityMaker:
@@ -135,6 +131,5 @@ class _IdentityMaker:
         return identity
 
     def _find_used(self, identities: Sequence[str]) -> set[str]:
-        column = offers.c.identity
-        wanted = (select(column).where(column_in(column, x)) for x in split_into_chunks(identities))
-        return {identity for chunk in wanted for identity in self._connection.scalars(chunk)}
+        wanted = select(offers.c.identity).where(column_in(offers.c.identity, identities))
+        return set(self._connection.scalars(wanted)) if identities else set()

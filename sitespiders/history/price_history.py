@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 from sitespiders.comparison.trends import PricePoint, Trend
@@ -133,7 +133,10 @@ class ChangeKind(StrEnum):
     NEW = "new"
 
 
-@dataclass(frozen=True)
+_KIND_RANKS = {kind: rank for rank, kind in enumerate(ChangeKind)}
+
+
+@dataclass(slots=True)
 class PriceChange:
     """One row of `scrapy history --since`."""
 
@@ -145,43 +148,32 @@ class PriceChange:
     currency: str | None
     old_price: Decimal | None
     price: Decimal | None
+    percent: Decimal | None = None
 
-    @property
-    def percent(self) -> Decimal | None:
-        if not self.old_price or self.price is None:
-            return None
-        return Decimal(f"{(self.price / self.old_price - 1) * 100:.1f}")
-
-    def importance(self) -> tuple[int, Decimal, str, datetime]:
-        size = abs(self.percent or Decimal(0))
-        return list(ChangeKind).index(self.kind), -size, self.offer.name or "", self.at
+    def importance(self) -> tuple[int, float, str, datetime]:
+        size = abs(float(self.percent or 0))
+        return _KIND_RANKS[self.kind], -size, self.offer.name or "", self.at
 
     def as_row(self) -> dict[str, Any]:
-        return {
-            "change": self.kind.value,
-            "at": self.at,
-            "currency": self.currency,
-            "old_price": self.old_price,
-            "price": self.price,
-            "percent": self.percent,
-        } | self.offer._asdict()
+        own = (str(self.kind), self.at, self.currency, self.old_price, self.price, self.percent)
+        return dict(zip(self.COLUMNS, own + self.offer, strict=True))
 
 
-def iter_changes(offer: StoredOffer, spans: Sequence[Span]) -> Iterator[PriceChange]:
-    """Everything that has happened to the offer. A change of currency is no rise or drop."""
-    priced = [
-        (span.first_seen, span.terms.currency, span.terms.price)
-        for span in spans
-        if span.terms.price is not None
-    ]
-    if not priced:
-        return
-    at, currency, price = priced[0]
-    yield PriceChange(offer, ChangeKind.NEW, at, currency, None, price)
-    for (_, old_currency, old_price), (at, currency, price) in pairwise(priced):
-        if currency == old_currency and price != old_price:
-            kind = ChangeKind.DROP if price < old_price else ChangeKind.RISE
-            yield PriceChange(offer, kind, at, currency, old_price, price)
-    if offer.vanished_at:
-        _, currency, price = priced[-1]
-        yield PriceChange(offer, ChangeKind.VANISHED, offer.vanished_at, currency, price, None)
+def iter_changes(
+    offer: StoredOffer, prices: Iterable[tuple[datetime, str | None, Decimal]], since: datetime
+) -> Iterator[PriceChange]:
+    """Yield what has happened to the offer. A change of currency is no rise or drop.
+
+    `prices` are the start, currency and amount of each span that has a price, oldest first.
+    """
+    old_currency = old = None
+    for at, currency, price in prices:
+        if at >= since and old is None:
+            yield PriceChange(offer, ChangeKind.NEW, at, currency, None, price)
+        elif at >= since and old and currency == old_currency and price != old:
+            kind = ChangeKind.DROP if price < old else ChangeKind.RISE
+            percent = Decimal(f"{(price / old - 1) * 100:.1f}")
+            yield PriceChange(offer, kind, at, currency, old, price, percent)
+        old_currency, old = currency, price
+    if old is not None and offer.vanished_at and offer.vanished_at >= since:
+        yield PriceChange(offer, ChangeKind.VANISHED, offer.vanished_at, old_currency, old, None)

@@ -12,11 +12,11 @@ from operator import attrgetter, itemgetter
 
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
 
-from sitespiders.history.database import column_in, split_into_chunks, transaction, upsert
+from sitespiders.history.database import column_in, transaction, upsert
 from sitespiders.history.evidence import CrawlEvidence
 from sitespiders.history.identity import KnownOffer, Lookups, Reading
 from sitespiders.history.lookup import OfferFinder
-from sitespiders.history.price_history import PriceState, Span, get_price_state, merge_spans
+from sitespiders.history.price_history import PriceState, get_price_state, merge_spans
 from sitespiders.history.schema import aliases, finds, offers, prices
 from sitespiders.history.store import load_spans, query_key, searchable
 from sitespiders.items import Offer
@@ -36,6 +36,7 @@ _KEPT = (
     *("first_seen", "last_seen", "vanished_at", "held_price", "held_at"),
 )
 _details, _kept = attrgetter(*_DETAILS), attrgetter(*_KEPT)
+_time = itemgetter(0)
 _searched = attrgetter("name", "brand", "sku", "gtin", "mpn", "variant")
 
 Sighting = tuple[datetime, Offer, Reading]
@@ -93,19 +94,24 @@ class Recorder:
                     by_offer[known].append(
                         (at if at.tzinfo is UTC else at.astimezone(UTC), offer, reading)
                     )
-        rows, observed = [], {}
+        same: list[tuple[object, ...]] = []
+        changed: list[tuple[object, ...]] = []
+        observed = {}
         for known, sightings in by_offer.items():
-            sightings.sort(key=itemgetter(0))
+            sightings.sort(key=_time)
             observed[known] = self._observe(known, sightings, recorded)
             at, offer, reading = sightings[-1]
             if at == known.last_seen:
                 words = searchable(" ".join(filter(None, _searched(offer))))
-                rows.append(
-                    (words, *reading.get_lookups_of(known), *_kept(known), *_details(offer))
-                )
+                row = (words, *_kept(known), *_details(offer))
+                if reading.is_unchanged and known.id:
+                    same.append(row)
+                else:
+                    changed.append((*row, *reading.get_lookups_of(known)))
         stored = [known.id for known in by_offer if known.id]
-        names = ("search_text", *Lookups._fields, *_KEPT, *_DETAILS)
-        upsert(connection, offers, names, rows, key=["identity"])
+        names = ("search_text", *_KEPT, *_DETAILS)
+        upsert(connection, offers, names, same, key=["identity"])
+        upsert(connection, offers, (*names, *Lookups._fields), changed, key=["identity"])
         _load_ids(connection, [known for known in by_offer if not known.id])
         _write_prices(connection, observed, stored)
         _write_finds(connection, by_offer)
@@ -196,26 +202,23 @@ def _update(known: KnownOffer, offer: Offer, at: datetime, is_sound: bool) -> No
 
 
 def _load_ids(connection: Connection, new: list[KnownOffer]) -> None:
-    for chunk in split_into_chunks(new):
-        wanted = column_in(offers.c.identity, [known.identity for known in chunk])
-        ids = dict(connection.execute(select(offers.c.identity, offers.c.id).where(wanted)).all())
-        for known in chunk:
-            known.id = ids[known.identity]
+    wanted = column_in(offers.c.identity, [known.identity for known in new])
+    ids = dict(connection.execute(select(offers.c.identity, offers.c.id).where(wanted)).all())
+    for known in new:
+        known.id = ids[known.identity]
 
 
 def _write_prices(
     connection: Connection, observed: Mapping[KnownOffer, Observations], stored_ids: list[int]
 ) -> None:
     earliest = min((at for observations in observed.values() for at in observations), default=None)
-    stored: dict[int | None, list[Span]] = {}
-    for chunk in split_into_chunks(stored_ids if earliest else []):
-        stored.update(load_spans(connection, chunk, since=earliest).items())
+    stored = load_spans(connection, stored_ids, since=earliest) if earliest else {}
     written, dropped = [], []
     for known, observations in observed.items():
         if known.id not in stored and len(observations) == 1:
             written += [(known.id, at, at, *terms) for at, terms in observations.items()]
             continue
-        before = {span.first_seen: span for span in stored.get(known.id, ())}
+        before = {span.first_seen: span for span in stored.get(known.id or 0, ())}
         for span in merge_spans(before.values(), observations):
             if before.pop(span.first_seen, None) != span:
                 written.append((known.id, span.first_seen, span.last_seen, *span.terms))

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, false, func, or_, select
 
 from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.query_fit import fits_query
@@ -34,6 +36,7 @@ from sitespiders.urls import address_key, is_web_url
 _QUERY_KEY_LENGTH = 500
 # SQLite limits an expression's depth, and this many words have long since found their offer.
 _MAX_WORDS = 50
+_ROWS_AT_ONCE = 500
 
 
 def load_trends(url: str, seen: Sequence[Offer]) -> dict[str, Trend]:
@@ -54,16 +57,44 @@ def load_trends(url: str, seen: Sequence[Offer]) -> dict[str, Trend]:
 
 def load_price_histories(url: str, query: str = "", limit: int | None = None) -> list[PriceHistory]:
     """The offers that `query` names or has found, those that it names first."""
-    found = _search(url, query, limit=limit)
-    return [history for offer, spans in found if (history := PriceHistory.of(offer, spans))]
+    if is_missing_file(url):
+        return []
+    with connect(url) as connection:
+        order = (offers.c.search_text, offers.c.site, offers.c.id)
+        listed = _select_offers().order_by(*order)
+        named = dict(islice(_find_named(connection, listed, query), limit))
+        if query and len(named) != limit:
+            named.update(_fetch_offers(connection, listed.where(_was_found_by(query))))
+        found = list(islice(named.items(), limit))
+        histories = []
+        for chunk in split_into_chunks(found):
+            spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
+            histories += [PriceHistory.of(offer, spans[offer_id]) for offer_id, offer in chunk]
+        return list(filter(None, histories))
 
 
 def load_changes(url: str, query: str, since: datetime) -> list[PriceChange]:
     """Drops, rises, vanished and new offers: in that order, and the largest moves first."""
+    if is_missing_file(url):
+        return []
     moved = exists().where(prices.c.offer_id == offers.c.id, prices.c.first_seen >= since)
-    found = _search(url, query, moved | (offers.c.vanished_at >= since))
-    changes = (each for offer, spans in found for each in iter_changes(offer, spans))
-    return sorted((each for each in changes if each.at >= since), key=PriceChange.importance)
+    listed = _select_offers().where(moved | (offers.c.vanished_at >= since))
+    changes: list[PriceChange] = []
+    with connect(url) as connection:
+        # Testing a name against the query is slow, and needless for what the query has found.
+        was_found = _was_found_by(query) if query else false()
+        found = dict(_fetch_offers(connection, listed.where(was_found)))
+        found.update(_find_named(connection, listed.where(~was_found), query))
+        for chunk in split_into_chunks(sorted(found)):
+            rows = connection.execute(
+                select(*prices.c["offer_id", "first_seen", "currency", "price"])
+                .where(column_in(prices.c.offer_id, chunk), prices.c.price.is_not(None))
+                .where(_is_recent(since, with_price=True))
+                .order_by(prices.c.offer_id, prices.c.first_seen)
+            ).all()
+            for offer_id, own in groupby(rows, itemgetter(0)):
+                changes += iter_changes(found[offer_id], map(itemgetter(1, 2, 3), own), since)
+    return sorted(changes, key=PriceChange.importance)
 
 
 def load_spans_by_identity(url: str, identities: Sequence[str]) -> Iterator[tuple[str, list[Span]]]:
@@ -85,9 +116,7 @@ def load_spans(
     """Each offer's spans, oldest first; with `since`, from the last that began before then."""
     wanted = select(prices).where(column_in(prices.c.offer_id, offer_ids))
     if since is not None:
-        later = prices.alias()
-        follows = (later.c.offer_id == prices.c.offer_id, later.c.first_seen > prices.c.first_seen)
-        wanted = wanted.where(~exists().where(*follows, later.c.first_seen < since))
+        wanted = wanted.where(_is_recent(since))
     spans = defaultdict(list)
     rows = connection.execute(wanted.order_by(prices.c.offer_id, prices.c.first_seen)).all()
     for offer_id, first_seen, last_seen, *terms in rows:
@@ -104,49 +133,45 @@ def query_key(query: str | None) -> str:
     return (make_storable(query) or "")[:_QUERY_KEY_LENGTH]
 
 
-def _search(
-    url: str, query: str, *conditions: ColumnElement[bool], limit: int | None = None
-) -> Iterator[tuple[StoredOffer, list[Span]]]:
-    if is_missing_file(url):
-        return
-    with connect(url) as connection:
-        found = list(islice(_find_offers(connection, query, conditions), limit))
-        for chunk in split_into_chunks(found):
-            spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
-            yield from ((offer, spans[offer_id]) for offer_id, offer in chunk)
+def _is_recent(since: datetime, with_price: bool = False) -> ColumnElement[bool]:
+    """Match each offer's spans from the last that began before `since`."""
+    later = prices.alias()
+    follows = exists().where(
+        later.c.offer_id == prices.c.offer_id,
+        later.c.first_seen > prices.c.first_seen,
+        later.c.first_seen < since,
+    )
+    return ~(follows.where(later.c.price.is_not(None)) if with_price else follows)
 
 
-def _find_offers(
-    connection: Connection, query: str, conditions: Sequence[ColumnElement[bool]]
+def _select_offers() -> Select[Any]:
+    return select(*offers.c["id", *StoredOffer._fields]).where(offers.c.price.is_not(None))
+
+
+def _fetch_offers(connection: Connection, wanted: Select[Any]) -> Iterator[tuple[int, StoredOffer]]:
+    with connection.execute(wanted) as result:
+        for rows in result.partitions(_ROWS_AT_ONCE):
+            yield from [(row[0], StoredOffer._make(row[1:])) for row in rows]
+
+
+def _was_found_by(query: str) -> ColumnElement[bool]:
+    is_same = func.lower(finds.c.query) == func.lower(query_key(query))
+    return offers.c.id.in_(select(finds.c.offer_id).where(is_same))
+
+
+def _find_named(
+    connection: Connection, listed: Select[Any], query: str
 ) -> Iterator[tuple[int, StoredOffer]]:
-    """Yield the offers that fit the query, then the others that shops have returned for it.
-
-    The database narrows the offers down to those whose text holds the query's words.
-    """
-    listed = (
-        select(*offers.c["id", *StoredOffer._fields])
-        .where(offers.c.price.is_not(None), *conditions)
-        .order_by(offers.c.search_text, offers.c.site, offers.c.id)
-    )
-    fitting = set()
-    with connection.execute(
-        listed.where(_at_address(connection, query) if is_web_url(query) else _named(query))
-    ) as rows:
-        for row in rows:
-            if _fits(offer := StoredOffer._make(row[1:]), query):
-                fitting.add(row.id)
-                yield row.id, offer
-    found_by = select(finds.c.offer_id).where(
-        func.lower(finds.c.query) == func.lower(query_key(query))
-    )
-    for row in connection.execute(listed.where(offers.c.id.in_(found_by))).all():
-        if row.id not in fitting:
-            yield row.id, StoredOffer._make(row[1:])
+    """Yield the offers at an address, or that fit the words, which the database narrows down."""
+    if is_web_url(query):
+        return _fetch_offers(connection, listed.where(_at_address(connection, query)))
+    found = _fetch_offers(connection, listed.where(_named(query)))
+    return (pair for pair in found if _fits(pair[1], query)) if query else found
 
 
 def _fits(offer: StoredOffer, query: str) -> bool:
     words = [word for word in query.split() if word != offer.site]
-    return not words or is_web_url(query) or fits_query(offer, " ".join(words))
+    return not words or fits_query(offer, " ".join(words))
 
 
 def _at_address(connection: Connection, url: str) -> ColumnElement[bool]:

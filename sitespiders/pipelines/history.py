@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-BATCH_SIZE = 1_000
+BATCH_SIZE = 4_000
 # The most that a killed crawl loses.
 BATCH_SECONDS = 5
 # Longer than the store's own time limits: this one is for a server that has frozen.
