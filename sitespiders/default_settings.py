@@ -90,6 +90,7 @@ FEED_EXPORTERS = {
         ("jsonlines", "jsonl", "jl"), "sitespiders.pipelines.exporters.JsonLinesExporter"
     ),
     "marshal": "sitespiders.pipelines.exporters.MarshalExporter",
+    "xlsx": "sitespiders.pipelines.exporters.XlsxExporter",
     "xml": "sitespiders.pipelines.exporters.XmlExporter",
 }
 FEED_STORAGES = {

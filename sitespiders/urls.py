@@ -53,6 +53,8 @@ _SEARCH_WORDS = re.compile(r"q|query|kw|keywords?|search(?:_?(?:term|query|text)
 _ADVERT_ID = re.compile(r"ad(?:vert)?[-_]?(?:id)?")
 _PATH_NOISE = re.compile(r";jsessionid=[^/]*|/ref=.*", re.IGNORECASE)
 _MAX_WRAPPINGS = 3
+_TYPED_ADDRESS = re.compile(r'https?://(?:(?![,;|]https?://)[^\s"<>])+', re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"www\.\S+|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S*", re.IGNORECASE)
 
 
 def is_web_url(url: str) -> bool:
@@ -250,3 +252,14 @@ def _is_context(name: str, value: str, has_own_path: bool) -> bool:
     if _RANK.fullmatch(name):
         return any(map(str.isdigit, value))  # `position=front` chooses a part
     return _CONTEXT.fullmatch(name) is not None
+
+
+def add_scheme(text: str) -> str:
+    """Put https:// before an address that was typed without it."""
+    return f"https://{text}" if _BARE_ADDRESS.fullmatch(text) else text
+
+
+def find_addresses(text: str) -> list[str]:
+    """Find the addresses in a cell or a line that a user typed."""
+    words = re.split(r"[,;|]?\s+", text)
+    return [url for word in words for url in _TYPED_ADDRESS.findall(add_scheme(word))]

@@ -14,7 +14,7 @@ class Command(BaseCommand):
         return "[options] FEED..."
 
     def short_desc(self) -> str:
-        return "Compare the offers in saved feeds (JSON, JSON Lines or CSV)"
+        return "Compare the offers in saved feeds (JSON, JSON Lines, CSV or xlsx)"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

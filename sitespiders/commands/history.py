@@ -41,7 +41,7 @@ class Command(BaseCommand):
             metavar="FILE",
             action="append",
             default=[],
-            help="append the rows to FILE (.csv, .json or .jsonl; -:csv for standard output)",
+            help="append the rows to FILE (.csv, .xlsx, .json or .jsonl; -:csv prints them)",
         )
         parser.add_argument(
             "-O",
@@ -49,7 +49,7 @@ class Command(BaseCommand):
             metavar="FILE",
             action="append",
             default=[],
-            help="write the rows to FILE (.csv, .json or .jsonl), replacing it",
+            help="write the rows to FILE (.csv, .xlsx, .json or .jsonl), replacing it",
         )
 
     def list_outputs(self, opts: argparse.Namespace) -> Roles:

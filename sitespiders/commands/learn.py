@@ -54,10 +54,10 @@ class Command(BaseCommand):
 
     def _learn(self, source: str, opts: argparse.Namespace) -> None:
         from sitespiders.description.yaml_writer import resolve_description_path
-        from sitespiders.formats.lists import as_url
         from sitespiders.learning.search.addresses import find_original_url
         from sitespiders.runner.fetcher import PageFetcher, open_page
         from sitespiders.spiders.arguments import catalog_from
+        from sitespiders.spiders.lists import as_url
         from sitespiders.urls import site_of
         from sitespiders.workflows.learn.saved_page import learn_saved_page
         from sitespiders.workflows.learn.shop import ShopLearner

@@ -51,8 +51,8 @@ class Command(SpiderCommand):
         self.show_result(result)
 
     def build_spider_args(self, args: list[str], opts: argparse.Namespace) -> dict[str, Any]:
-        from sitespiders.formats.lists import read_queries
         from sitespiders.pipelines.report import price_list_queries
+        from sitespiders.spiders.lists import read_queries
 
         queries = read_queries(opts.queries) if opts.queries else []
         queries += price_list_queries(self.settings)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from sitespiders.comparison.exchange_rates import Rate, Rates
 from sitespiders.comparison.matching import Group, Overrides, group_offers
+from sitespiders.comparison.price_list.rivals import check_lines, find_unread_sites, with_currency
 from sitespiders.comparison.products import Comparison, Fit, PriceListLine, Product
 from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
-from sitespiders.comparison.rivals import check_lines, find_unread_sites, with_currency
 from sitespiders.extraction.query_fit import is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer, offer_key

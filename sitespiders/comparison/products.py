@@ -123,6 +123,17 @@ class PriceListLine:
     mpn: str | None = None
     sku: str | None = None
     brand: str | None = None
+    condition: str | None = None
+    # `price` is the list's sale_price, and it has a regular one too.
+    is_on_sale: bool = False
+    # What the user pays for it, without tax.
+    cost: Decimal | None = None
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    # The percentage of tax in the price.
+    vat: Decimal | None = None
+    # Rivals' pages for it.
+    urls: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:

@@ -13,10 +13,12 @@ from sitespiders.extraction.availability import parse_availability
 from sitespiders.extraction.title_facts import add_title_facts, find_condition
 from sitespiders.formats.files import read_text
 from sitespiders.formats.tables import normalize_heading, read_table
+from sitespiders.formats.workbooks import is_workbook
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.outcomes import SiteOutcome, Status
 from sitespiders.prices.price_units import parse_price_unit
 from sitespiders.urls import site_of
+from sitespiders.vocabulary.headings import is_total_label
 
 _FIELD_NAMES = {name.replace("_", ""): name for name in FIELDS}
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
@@ -29,8 +31,8 @@ class Feed(NamedTuple):
 
 
 def read_feed(path: Path, default_currency: str | None = None) -> Feed:
-    """Read a JSON, JSON Lines or CSV feed."""
-    rows, decimal_mark = _rows(path)
+    """Read a feed in JSON, JSON Lines, CSV or a workbook."""
+    rows, decimal_mark, warnings = _rows(path)
     # Such as a row of totals that someone added.
     strays = [row.line for row in rows if not _is_offer(row)]
     rows = list(filter(_is_offer, rows))
@@ -38,7 +40,7 @@ def read_feed(path: Path, default_currency: str | None = None) -> Feed:
     offers = [_offer(sheet.values(row), row, path) for row in rows]
     _tell_rows_apart(rows, offers)
     skipped = [f"{path}:{line}: rows with no url or name were left out." for line in strays[:1]]
-    return Feed(offers, [*skipped, *sheet.warnings])
+    return Feed(offers, [*warnings, *skipped, *sheet.warnings])
 
 
 def outcomes_of(offers: list[Offer]) -> list[SiteOutcome]:
@@ -51,7 +53,9 @@ def outcomes_of(offers: list[Offer]) -> list[SiteOutcome]:
 
 
 def _is_offer(row: SheetRow) -> bool:
-    return "url" in row.cells or "name" in row.cells
+    name = row.cells.get("name", "")
+    is_total = is_total_label(row.cells.get("url", name))
+    return bool("url" in row.cells or name) and not is_total
 
 
 def _tell_rows_apart(rows: list[SheetRow], offers: list[Offer]) -> None:
@@ -64,21 +68,22 @@ def _tell_rows_apart(rows: list[SheetRow], offers: list[Offer]) -> None:
             tell_apart(page)
 
 
-def _rows(path: Path) -> tuple[list[SheetRow], str | None]:
-    """Read the rows, and the decimal mark to assume where none of them shows it."""
-    text = read_text(path).lstrip()
-    if not text:
-        return [], None
-    if text[0] in "[{" and path.suffix.lower() not in (".csv", ".tsv"):
-        return [_json_row(line, record, path) for line, record in _json_records(path)], "."
-    table = read_table(path, _is_header, "a url column (is it a JSON, JSON Lines or CSV feed?)")
+def _rows(path: Path) -> tuple[list[SheetRow], str | None, list[str]]:
+    """Read the rows, the decimal mark to assume where none of them shows it, and warnings."""
+    start = "table" if is_workbook(path) else read_text(path).lstrip()[:1]
+    if not start:
+        return [], None, []
+    if start in "[{" and path.suffix.lower() not in (".csv", ".tsv"):
+        return [_json_row(line, record, path) for line, record in _json_records(path)], ".", []
+    table = read_table(path, _is_header, "a url column (is it a feed in JSON, CSV or xlsx?)")
     fields = {at: name for at, text in enumerate(table.headings) if (name := _field(text))}
     rows = rows_of(table, fields, path)
     as_we_write = table.delimiter == "," and not any("," in r.cells.get("price", "") for r in rows)
-    return rows, "." if as_we_write else None
+    return rows, "." if as_we_write else None, table.warnings
 
 
-def _is_header(keys: list[str]) -> bool:
+def _is_header(headings: list[str]) -> bool:
+    keys = [normalize_heading(heading) for heading in headings]
     return len(keys) > 1 and ("url" in keys or ("price" in keys and "site" in keys))
 
 

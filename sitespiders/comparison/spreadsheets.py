@@ -14,13 +14,15 @@ from sitespiders import vocabulary
 from sitespiders.errors import InputError
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.formats.feed_values import unescape_cell
-from sitespiders.formats.scalars import as_boolean
+from sitespiders.formats.scalars import as_boolean, as_decimal
 from sitespiders.formats.tables import Table
+from sitespiders.formats.workbooks import TypedCell
 from sitespiders.prices.currencies import currency_code, currency_of_sign, known_sign
 
-_MONEY = ("price", "regular_price", "shipping")
+_MONEY = ("price", "regular_price", "sale_price", "cost", "min_price", "max_price", "shipping")
+# No country's rate comes near, so such a figure is an amount of tax.
+_MAX_VAT = 50
 
-_ABSENT = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan"})
 _AMOUNT = re.compile(r"(?P<before>[^\d+−(-]*?)(?P<number>[.,]?\d[\d.,'’\s]*)(?P<after>\D*)")
 _EXPONENT = re.compile(r"\d(?:[.,](\d+))?E\+?(\d{1,2})", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -60,7 +62,7 @@ def rows_of(table: Table, fields: Mapping[int, str], path: Path) -> list[SheetRo
             line,
             {name: unescape_cell(cells[place]) for name, place in places.items() if cells[place]},
             {
-                unescape_cell(text): unescape_cell(cells[place]) or None
+                unescape_cell(text): str(unescape_cell(cells[place])) or None
                 for text, place in others.items()
             },
         )
@@ -89,9 +91,10 @@ class Sheet:
         times = TimeReader.for_cells(row.cells["seen_at"] for row in rows if "seen_at" in row.cells)
         self._left_out: defaultdict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
         self._readers: dict[str, Callable[[str], Any]] = {
-            **dict.fromkeys(("price", "regular_price"), self._money),
+            **dict.fromkeys(_MONEY, self._money),
             "shipping": lambda text: self._money("0" if _is_free(text) else text),
             "tax_added": lambda text: self._amounts.read(text.removesuffix("%")),
+            "vat": read_vat,
             "currency": _currency,
             "condition": str,
             "gtin": read_gtin,
@@ -134,11 +137,11 @@ class Sheet:
 
     def _value(self, name: str, text: str, line: int) -> Any:
         if name not in self._readers:
-            return text
+            return str(text)
         try:
             return None if is_absent(text) else self._readers[name](text)
         except CellError as error:
-            if name in (*_MONEY, "tax_added", "currency"):
+            if name in (*_MONEY, "tax_added", "vat", "currency"):
                 raise InputError(f"{name} {text!r} {error}", self._path, line) from error
             self._left_out[name, str(error)].append((line, text))
             return None
@@ -151,7 +154,10 @@ class Sheet:
 
 def sign_in(row: SheetRow, name: str) -> str | None:
     """Return the currency sign or code beside one of the row's amounts."""
-    return _known_sign_in(row.cells.get(name, ""))
+    cell = row.cells.get(name, "")
+    if isinstance(cell, TypedCell) and cell.unit and "currency" not in row.cells:
+        return _known_sign_in(f"1 {cell.unit}")
+    return _known_sign_in(cell)
 
 
 def _known_sign_in(amount: str) -> str | None:
@@ -179,7 +185,12 @@ class CellError(ValueError):
 
 
 def is_absent(text: str) -> bool:
-    return text.casefold() in _ABSENT
+    return not text.strip("-–—") or text.casefold() in vocabulary.words("no_value")
+
+
+def _is_number_cell(text: str) -> bool:
+    """Tell whether a workbook holds this as a number, whose dot is then surely decimal."""
+    return isinstance(text, TypedCell) and text.is_number
 
 
 @dataclass(frozen=True)
@@ -190,7 +201,7 @@ class AmountReader:
 
     @classmethod
     def for_cells(cls, cells: Iterable[str], default: str | None = None) -> "AmountReader":
-        numbers = {_number(cell) for cell in cells}
+        numbers = {_number(cell) for cell in cells if not _is_number_cell(cell)}
         marks = {sure[0] for sure in map(_possible_marks, numbers) if len(sure) == 1}
         return cls(None if len(marks) > 1 else next(iter(marks), default))
 
@@ -202,7 +213,8 @@ class AmountReader:
         if not marks:
             raise CellError("is not an amount")
         if _EITHER_WAY.fullmatch(number):
-            marks = [self.decimal_mark or _refuse_to_guess(number)]
+            mark = "." if _is_number_cell(text) else self.decimal_mark
+            marks = [mark or _refuse_to_guess(number)]
         whole, _, fraction = number.partition(marks[0])
         amount = Decimal(f"0{re.sub('[.,]', '', whole)}.{fraction}")
         # 19.989999999999998 is what a binary float made of 19.99.
@@ -215,9 +227,19 @@ def currency_sign(text: str) -> str:
     return f"{found['before']} {found['after']}".strip(" \xa0\u202f-–") if found else ""
 
 
+def read_vat(text: str) -> Decimal:
+    """Read a rate of tax as a percentage: `20%`, `20` and `0.2` are all 20."""
+    rate = as_decimal(text.removesuffix("%"))
+    if rate is not None and rate < 1 and not text.endswith("%"):
+        rate *= 100
+    if rate is None or rate >= _MAX_VAT:
+        raise CellError("is not a rate of tax such as 20%")
+    return rate
+
+
 def read_code(text: str) -> str:
     """Read an SKU, MPN or GTIN, which a spreadsheet may have taken for a number."""
-    text = re.sub(r'^="(.*)"$|^\'(\d+)$', r"\1\2", text)
+    text = re.sub(r'^="(.*)"$|^\'(\d+)$', r"\1\2", str(text))
     exponent = _EXPONENT.fullmatch(text) if "+" in text else None
     if exponent is None:
         return text

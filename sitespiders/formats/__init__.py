@@ -1,1 +1,1 @@
-"""The user's files in and out: text, tables, lists, YAML, and the values in feeds."""
+"""The user's files in and out: text, tables, workbooks, YAML, and the values in feeds."""

@@ -1,4 +1,4 @@
-"""Adding rows to a saved CSV, JSON or XML file, so that it stays valid."""
+"""Adding rows to a saved CSV, JSON or XML file or a workbook, so that it stays valid."""
 
 import csv
 import io
@@ -15,12 +15,13 @@ from typing import IO
 from lxml import etree
 
 from sitespiders.errors import InputError
+from sitespiders.formats import workbooks
 from sitespiders.formats.files import read_bytes, read_text, replacing
 from sitespiders.formats.tables import normalize_heading
 
 JSON_LINES = ("jsonlines", "jsonl", "jl")
 # These have a heading or a closing bracket, so that bytes can't simply be added.
-STRUCTURED = ("csv", "json", "xml")
+STRUCTURED = ("csv", "json", "xml", "xlsx")
 
 _SEPARATOR_LINE = re.compile(r"(?:\"?sep=.*\n)?", re.IGNORECASE)
 _XML_ROOT = re.compile(rb"<[^?!][^>]*>\s*")
@@ -38,6 +39,9 @@ def check_appendable(path: Path, format: str, headings: Iterable[str] = ()) -> N
         _read_json_array(path)
     elif format == "xml":
         _read_xml(path)
+    elif format == "xlsx":
+        workbooks.check_extendable(path)
+        _place_columns(_find_sheet(path)[1][1], list(headings), path)
     elif format == "csv" and (headings := list(headings)):
         _place_columns(next(_csv_rows(read_text(path)), []), headings, path)
     elif format in JSON_LINES and _read_start(path).lstrip().startswith((b"[", b"\xff\xfe")):
@@ -53,6 +57,8 @@ def append_file(path: Path, added: IO[bytes], format: str, encoding: str = "utf-
             draft.write(_join_json(path, added.read().decode(encoding)).encode(encoding))
         elif format == "xml":
             draft.write(_join_xml(path, added.read()))
+        elif format == "xlsx":
+            draft.write(_join_workbook(path, added.read()))
         elif format == "csv" and not _skip_equal_heading(path, added, encoding):
             draft.write(_join_csv(path, added.read().decode(encoding), encoding))
         else:
@@ -162,6 +168,24 @@ def _join_csv(path: Path, added: str, encoding: str) -> bytes:
     # A spreadsheet that saved it in its own charset needs the mark to know UTF-8.
     is_plain = read_bytes(path) == text.encode(encoding, "replace")
     return output.getvalue().encode(encoding if is_plain else "utf-8-sig", "replace")
+
+
+def _find_sheet(path: Path) -> tuple[str, workbooks.Row]:
+    """Return the name of a workbook's first sheet, and its first row."""
+    for name, rows in workbooks.read_sheets(path).items():
+        return name, rows[0] if rows else (1, [])
+    raise _cannot_append("has no visible sheet", path)
+
+
+def _join_workbook(path: Path, added: bytes) -> bytes:
+    names, *new_rows = workbooks.read_added_rows(added)
+    if not new_rows:
+        return read_bytes(path)
+    sheet, (line, headings) = _find_sheet(path)
+    places = _place_columns(headings, names, path)
+    placed = (dict(zip(places, row, strict=False)) for row in new_rows)
+    rows = ([cells.get(place) for place in range(len(headings))] for cells in placed)
+    return workbooks.extend_workbook(path, (line, headings), rows, sheet)
 
 
 def _place_columns(headings: list[str], names: list[str], path: Path) -> list[int]:

@@ -16,6 +16,7 @@ _TYPED_FIELDS = [
 ]
 _field_values = attrgetter(*FIELDS)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
+_NOT_XML_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -38,6 +39,11 @@ def make_printable(text: str) -> str:
     return _UNSAFE.sub(" ", text)
 
 
+def strip_non_xml(text: str) -> str:
+    """Take out the characters that XML, and so a workbook, can't hold."""
+    return _NOT_XML_TEXT.sub("", text)
+
+
 def offer_to_record(offer: Offer) -> dict[str, Any]:
     """Return the offer as a JSON feed holds it."""
     record = dict(zip(FIELDS, _field_values(offer), strict=True))
@@ -50,6 +56,8 @@ def offer_to_record(offer: Offer) -> dict[str, Any]:
 
 def escape_cell(value: Any) -> Any:
     """Serialize a CSV cell, with an apostrophe before text that a spreadsheet would run."""
+    if value is None or (type(value) is str and value[:1].isalnum()):
+        return value  # nearly every cell, at a fraction of the cost
     if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
         return f"'{value}"
     return serialize_value(value)

@@ -1,6 +1,7 @@
 """Reading and writing the user's files."""
 
 import errno
+import math
 import os
 import shutil
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from tempfile import gettempdir
 from typing import IO
 from uuid import uuid4
 
-from w3lib.encoding import read_bom
+import charset_normalizer
 
 from sitespiders.errors import InputError
 
@@ -29,12 +30,20 @@ def read_bytes(path: Traversable, max_bytes: int | None = None) -> bytes:
 
 def read_text(path: Traversable, max_bytes: int | None = None) -> str:
     """Read a file in UTF-8, UTF-16 with a byte order mark, or Windows-1252."""
-    data = read_bytes(path, max_bytes)
-    encoding, mark = read_bom(data)
-    try:
-        return data.removeprefix(mark or b"").decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    # The last options switch off judging by how the text looks, which misreads short files: the
+    # first of the charsets that decodes all of it wins.
+    text = charset_normalizer.from_bytes(
+        read_bytes(path, max_bytes),
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        language_threshold=math.inf,
+    ).best()
+    if text is None:
+        raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8", path)
+    return str(text)
 
 
 def write_file(path: Path, content: str | bytes) -> None:

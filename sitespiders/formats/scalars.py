@@ -1,7 +1,9 @@
 """Booleans and numbers as users type them in arguments, settings and files."""
 
 import math
+import re
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from sitespiders.errors import InputError
@@ -17,6 +19,12 @@ _BOOLEANS = {
 def as_boolean(value: Any) -> bool | None:
     """Return the boolean that `value` spells, or None if it spells none. Empty is false."""
     return _BOOLEANS.get(str(value or "").strip().lower())
+
+
+def as_decimal(text: str) -> Decimal | None:
+    """Return a number from 0 up that has a dot or a comma for its decimals, or else None."""
+    found = re.fullmatch(r"\s*([0-9]{0,12}[.,]?[0-9]{1,12})\s*", text)
+    return Decimal(found[1].replace(",", ".")) if found else None
 
 
 def parse_boolean(name: str, value: Any) -> bool:

@@ -1,6 +1,5 @@
-"""Rows of history as CSV, JSON or JSON Lines."""
+"""Rows of history as CSV, a workbook, JSON or JSON Lines."""
 
-import csv
 import io
 import json
 import sys
@@ -11,10 +10,11 @@ from typing import Any, Self
 
 from sitespiders.errors import InputError
 from sitespiders.formats.appending import append_file, check_appendable
-from sitespiders.formats.feed_values import escape_cell, serialize_value
+from sitespiders.formats.feed_values import serialize_value
 from sitespiders.formats.files import write_file
+from sitespiders.formats.tables import build_table
 
-_FORMATS = ("csv", "json", "jsonl", "jsonlines", "jl")
+_FORMATS = ("csv", "xlsx", "json", "jsonl", "jsonlines", "jl")
 _ENCODER = json.JSONEncoder(default=serialize_value, ensure_ascii=False)
 
 Rows = Sequence[dict[str, Any]]
@@ -34,34 +34,26 @@ class Export:
         if not name or format not in _FORMATS:
             name, format = argument, Path(argument).suffix[1:].lower()
         if format not in _FORMATS:
-            raise InputError("name a .csv, .json or .jsonl file, or add :csv to it", argument)
+            raise InputError("name a .csv, .xlsx, .json or .jsonl file, or add :csv", argument)
         return cls(None if name == "-" else Path(name), format, append)
 
     def write(self, columns: Sequence[str], rows: Rows) -> None:
-        if self.format == "csv":
-            text = _csv(columns, rows)
-        elif self.format == "json":
-            text = "[\n" + ",\n".join(map(_json, rows)) + "\n]\n"
-        else:
-            text = "".join(f"{_json(row)}\n" for row in rows)
+        content = self._build(columns, rows)
         if self.path is None:
-            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.write(content)
         elif self.append:
             check_appendable(self.path, self.format, columns)
-            append_file(self.path, io.BytesIO(text.encode()), self.format)
+            append_file(self.path, io.BytesIO(content), self.format)
         else:
-            write_file(self.path, text)
+            write_file(self.path, content)
 
-
-def _csv(columns: Sequence[str], rows: Rows) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(columns)
-    writer.writerows(
-        [value if (value := row[name]) is None else _cell(value) for name in columns]
-        for row in rows
-    )
-    return text.getvalue()
+    def _build(self, columns: Sequence[str], rows: Rows) -> bytes:
+        if self.format in ("csv", "xlsx"):
+            cells = ([_cell(row[name]) for name in columns] for row in rows)
+            return build_table(self.format, "History", columns, cells)
+        if self.format == "json":
+            return ("[\n" + ",\n".join(map(_json, rows)) + "\n]\n").encode()
+        return "".join(f"{_json(row)}\n" for row in rows).encode()
 
 
 def _json(value: Any) -> str:
@@ -69,6 +61,4 @@ def _json(value: Any) -> str:
 
 
 def _cell(value: Any) -> Any:
-    if type(value) is str and value[:1].isalnum():
-        return value  # nearly every cell, at a fraction of the cost
-    return _json(value) if type(value) is list else escape_cell(value)
+    return _json(value) if type(value) is list else value

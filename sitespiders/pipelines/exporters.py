@@ -7,12 +7,17 @@ from typing import Any, Self
 from scrapy import exporters
 from scrapy.crawler import Crawler
 
-from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
+from sitespiders.formats.feed_values import (
+    escape_cell,
+    offer_to_record,
+    serialize_value,
+    strip_non_xml,
+)
+from sitespiders.formats.tables import build_table
 from sitespiders.items import FIELDS, Offer
 
 _XML_LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u037f-\u1fff\u3001-\ud7ff"
 _NOT_XML_NAME = re.compile(f"^(?![{_XML_LETTERS}])|[^-.0-9{_XML_LETTERS}]")
-_NOT_XML_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class _PlainValues(exporters.BaseItemExporter):
@@ -63,7 +68,7 @@ def _xml_value(value: Any) -> Any:
         return [_xml_value(inner) for inner in value]
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else _NOT_XML_TEXT.sub("", str(serialize_value(value)))
+    return "" if value is None else strip_non_xml(str(serialize_value(value)))
 
 
 class CsvExporter(exporters.CsvItemExporter):
@@ -92,3 +97,28 @@ class CsvExporter(exporters.CsvItemExporter):
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         return escape_cell(super().serialize_field(field, name, value))
+
+
+class XlsxExporter(exporters.BaseItemExporter):
+    """Writes a workbook when the last item has come: amounts as numbers, and codes as text."""
+
+    def __init__(self, file: Any, **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        self.file = file
+        self.records: list[dict[str, Any]] = []
+
+    def export_item(self, item: Any) -> None:
+        self.records.append(dict(self.get_serialized_fields(item)))
+
+    def finish_exporting(self) -> None:
+        chosen = self.fields_to_export
+        names = chosen.values() if isinstance(chosen, Mapping) else chosen
+        found = dict.fromkeys(name for record in self.records for name in record)
+        headings = list(names or found or FIELDS)
+        rows = ([_join(record.get(name)) for name in headings] for record in self.records)
+        self.file.write(build_table("xlsx", "Offers", headings, rows))
+
+
+def _join(value: Any) -> Any:
+    """Put a list in one cell, as Scrapy's CSV exporter does."""
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else value

@@ -32,7 +32,7 @@ from sitespiders.spiders.base import ShopSpider
 
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import Overrides
-    from sitespiders.comparison.price_list import PriceList
+    from sitespiders.comparison.price_list.reading import PriceList
     from sitespiders.comparison.products import Comparison
     from sitespiders.comparison.ranking import ComparisonOptions
     from sitespiders.comparison.trends import Trend
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _DEFAULT_MATCH_FILE = Path("matches.yaml")
-_REPORT_SUFFIXES = (".html", ".htm", ".csv", ".json")
+_REPORT_SUFFIXES = (".html", ".htm", ".csv", ".tsv", ".xlsx", ".json")
 _PLACEHOLDER = re.compile(r"%\((\w*)\)s")
 
 
@@ -123,7 +123,7 @@ def price_list_queries(settings: BaseSettings) -> list[str]:
     """Return the queries for the lines of AGAINST."""
     if not (price_list := _price_list(settings)):
         return []
-    from sitespiders.comparison.price_list import queries_for
+    from sitespiders.comparison.price_list.queries import queries_for
 
     return queries_for(price_list.lines)
 
@@ -186,23 +186,23 @@ def report_path(settings: BaseSettings, name: str = "compare", job: str = "") ->
 
 
 def write_report(comparison: Comparison, path: Path | str) -> None:
-    from sitespiders.comparison.report.data import as_csv, as_data
+    from sitespiders.comparison.report.data import as_data, as_table
 
     suffix = _report_suffix(Path(path))
     if suffix == ".json":
         text = json.dumps(as_data(comparison), ensure_ascii=False, indent=2) + "\n"
-    elif suffix == ".csv":
-        text = as_csv(comparison)
-    else:
+    elif suffix in (".html", ".htm"):
         from sitespiders.comparison.report.html import render_report
 
         text = render_report(comparison)
-    write_file(Path(path), text.encode(errors="replace"))
+    else:
+        return write_file(Path(path), as_table(comparison, suffix[1:]))
+    return write_file(Path(path), text.encode(errors="replace"))
 
 
 def _report_suffix(path: Path) -> str:
     if path.suffix.lower() not in _REPORT_SUFFIXES:
-        raise InputError("a report's name must end in .html, .csv or .json", path)
+        raise InputError("a report's name must end in .html, .xlsx, .csv, .tsv or .json", path)
     return path.suffix.lower()
 
 
@@ -235,7 +235,7 @@ def _overrides(settings: BaseSettings) -> Overrides | None:
 def _price_list(settings: BaseSettings) -> PriceList | None:
     if not settings["AGAINST"]:
         return None
-    from sitespiders.comparison.price_list import read_price_list
+    from sitespiders.comparison.price_list.reading import read_price_list
 
     return read_price_list(Path(settings["AGAINST"]).expanduser())
 

@@ -15,12 +15,12 @@ from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError, SearchError
 from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.formats.files import read_bytes
-from sitespiders.formats.lists import as_url, checked_url
 from sitespiders.learning.search.addresses import find_original_url
 from sitespiders.outcomes import Status
 from sitespiders.runner.configuration import NO_OUTPUT, GivenSettings, load_settings
 from sitespiders.runner.crawl import crawl
 from sitespiders.spiders.base import Output, ShopSpider
+from sitespiders.spiders.lists import as_url, checked_url
 from sitespiders.spiders.options import DescribedShop, DownloadOptions
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, site_of

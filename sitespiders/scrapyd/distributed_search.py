@@ -14,7 +14,6 @@ from sitespiders.comparison.products import Comparison
 from sitespiders.description.shipped import SUFFIXES
 from sitespiders.errors import InputError
 from sitespiders.formats.appending import has_content
-from sitespiders.formats.lists import distinct_queries, read_queries
 from sitespiders.formats.scalars import parse_number
 from sitespiders.history.location import HistoryError, get_history_url
 from sitespiders.history.recording import record_crawl
@@ -25,6 +24,7 @@ from sitespiders.runner.outputs import check_outputs
 from sitespiders.scrapyd.client import SPIDER, read_targets
 from sitespiders.scrapyd.dispatcher import Dispatcher, SiteTask
 from sitespiders.spiders.arguments import catalog_from, refuse_misspelt, split_argument
+from sitespiders.spiders.lists import distinct_queries, read_queries
 
 _LOCAL_SETTINGS = re.compile(
     r"FEED.*|REPORT|AGAINST|COMPARE_.*|RATES|MATCH_FILE|HISTORY_URL|JOBDIR"

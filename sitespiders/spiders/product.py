@@ -18,7 +18,6 @@ from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError
 from sitespiders.extraction.page_content import read_without_description
 from sitespiders.extraction.page_links import find_sitemap_links
-from sitespiders.formats import lists
 from sitespiders.formats.scalars import parse_boolean, parse_number
 from sitespiders.items import Offer
 from sitespiders.learning.samples import list_own_files
@@ -26,7 +25,7 @@ from sitespiders.outcomes import PageError, Status
 from sitespiders.page.document import Page
 from sitespiders.page.truncation import find_truncation
 from sitespiders.page.walls import WALLS
-from sitespiders.spiders import arguments
+from sitespiders.spiders import arguments, lists
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.failures import PageRefused
 from sitespiders.spiders.link_rules import LinkRules, get_asked_url, page_key

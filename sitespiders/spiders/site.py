@@ -16,13 +16,12 @@ from sitespiders.errors import InputError
 from sitespiders.extraction.page_content import PageContent, read_with_description
 from sitespiders.extraction.query_fit import fits_query
 from sitespiders.extraction.rules.offers import add_charges, get_policies, join
-from sitespiders.formats import lists
 from sitespiders.items import Offer
 from sitespiders.learning.samples import list_own_files
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.diagnosis import UNEXPLAINED
 from sitespiders.page.extent import find_named_page
-from sitespiders.spiders import arguments
+from sitespiders.spiders import arguments, lists
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.coverage import NUMBERED_PAGE
 from sitespiders.spiders.doubts import add_doubt, find_detail_doubt, find_listing_doubt

@@ -164,10 +164,12 @@ def add_fresh_option(parser: argparse.ArgumentParser) -> None:
 
 def add_comparison_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--report", metavar="FILE", help="also write the comparison to FILE: .html, .csv or .json"
+        "--report",
+        metavar="FILE",
+        help="also write the comparison to FILE: .html, .xlsx, .csv or .json",
     )
     parser.add_argument(
-        "--against", metavar="FILE", help="set your own price list (CSV) beside the shops' prices"
+        "--against", metavar="FILE", help="set your own price list (CSV or xlsx) beside the shops'"
     )
 
 

@@ -12,6 +12,17 @@ free: [مجان*]
 units:
   piece: [قطعة, قطع, حبة]
 
+# Spreadsheets
+price_list_headings:
+  name: [الاسم, (اسم) المنتج]
+  price: [سعر البيع]
+  sale_price: [سعر (التخفيض|العرض)]
+  cost: [التكلفة, سعر (الشراء|التكلفة)]
+  min_price: [أدنى سعر]
+  max_price: [أعلى سعر]
+  currency: [العملة]
+total_row: [الإجمالي, المجموع]
+
 # Product pages
 add_to_cart: [(أضف|اضف|إضافة) (إلى|الى) (السلة|العربة|سلة|عربة), أضف (للسلة|للعربة)]
 buy: [(اشتر|اشتري) الآن]

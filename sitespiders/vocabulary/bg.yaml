@@ -16,6 +16,16 @@ each_of: [по]
 units:
   piece: [бр, броя]
 
+# Spreadsheets
+price_list_headings:
+  name: [име (на продукта), продукт]
+  price: [продажна цена]
+  sale_price: [промо(ционална) цена]
+  cost: [доставна цена, себестойност]
+  min_price: [минимална цена]
+  max_price: [максимална цена]
+total_row: [общо, всичко]
+
 # Product pages
 add_to_cart: [добави в (количката|кошницата)]
 buy: [купи <end>]

@@ -25,6 +25,23 @@ each_of: [po]
 units:
   piece: [ks, kus(y|ů)]
 
+# Spreadsheets
+price_list_headings:
+  name: [název (produktu|zboží|), zboží]
+  price: [prodejní cena]
+  sale_price: [akční cena]
+  cost: [nákupní cena]
+  min_price: [minimální cena]
+  max_price: [maximální cena]
+  vat: [sazba dph]
+  currency: [měna]
+vague_headings:
+  name: [popis]
+rival_heading: [konkurence]
+heading_with_tax: [vč(etně) dph]
+query_heading: [dotaz]
+total_row: [celkem, součet]
+
 # Product pages
 add_to_cart: [(*) do košík*]
 buy: [koupit]

@@ -23,6 +23,19 @@ filler: [og, til]
 units:
   piece: [stk, styk]
 
+# Spreadsheets
+price_list_headings:
+  name: [(produkt|vare|)navn, vare]
+  price: [salgspris]
+  sale_price: [tilbudspris]
+  cost: [indkøbspris, kostpris]
+  min_price: [(mindste|minimums)pris]
+  max_price: [maksimumspris]
+vague_headings:
+  name: [beskrivelse]
+query_heading: [søgeord]
+total_row: [i alt]
+
 # Product pages
 add_to_cart: [læg i (kurv*|indkøbskurv*), tilføj til kurv*]
 buy: [køb (nu) <end>]

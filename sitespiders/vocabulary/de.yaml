@@ -176,6 +176,29 @@ each_of: [à, je, zu]
 
 # Spreadsheets
 spreadsheet_true: [wahr]
+price_list_headings:
+  name: [bezeichnung, (artikel|produkt)(bezeichnung|name), produkt, titel]
+  price: [verkaufspreis, vk (preis), unser preis, (brutto|end|laden|shop)preis]
+  sale_price: [(angebots|aktions|sonder)preis]
+  cost: [einkaufspreis, ek (preis), einstandspreis, (selbst)kosten]
+  min_price: [(mindest|minimal)preis, min preis, preisuntergrenze]
+  max_price: [(höchst|maximal)preis, max preis, preisobergrenze]
+  vat: [(mwst|ust|steuer)satz, (mehrwert|umsatz)steuer]
+  currency: [währung]
+  condition: [zustand]
+  option: [variante]
+  attribute: [attribut wert(e), farbe, größe]
+  parent: [übergeordnetes produkt]
+  sale_starts: [datum an dem angebotspreis beginnt]
+  sale_ends: [datum an dem angebotspreis endet]
+vague_headings:
+  name: [artikel, (artikel|produkt|)beschreibung]
+  price: [(regulärer|normal|einzel|stück) preis]
+  brand: [marken]
+rival_heading: [(wett|mit)bewerber, konkurrent(en), konkurrenz]
+query_heading: [suchbegriff(e), suche, suchanfrage]
+url_heading: [adresse]
+total_row: [(gesamt|zwischen|end|)summe, gesamt, insgesamt]
 
 # Product pages
 add_to_cart: [in den (warenkorb|einkaufswagen), zum warenkorb hinzu*]

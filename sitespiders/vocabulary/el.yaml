@@ -16,6 +16,21 @@ units:
   piece: [τεμ, τμχ, τεμάχια]
   g: [γραμ]
 
+# Spreadsheets
+price_list_headings:
+  name: [όνομα (προϊόντος), προϊόν, ονομασία, τίτλος]
+  price: [τιμή (πώλησης|λιανικής)]
+  sale_price: [τιμή προσφοράς]
+  cost: [κόστος, τιμή αγοράς]
+  min_price: [ελάχιστη τιμή]
+  max_price: [μέγιστη τιμή]
+  currency: [νόμισμα]
+vague_headings:
+  name: [περιγραφή]
+heading_with_tax: [με φπα]
+heading_without_tax: [χωρίς φπα]
+total_row: [σύνολο]
+
 # Product pages
 add_to_cart: [(προσθήκη) στο καλάθι]
 buy: [αγορά <end>]

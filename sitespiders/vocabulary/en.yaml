@@ -531,16 +531,71 @@ each_of: [of]
 
 # Spreadsheets
 
-# Other headings for the columns of a user's price list.
+# The headings of a price list's columns, those of WooCommerce, Shopify and Google Merchant included.
+# The concepts price, shipping and tax and those named ..._label head their columns too. Case,
+# accents, spaces and punctuation don't count. From here to no_value: plain words and brackets only.
 price_list_headings:
-  name: [product, title, product (name|title), item (name), description]
-  price: [(our|my|your|selling|retail|variant) price]
-  gtin: [ean, upc, barcode, isbn, ean( )13, gtin( )13, variant barcode]
-  mpn: [(manufacturer) part number]
+  name: [name, product, title, product (name|title), item name]
+  price: [(our|my|your|selling|sell|sales|retail|variant) price]
+  sale_price: [(special|offer|promo|promotional|discounted) price]
+  # What the shop pays for the product.
+  cost: [(cost|purchase|buying|buy) price, (unit|our|my|purchase|item) cost, cost per item,
+    cost of goods (sold), cogs, variant cost]
+  min_price: [(minimum|floor) price, price (floor|min), auto pricing min price]
+  max_price: [(maximum|ceiling) price, price (ceiling|max), maximum retail price]
+  # The rate of tax in the price.
+  vat: [(vat|tax|gst) (rate|percent)]
+  gtin: [ean, upc, barcode(s), isbn, ean 13, gtin 13, variant barcode(s), gtin upc ean or isbn]
+  mpn: [(manufacturer) part number, google shopping (mpn|manufacturer part number mpn)]
   sku: [variant sku, (item|article) number]
   brand: [manufacturer, vendor]
-  currency: []
+  currency: [currency code]
   shipping: []
+  condition: [google shopping condition]
+  # What sets a variant apart. It is added to the name. A number in these headings doesn't count.
+  option: [variant, variation, option value]
+  # The same, but added only to a row with a parent, or with another row's name.
+  attribute: [attribute value(s), colo(u)r, size]
+  # Rivals' addresses; see also rival_heading.
+  urls: [urls, addresses, links]
+  # What the rows of one product share, where only the first has its name.
+  handle: [(url) handle]
+  # The sku, or id:N, of the row that this one is a variation of.
+  parent: [parent (sku)]
+  id: [id]
+  sale_starts: [date sale price starts, sale (starts|start date|from), special price from date]
+  sale_ends: [date sale price ends, sale (ends|end date|until), special price to date]
+  # Both days in one cell, with a slash between.
+  sale_period: [sale price effective date]
+
+# Headings that name these columns only where the list has no better one.
+vague_headings:
+  name: [item, article, (item|product|) description]
+  price: [(regular|unit|shop|web|current) price]
+  sku: [code, ref(erence)]
+  brand: [brands, make]
+
+# A word in the heading of a column of rivals' addresses.
+rival_heading: [rival(s), competitor(s), competition]
+
+# In a heading, says that the amounts hold tax. So do current_price_after, and including before tax.
+heading_with_tax: [with (vat|tax|gst), (vat|tax|gst) inc(l|luded|lusive|)]
+
+# Says that they don't. So do before_tax and before_tax_after, and excluding or plus before tax.
+heading_without_tax: [(vat|tax|gst) ex(cl|cluded|clusive|)]
+
+# The headings of a list of queries, and of one of addresses.
+query_heading: [query, queries, search (term|terms|), keyword(s), q]
+url_heading: [(product|page|) (url|urls|link|links|address)]
+
+# Labels a row of sums.
+total_row: [(grand|sub|) total(s), sum, average]
+
+# The option of a product that has no variants.
+only_variant: [default title]
+
+# Stands in a cell for a missing value.
+no_value: [n/a, "#n/a", na, "null", none, nan]
 
 # What a spreadsheet in this language makes of TRUE.
 spreadsheet_true: []

@@ -111,6 +111,27 @@ each_of: [de]
 
 # Spreadsheets
 spreadsheet_true: [verdadero]
+price_list_headings:
+  name: [nombre (del producto), producto, título, denominación]
+  price: [precio (de) venta, pvp]
+  sale_price: [precio (rebajado|de oferta|oferta)]
+  cost: [cost(e|o), precio (de) (compra|coste|costo)]
+  min_price: [precio mínimo]
+  max_price: [precio máximo]
+  vat: [tipo de iva]
+  currency: [moneda, divisa]
+  attribute: [valor(es) del atributo, talla]
+  parent: [superior]
+  sale_starts: [día en que empieza el precio rebajado]
+  sale_ends: [día en que termina el precio rebajado]
+vague_headings:
+  name: [artículo, descripción]
+  price: [precio (normal|unitario)]
+  brand: [marcas]
+rival_heading: [competidor(es), competencia]
+query_heading: [búsqueda, consulta]
+url_heading: [enlace(s)]
+total_row: [suma, totales]
 
 # Product pages
 add_to_cart: [(añadir|agregar) (a|al) (*) (carr*|cesta|bolsa)]

@@ -12,6 +12,17 @@ before_tax: [km-ta]
 units:
   piece: [tk]
 
+# Spreadsheets
+price_list_headings:
+  name: [nimetus, toode, toote nimi]
+  price: [müügihind]
+  sale_price: [soodushind]
+  cost: [ostuhind, omahind]
+  min_price: [miinimumhind]
+  max_price: [maksimumhind]
+  currency: [valuuta]
+total_row: [kokku]
+
 # Product pages
 add_to_cart: [lisa (ostu)korvi]
 buy: [osta (kohe) <end>]

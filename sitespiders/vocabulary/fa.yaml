@@ -12,6 +12,17 @@ free: [رایگان]
 units:
   piece: [عدد, عددی]
 
+# Spreadsheets
+price_list_headings:
+  name: [نام (کالا|محصول|), کالا]
+  price: [قیمت فروش]
+  sale_price: [قیمت (فروش) ویژه]
+  cost: [قیمت خرید]
+  min_price: [حداقل قیمت]
+  max_price: [حداکثر قیمت]
+  currency: [واحد پول]
+total_row: [جمع (کل)]
+
 # Product pages
 add_to_cart: [افزودن به سبد]
 buy: [خرید <end>]

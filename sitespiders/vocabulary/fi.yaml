@@ -19,6 +19,23 @@ storage: [kiintolevy*, muisti*, <number> gt]
 units:
   piece: [kpl]
 
+# Spreadsheets
+price_list_headings:
+  name: [nimi, tuote, tuotteen nimi, nimike]
+  price: [myyntihinta]
+  sale_price: [(tarjous|ale)hinta]
+  cost: [ostohinta]
+  min_price: [(vähimmäis|minimi)hinta]
+  max_price: [(enimmäis|maksimi)hinta]
+  currency: [valuutta]
+vague_headings:
+  name: [kuvaus]
+rival_heading: [kilpailija(t)]
+heading_with_tax: [verollinen]
+heading_without_tax: [veroton, alv 0]
+query_heading: [hakusana]
+total_row: [yhteensä]
+
 # Product pages
 add_to_cart: [lisää (ostos)koriin]
 buy: [osta (nyt) <end>]

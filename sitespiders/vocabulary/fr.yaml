@@ -128,6 +128,29 @@ each_of: [de]
 
 # Spreadsheets
 spreadsheet_true: [vrai]
+price_list_headings:
+  name: [désignation, libellé, nom (du produit), produit, titre, intitulé]
+  price: [prix (de) vente, pv, notre prix, tarif]
+  sale_price: [(prix|tarif) promo(tionnel), prix (soldé|remisé)]
+  cost: [prix (d')achat, pa, coût (d'achat), prix de revient]
+  min_price: [prix (min|mini|minimum|plancher)]
+  max_price: [prix (max|maxi|maximum|plafond)]
+  vat: [taux (de) tva]
+  currency: [devise]
+  sku: [ugs]
+  option: [déclinaison]
+  attribute: [valeur(s) de l'attribut, couleur, taille]
+  sale_starts: [date de début de promo]
+  sale_ends: [date de fin de promo]
+vague_headings:
+  price: [tarif régulier, prix (unitaire|public)]
+  brand: [marques]
+rival_heading: [concurrent(s), concurrence]
+heading_with_tax: [tva (incluse|comprise)]
+heading_without_tax: [hors tva]
+query_heading: [recherche, requête, mot(s) clé(s)]
+url_heading: [lien(s)]
+total_row: [total général, sous-total, totaux, somme]
 
 # Product pages
 add_to_cart: [ajouter au panier]

@@ -11,6 +11,17 @@ free: [חינם]
 units:
   piece: ["יח'", יחידות]
 
+# Spreadsheets
+price_list_headings:
+  name: [שם (מוצר|המוצר|), מוצר]
+  price: [מחיר מכירה]
+  sale_price: [מחיר מבצע]
+  cost: [(מחיר) עלות]
+  min_price: [מחיר מינימום]
+  max_price: [מחיר מקסימום]
+  currency: [מטבע]
+total_row: [סהכ, סך הכל]
+
 # Product pages
 add_to_cart: [הוס* (לסל|לעגלה)]
 buy: [(קנה|קנו) עכשיו]

@@ -30,6 +30,17 @@ units:
   kg: [किलो(ग्राम), किग्रा]
   piece: [पीस]
 
+# Spreadsheets
+price_list_headings:
+  name: [(उत्पाद का) नाम, उत्पाद]
+  price: [(बिक्री|विक्रय) मूल्य]
+  sale_price: [ऑफ़र मूल्य]
+  cost: [लागत, (खरीद|क्रय) मूल्य]
+  min_price: [न्यूनतम मूल्य]
+  max_price: [अधिकतम मूल्य]
+  currency: [मुद्रा]
+total_row: [कुल (योग)]
+
 # Product pages
 add_to_cart: [कार्ट में (जोड़ें|डालें)]
 buy: [(अभी) (खरीदें|ख़रीदें) <end>]

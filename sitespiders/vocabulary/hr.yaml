@@ -15,6 +15,16 @@ each_of: [po]
 units:
   piece: [kom, komada]
 
+# Spreadsheets
+price_list_headings:
+  name: [naziv (proizvoda|artikla|), proizvod]
+  price: [prodajna cijena, mpc]
+  sale_price: [akcijska cijena]
+  cost: [nabavna cijena]
+  min_price: [minimalna cijena]
+  max_price: [maksimalna cijena]
+total_row: [ukupno]
+
 # Product pages
 add_to_cart: [(dodaj) u košaric*]
 buy: [kupi <end>]

@@ -17,6 +17,20 @@ before_tax: [nettó]
 units:
   piece: [darab(os), db-os]
 
+# Spreadsheets
+price_list_headings:
+  name: [megnevezés, (termék)név, termék]
+  price: [eladási ár]
+  sale_price: [akciós ár]
+  cost: [beszerzési ár]
+  min_price: [minimum ár]
+  max_price: [maximum ár]
+  currency: [pénznem]
+rival_heading: [versenytárs(ak)]
+heading_with_tax: [bruttó]
+heading_without_tax: [nettó]
+total_row: [összesen]
+
 # Product pages
 add_to_cart: [kosárba]
 buy: [megveszem]

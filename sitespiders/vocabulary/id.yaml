@@ -13,6 +13,18 @@ not_units: [unsur]
 units:
   piece: [buah, bungkus]
 
+# Spreadsheets
+price_list_headings:
+  name: [nama (produk|barang|), produk]
+  price: [harga jual]
+  sale_price: [harga (promo|diskon|obral)]
+  cost: [harga (beli|modal|pokok)]
+  min_price: [harga minimum]
+  max_price: [harga maksimum]
+  currency: [mata uang]
+rival_heading: [pesaing]
+total_row: [jumlah]
+
 # Product pages
 add_to_cart: [(tambah|masukkan|tambahkan) (ke) keranjang]
 buy: [beli]

@@ -31,6 +31,17 @@ accessories:
 units:
   piece: [stk, stykki]
 
+# Spreadsheets
+price_list_headings:
+  name: [(vöru)heiti, nafn, vara]
+  price: [söluverð]
+  sale_price: [tilboðsverð]
+  cost: [innkaupsverð, kostnaðarverð]
+  min_price: [lágmarksverð]
+  max_price: [hámarksverð]
+  currency: [gjaldmiðill]
+total_row: [samtals]
+
 # Product pages
 add_to_cart: [(setja|bæta|setja vöru|) í körfu]
 buy: [kaupa (núna) <end>]

@@ -85,6 +85,24 @@ each_of: [da]
 
 # Spreadsheets
 spreadsheet_true: [vero]
+price_list_headings:
+  name: [nome (prodotto), prodotto, titolo]
+  price: [prezzo (di) vendita]
+  sale_price: [prezzo (in offerta|scontato|promo)]
+  cost: [costo, prezzo (di|d'|) acquisto]
+  min_price: [prezzo minimo]
+  max_price: [prezzo massimo]
+  vat: [aliquota (iva)]
+  currency: [valuta]
+  attribute: [colore, taglia]
+  parent: [genitore]
+vague_headings:
+  name: [articolo, descrizione]
+  price: [prezzo (di listino|unitario)]
+rival_heading: [concorrent(e|i), concorrenza]
+heading_with_tax: [ivato]
+query_heading: [ricerca]
+total_row: [totale, totali]
 
 # Product pages
 add_to_cart: [aggiungi al carrello]

@@ -37,6 +37,24 @@ units:
   piece: [個, 本, 袋, 缶, 枚]
 after_unit: [入, 缶, 袋, セ, パ]
 
+# Spreadsheets
+price_list_headings:
+  name: [商品名, 品名, 名前]
+  price: [販売価格, 売価]
+  sale_price: [セール価格, 特価]
+  cost: [原価, 仕入(れ)(価格|値)]
+  min_price: [(最低|下限)価格]
+  max_price: [(最高|上限)価格]
+  vat: [(消費)税率]
+  currency: [通貨]
+vague_headings:
+  price: [標準価格, 単価]
+rival_heading: [競合]
+heading_with_tax: [税込(み)]
+heading_without_tax: [税抜(き), 税別]
+query_heading: [キーワード, 検索語]
+total_row: [合計, 小計, 総計]
+
 # Product pages
 add_to_cart: [カートに(入れる|追加), (買い物)かごに(入れる|追加)]
 buy: [(今すぐ)(購入する|買う)]

@@ -20,6 +20,19 @@ accessories:
 units:
   piece: [개, 개입, 입, 병, 캔, 봉, 팩]
 
+# Spreadsheets
+price_list_headings:
+  name: [상품명, 제품명, 품명]
+  price: [판매가(격)]
+  sale_price: [할인가(격)]
+  cost: [원가, 매입가]
+  min_price: [최저 판매가]
+  max_price: [최고 판매가]
+  currency: [통화]
+rival_heading: [경쟁사]
+query_heading: [검색어]
+total_row: [합계, 총계]
+
 # Product pages
 add_to_cart: [장바구니]
 buy: [구매하기, 바로 구매]

@@ -15,6 +15,17 @@ per: [už]
 units:
   piece: [vnt]
 
+# Spreadsheets
+price_list_headings:
+  name: [(prekės) pavadinimas, prekė]
+  price: [pardavimo kaina]
+  sale_price: [akcijos kaina]
+  cost: [pirkimo kaina, savikaina]
+  min_price: [minimali kaina]
+  max_price: [maksimali kaina]
+  currency: [valiuta]
+total_row: [(iš) viso]
+
 # Product pages
 add_to_cart: [į krepšelį]
 buy: [pirkti]

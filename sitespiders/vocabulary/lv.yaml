@@ -14,6 +14,16 @@ per: [par]
 units:
   piece: [gab]
 
+# Spreadsheets
+price_list_headings:
+  name: [nosaukums, prece]
+  price: [pārdošanas cena]
+  sale_price: [akcijas cena]
+  cost: [iepirkuma cena, pašizmaksa]
+  min_price: [minimālā cena]
+  max_price: [maksimālā cena]
+total_row: [kopā]
+
 # Product pages
 add_to_cart: [(ielikt|pievienot) groz*]
 buy: [pirkt]

@@ -66,6 +66,21 @@ each_of: [van]
 
 # Spreadsheets
 spreadsheet_true: [waar]
+price_list_headings:
+  name: [naam, (product|artikel)naam]
+  price: [verkoopprijs]
+  sale_price: [(actie|aanbiedings)prijs]
+  cost: [(inkoop|kost)prijs]
+  min_price: [minimumprijs]
+  max_price: [maximumprijs]
+  vat: [btw (tarief|percentage)]
+  attribute: [kleur, maat]
+vague_headings:
+  name: [omschrijving, beschrijving]
+  price: [reguliere prijs]
+rival_heading: [concurrenten, concurrentie]
+query_heading: [zoekterm(en), zoekopdracht]
+total_row: [(sub|eind|)totaal]
 
 # Product pages
 add_to_cart: [(toevoegen aan|in) (*) winkel*]

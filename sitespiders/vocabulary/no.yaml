@@ -26,6 +26,17 @@ filler: [og, til]
 units:
   piece: [stk]
 
+# Spreadsheets
+price_list_headings:
+  name: [betegnelse]
+  price: [utsalgspris]
+  sale_price: [kampanjepris]
+  cost: [innkjøpspris, innpris]
+  min_price: [minstepris]
+  max_price: [makspris]
+query_heading: [søkeord]
+total_row: [til sammen]
+
 # Product pages
 add_to_cart: [legg i handle*]
 buy: [kjøp (nå) <end>]

@@ -42,6 +42,24 @@ units:
 not_units: [wata]
 each_of: [po]
 
+# Spreadsheets
+price_list_headings:
+  name: [nazwa (produktu|towaru|), towar, tytuł]
+  price: [cena (sprzedaży|detaliczna)]
+  sale_price: [cena promocyjna]
+  cost: [cena zakupu, koszt]
+  min_price: [cena minimalna]
+  max_price: [cena maksymalna]
+  vat: [stawka vat]
+  currency: [waluta]
+  parent: [nadrzędny]
+vague_headings:
+  name: [opis]
+  price: [cena regularna]
+rival_heading: [konkurencja, konkurent]
+query_heading: [zapytanie, fraza]
+total_row: [razem, łącznie, ogółem]
+
 # Product pages
 add_to_cart: [(dodaj) do koszyka]
 buy: [kup teraz]

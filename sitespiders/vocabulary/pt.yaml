@@ -80,6 +80,24 @@ units:
   piece: [unidades, cápsulas, unid, garrafas, latas, peças]
 each_of: [de]
 
+# Spreadsheets
+price_list_headings:
+  name: [nome (do produto), produto, designação]
+  price: [preço (de) venda]
+  sale_price: [preço promocional]
+  cost: [custo, preço (de) (custo|compra)]
+  min_price: [preço mínimo]
+  max_price: [preço máximo]
+  currency: [moeda]
+  attribute: [cor, tamanho]
+  parent: [ascendente]
+vague_headings:
+  name: [artigo, descrição]
+  price: [preço (normal|unitário)]
+rival_heading: [concorrentes, concorrência]
+query_heading: [pesquisa, busca]
+total_row: [soma, total geral]
+
 # Product pages
 add_to_cart: [adicionar (ao|à)]
 buy: [comprar]

@@ -21,6 +21,19 @@ not_units: [liber]
 units:
   piece: [buc, bucăți]
 
+# Spreadsheets
+price_list_headings:
+  name: [denumire (produs), nume (produs), produs]
+  price: [preț (de) vânzare]
+  sale_price: [preț (promoțional|redus)]
+  cost: [preț (de) achiziție]
+  min_price: [preț minim]
+  max_price: [preț maxim]
+rival_heading: [concurenți]
+heading_with_tax: [cu tva]
+heading_without_tax: [f(ă|a)r(ă|a) tva]
+total_row: [total general]
+
 # Product pages
 add_to_cart: [adaug(a|ă) (î|i)n co*]
 buy: [cumpără]

@@ -58,6 +58,24 @@ units:
 not_units: [в]
 each_of: [по]
 
+# Spreadsheets
+price_list_headings:
+  name: [(наименование|название) (товара), товар]
+  price: [цена продажи, розничная цена]
+  sale_price: [акционная цена, цена со скидкой]
+  cost: [закупочная цена, цена закупки, себестоимость]
+  min_price: [мин(имальная) цена]
+  max_price: [макс(имальная) цена]
+  vat: [ставка ндс]
+  currency: [валюта]
+vague_headings:
+  name: [описание]
+  price: [базовая цена]
+rival_heading: [конкурент(ы|а|ов|)]
+query_heading: [запрос(ы)]
+url_heading: [ссылка]
+total_row: [итог(о), всего]
+
 # Product pages
 add_to_cart: [(добавить) в корзину]
 buy: [купить]

@@ -20,6 +20,17 @@ each_of: [po]
 units:
   piece: [ks, kus(y|ov)]
 
+# Spreadsheets
+price_list_headings:
+  name: [názov (produktu|tovaru|), tovar]
+  price: [predajná cena]
+  sale_price: [akciová cena]
+  cost: [nákupná cena]
+  min_price: [minimálna cena]
+  max_price: [maximálna cena]
+rival_heading: [konkurencia]
+total_row: [spolu, celkom]
+
 # Product pages
 add_to_cart: [(*) do košík*]
 buy: [kúpiť]

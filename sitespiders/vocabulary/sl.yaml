@@ -14,6 +14,16 @@ per: [na]
 units:
   piece: [kos(ov)]
 
+# Spreadsheets
+price_list_headings:
+  name: [izdelek, ime (izdelka)]
+  price: [maloprodajna cena]
+  sale_price: [znižana cena]
+  cost: [nakupna cena]
+  min_price: [najnižja cena]
+  max_price: [najvišja cena]
+total_row: [skupaj]
+
 # Product pages
 add_to_cart: [(dodaj) v košaric*]
 buy: [kupi <end>]

@@ -14,6 +14,16 @@ per: [po]
 units:
   piece: [kom, komada]
 
+# Spreadsheets
+price_list_headings:
+  name: [назив, производ]
+  price: [prodajna cena, продајна цена]
+  sale_price: [akcijska cena]
+  cost: [nabavna cena, набавна цена]
+  min_price: [minimalna cena]
+  max_price: [maksimalna cena]
+total_row: [укупно]
+
 # Product pages
 add_to_cart: [(dodaj) u korpu, (додај) у корпу]
 buy: [kupi <end>, купи <end>]

@@ -31,6 +31,22 @@ filler: [och]
 units:
   piece: [st, styck]
 
+# Spreadsheets
+price_list_headings:
+  name: [(produkt)namn, benämning]
+  price: [försäljningspris, utpris]
+  sale_price: [(rea|kampanj)pris]
+  cost: [inköpspris, inpris, kostnad]
+  min_price: [lägsta pris, minimipris]
+  max_price: [högsta pris, maxpris]
+  vat: [momssats]
+vague_headings:
+  name: [beskrivning]
+  price: [ordinarie pris]
+rival_heading: [konkurrenter]
+query_heading: [sökord]
+total_row: [summa, totalt]
+
 # Product pages
 add_to_cart: [lägg (till) i (varu*|kund*)]
 buy: [köp (nu) <end>]

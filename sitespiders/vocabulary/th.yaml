@@ -11,6 +11,17 @@ free: [ฟรี]
 units:
   piece: [ชิ้น, ขวด, ซอง]
 
+# Spreadsheets
+price_list_headings:
+  name: [ชื่อ(สินค้า), สินค้า]
+  price: [ราคาขาย]
+  sale_price: [ราคา(พิเศษ|โปรโมชั่น)]
+  cost: [ต้นทุน, ราคาทุน]
+  min_price: [ราคาต่ำสุด]
+  max_price: [ราคาสูงสุด]
+  currency: [สกุลเงิน]
+total_row: [รวม(ทั้งหมด)]
+
 # Product pages
 add_to_cart: [(เพิ่ม|หยิบ)(ใส่|ลง|ลงใน)(ตะกร้า|รถเข็น)]
 buy: [ซื้อเลย]

@@ -28,6 +28,25 @@ accessories:
 units:
   piece: [adet, "'l(i|u) (paket)"]
 
+# Spreadsheets
+price_list_headings:
+  name: [ürün (adı), isim, başlık]
+  price: [satış fiyatı]
+  sale_price: [indirimli (satış) fiyat(ı)]
+  cost: [alış fiyatı, maliyet]
+  min_price: [(minimum|taban|en düşük) fiyat]
+  max_price: [(maksimum|tavan|en yüksek) fiyat]
+  vat: [kdv oranı]
+  currency: [para birimi]
+vague_headings:
+  name: [açıklama]
+  price: [normal fiyat]
+rival_heading: [rakip(ler)]
+heading_with_tax: [kdv dahil]
+heading_without_tax: [kdv hariç]
+query_heading: [arama]
+total_row: [(genel|ara|) toplam]
+
 # Product pages
 add_to_cart: [sepete ekle]
 buy: [hemen al <end>, satın al <end>]

@@ -16,6 +16,19 @@ each_of: [по]
 units:
   piece: [шт, штук(и), пакетиків]
 
+# Spreadsheets
+price_list_headings:
+  name: [(назва|найменування) (товару)]
+  price: [ціна продажу, роздрібна ціна]
+  sale_price: [акційна ціна]
+  cost: [закупівельна ціна, собівартість]
+  min_price: [мінімальна ціна]
+  max_price: [максимальна ціна]
+rival_heading: [конкуренти]
+query_heading: [запит]
+url_heading: [посилання]
+total_row: [разом, (у|в)сього]
+
 # Product pages
 add_to_cart: [(додати) (в кошик|у кошик|до кошика)]
 buy: [купити]

@@ -14,6 +14,17 @@ not_units: [von]
 units:
   piece: [cái, gói, chai, hộp]
 
+# Spreadsheets
+price_list_headings:
+  name: [tên (sản phẩm|hàng|), sản phẩm]
+  price: [giá bán]
+  sale_price: [giá khuyến mãi]
+  cost: [giá (vốn|nhập)]
+  min_price: [giá tối thiểu]
+  max_price: [giá tối đa]
+  currency: [tiền tệ]
+total_row: [tổng (cộng)]
+
 # Product pages
 add_to_cart: [thêm vào giỏ]
 buy: [mua ngay]

@@ -20,6 +20,21 @@ units:
   g: [公克]
   kg: [公斤]
 
+# Spreadsheets
+price_list_headings:
+  name: [(商品|产品|)名称, (商品|產品|)名稱]
+  price: [售(价|價), 销售价(格), 零售价]
+  sale_price: [促销价, 促銷價, 特(价|價)]
+  cost: [成本(价|價|), 进(货)价, 進價]
+  min_price: [最低(售)(价|價)]
+  max_price: [最高(售)(价|價)]
+  currency: [货币, 币种, 貨幣]
+vague_headings:
+  price: [单价, 單價]
+rival_heading: [竞争对手, 競爭對手]
+query_heading: [关键词, 關鍵字]
+total_row: [合计, 总计, 總計]
+
 # Product pages
 add_to_cart: [加入(购物车|購物車)]
 buy: [立即(购买|購買)]

@@ -4,6 +4,8 @@ from datetime import timedelta
 
 from sitespiders.formats.feed_values import offer_to_record
 from tests.comparison.market import NOW, XM5, offer
+from tests.crawls import listing, shop
+from tests.workbooks import read_records, save_workbook
 
 
 def test_feeds_become_one_table_one_report_and_one_feed(cli, tmp_path):
@@ -43,3 +45,22 @@ def test_a_feed_never_replaces_the_price_list(cli, tmp_path):
     done = cli("search", *arguments, allow_loopback=False)
     assert (done.returncode, "is the price list" in done.stderr) == (2, True)
     assert (tmp_path / "mine.csv").read_text() == "name,price\nTea,2\n"
+
+
+def test_workbooks_in_and_out(cli, serve, tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(shop(serve({"/search": listing("kettle")}))))
+    save_workbook(tmp_path / "queries.xlsx", [["query"], ["kettle"]])
+    first = offer(name="=Tea", price="8.20", gtin="036000291452", sku="007", extra={"Own": "x"})
+    (tmp_path / "first.jl").write_text(json.dumps(offer_to_record(first)))
+    for command in (
+        "compare first.jl -O offers.xlsx",
+        "search --sites a.json --queries queries.xlsx -o offers.xlsx -s DOWNLOAD_DELAY=0",
+        "compare offers.xlsx -O back.jl --report report.xlsx",
+        "history -O history.xlsx",
+    ):
+        assert (done := cli(*command.split())).returncode == 0, done.stderr
+    tea, kettle = read_records(tmp_path / "offers.xlsx")
+    assert [tea[name] for name in ("name", "price", "gtin")] == ["=Tea", 8.2, "036000291452"]
+    assert json.loads((tmp_path / "back.jl").read_text().splitlines()[0]) == offer_to_record(first)
+    assert 8.2 in [row["price"] for row in read_records(tmp_path / "report.xlsx")]
+    assert [row["current"] for row in read_records(tmp_path / "history.xlsx")] == [kettle["price"]]

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitespiders.errors import InputError
-from sitespiders.formats.tables import read_rows, read_table
+from sitespiders.formats.tables import normalize_heading, read_rows, read_table
 
 
 def priced(path):
-    return read_table(path, lambda keys: "net_price" in keys, "a price")
+    return read_table(path, lambda cells: "net_price" in map(normalize_heading, cells), "a price")
 
 
 @pytest.mark.parametrize(
@@ -31,10 +31,10 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content, line):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,cost\nTea,2\n", "list.csv: has no header row with a price"),
+        ("name,cost\nTea,2\n", "list.csv: has no header row with a price; line 1 has 'name'"),
         ("name,net price\nTea,2\nCoffee,1,50\n", "list.csv:3: has 3 cells under 2 headings"),
         ('name,net price\n"Tea,2\nCoffee,3\n', "list.csv:2: isn't valid CSV"),
-        ("PK\x03\x04", "save it as CSV"),
+        ("PK\x03\x04", "is damaged, or no .xlsx workbook"),
     ],
 )
 def test_a_broken_table_names_its_place(tmp_path, text, message):

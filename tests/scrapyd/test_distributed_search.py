@@ -2,10 +2,10 @@ import pytest
 from scrapy.settings import Settings
 
 from sitespiders.errors import InputError
-from sitespiders.formats.lists import read_queries
 from sitespiders.scrapyd.client import Target, read_targets
 from sitespiders.scrapyd.distributed_search import build_job_settings, encode_queries
 from sitespiders.spiders.arguments import join_argument
+from sitespiders.spiders.lists import read_queries
 
 
 def given(**values):

@@ -1,10 +1,9 @@
-"""A comparison as JSON and as CSV. docs/comparison.md promises these names."""
+"""A comparison as JSON and as a table. docs/comparison.md promises these names."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
+
+from itemadapter import ItemAdapter
 
 from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
 from sitespiders.comparison.report.wording import (
@@ -14,7 +13,8 @@ from sitespiders.comparison.report.wording import (
     money,
     site_status,
 )
-from sitespiders.formats.feed_values import escape_cell, offer_to_record, serialize_value
+from sitespiders.formats.feed_values import offer_to_record, serialize_value
+from sitespiders.formats.tables import build_table
 from sitespiders.items import FIELDS
 from sitespiders.outcomes import SiteOutcome
 
@@ -58,10 +58,10 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
     return data
 
 
-def as_csv(comparison: Comparison) -> str:
+def as_table(comparison: Comparison, format: str) -> bytes:
     """Write one row an offer; with a price list, one row a line and one column a shop."""
     if comparison.price_list is not None:
-        return _price_list_csv(comparison.price_list, comparison)
+        return _price_list_table(comparison.price_list, comparison, format)
     own = (*_PRODUCT_COLUMNS, *_OFFER_FIELDS, *FIELDS)
     extras = {name: None for ranked in comparison.offers for name in ranked.offer.extra}
     columns = [*own, *(name for name in extras if name not in own)]
@@ -70,7 +70,8 @@ def as_csv(comparison: Comparison) -> str:
         for product in comparison.products
         for place in range(len(product.offers))
     )
-    return _csv(columns, ([record.get(name) for name in columns] for record in records))
+    rows = ([record.get(name) for name in columns] for record in records)
+    return build_table(format, "Offers", columns, rows)
 
 
 def _site_data(outcome: SiteOutcome) -> dict[str, Any]:
@@ -107,7 +108,8 @@ def _offer_row(product: Product, place: int, currency: str | None) -> dict[str, 
     rank = place + 1 if ranked.can_win else None
     own = product.id, product.name, product.fit, rank, ranked is product.best, currency
     placing = dict(zip(_PRODUCT_COLUMNS, own, strict=True))
-    return offer_to_record(ranked.offer) | _ranking_fields(ranked) | placing
+    ranking = {name: getattr(ranked, name) for name in _OFFER_FIELDS}
+    return dict(ItemAdapter(ranked.offer)) | ranking | placing
 
 
 def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
@@ -132,13 +134,13 @@ def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _price_list_csv(lines: list[CheckedLine], comparison: Comparison) -> str:
+def _price_list_table(lines: list[CheckedLine], comparison: Comparison, format: str) -> bytes:
     def row(line: CheckedLine) -> list[Any]:
         cells = [_shop_cell(line, outcome) for outcome in comparison.sites]
         return [*_line_values(line, comparison.currency), *cells, _notes(line, comparison)]
 
     sites = [outcome.site for outcome in comparison.sites]
-    return _csv([*_LINE_COLUMNS, *sites, "notes"], map(row, lines))
+    return build_table(format, "Price list", [*_LINE_COLUMNS, *sites, "notes"], map(row, lines))
 
 
 def _shop_cell(line: CheckedLine, outcome: SiteOutcome) -> Any:
@@ -159,11 +161,3 @@ def _notes(line: CheckedLine, comparison: Comparison) -> str:
     elif rival.total_is_estimate:
         notes.append("shipping unknown")
     return "; ".join(notes)
-
-
-def _csv(columns: Sequence[str], rows: Iterable[list[Any]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(escape_cell, columns))
-    writer.writerows(map(escape_cell, row) for row in rows)
-    return text.getvalue()

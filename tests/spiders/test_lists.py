@@ -1,7 +1,8 @@
 import pytest
 
 from sitespiders import InputError
-from sitespiders.formats.lists import as_url, read_queries, read_urls
+from sitespiders.spiders.lists import as_url, read_queries, read_urls
+from tests.workbooks import save_workbook
 
 A, B = "https://a.example/p?id=1,2", "https://www.b.example/x"
 
@@ -70,3 +71,10 @@ def test_an_argument_is_a_url_or_a_file(tmp_path, monkeypatch, given, url):
     (tmp_path / "saved.example").touch()
     (tmp_path / "at:noon").touch()
     assert as_url(given) == url
+
+
+@pytest.mark.parametrize("heading", ["Query", "SUCHBEGRIFF", "Désignation"])
+def test_lists_in_a_workbook(tmp_path, heading):
+    rows = [["Mine"], [], ["No.", heading, "Lien"], [1, "thé", A], [2, 4006381333931, B]]
+    path = save_workbook(tmp_path / "list.xlsx", [*rows, ["Total", 2]])
+    assert (read_queries(path), read_urls(path)) == (["thé", "4006381333931"], [A, B])

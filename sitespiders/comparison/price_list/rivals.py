@@ -9,7 +9,7 @@ from decimal import Decimal
 from sitespiders.comparison.matching import Overrides, group_offers
 from sitespiders.comparison.matching.conflicts import conflicts, details_differ
 from sitespiders.comparison.matching.titles import Pair, Title
-from sitespiders.comparison.price_list import queries_for
+from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.products import CheckedLine, PriceListLine, Product, RankedOffer
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
 from sitespiders.extraction.title_facts import find_price_unit

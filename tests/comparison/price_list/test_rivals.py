@@ -6,14 +6,18 @@ import pytest
 
 from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.exchange_rates import parse_rates
-from sitespiders.comparison.price_list import queries_for, read_price_list
+from sitespiders.comparison.price_list.queries import queries_for
+from sitespiders.comparison.price_list.reading import read_price_list
 from sitespiders.comparison.products import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
-from sitespiders.comparison.report.data import as_csv, as_data
+from sitespiders.comparison.report.data import as_data, as_table
 from sitespiders.comparison.saved_feeds import outcomes_of
-from sitespiders.errors import InputError
 from sitespiders.outcomes import SiteOutcome, Status
 from tests.comparison.market import XM5, market, offer, retailer
+
+
+def as_csv(comparison):
+    return as_table(comparison, "csv").decode()
 
 
 @pytest.fixture
@@ -25,36 +29,10 @@ def read(tmp_path):
     return saved
 
 
-def test_a_shop_systems_export(read):
-    lines = read(
-        "Stock, March\n\nTitle;Description;EAN;Our price (EUR);Cost\n"
-        f"XM5  black;Nice;{XM5};1.309,00;200\nStand;;;;5\n"
-    )
-    assert lines == [
-        PriceListLine(line=4, name="XM5  black", price=Decimal(1309), currency="EUR", gtin=XM5),
-        PriceListLine(line=5, name="Stand", currency="EUR"),
-    ]
-    assert queries_for(lines) == ["XM5 black", XM5, "Stand"]
-
-
 def test_shops_are_also_asked_for_the_model_alone_once():
     names = ["Brewick K170, steel", "Brewick K170 1.7L cream", "Ondara Espresso 250 g", "Tea 1kg"]
     queries = queries_for(PriceListLine(line=2, name=name) for name in names)
     assert [query for query in queries if query not in names] == ["Brewick K170", "Ondara Espresso"]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("name,cost\nTea,2\n", "has no header row with a price column"),
-        ("name,price\n", "has no lines"),
-        ("name,price\nTea,ask us\n", "mine.csv:2: price 'ask us' is not an amount"),
-        ("name,our price,retail price\nTea,2,3\n", "may each be the price"),
-    ],
-)
-def test_a_bad_list_is_refused(read, text, message):
-    with pytest.raises(InputError, match=message):
-        read(text)
 
 
 def test_the_table_of_product_by_shop():

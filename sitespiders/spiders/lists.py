@@ -9,18 +9,22 @@ from typing import Any
 
 from sitespiders.errors import InputError
 from sitespiders.formats.files import read_text
-from sitespiders.formats.tables import normalize_heading, read_rows
-from sitespiders.urls import is_web_url
+from sitespiders.formats.tables import read_rows
+from sitespiders.formats.workbooks import is_workbook
+from sitespiders.urls import add_scheme, find_addresses, is_web_url
+from sitespiders.vocabulary.headings import (
+    fields_by_heading,
+    heading_key,
+    is_heading,
+    is_total_label,
+)
 
 logger = logging.getLogger(__name__)
 
-_QUERY_HEADINGS = ("query", "queries", "search", "search_term", "keyword", "keywords", "q")
-_URL_HEADINGS = re.compile(r"(?:product_?|page_?)?(?:urls?|links?|address)")
-_ADDRESS = re.compile(r'https?://(?:(?![,;|]https?://)[^\s"<>])+', re.IGNORECASE)
-_BARE_ADDRESS = re.compile(r"www\.\S+|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S*", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][\w+.-]+:", re.IGNORECASE)  # two letters or more: C: is a drive
 _HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?P<path>[/?]\S*)?", re.IGNORECASE)
 _LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".lst", ".list", ".dat", ".xls", ".xlsx")
+_ROWS_ABOVE_HEADER = 10
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".php", ".json", ".xml", ".gz")
 
 
@@ -39,7 +43,7 @@ def as_url(url_or_file: str) -> str | None:
 
 
 def read_queries(given: Any) -> list[str]:
-    """Read queries from a list, a JSON array (as Scrapyd can carry one), or a text or CSV file."""
+    """Read queries from a list, a JSON array (as Scrapyd can carry one), or a file."""
     if isinstance(given, str) and given.startswith('["'):
         try:
             given = json.loads(given)
@@ -62,18 +66,39 @@ def distinct_queries(queries: Any) -> list[str]:
 
 
 def _query_cells(path: Path) -> list[str]:
-    if path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xls"):
+    if not _is_table(path):
         return read_text(path).splitlines()
     rows = [cells for _, cells in read_rows(path)]
-    for index, cells in enumerate(rows[:10]):
-        for column, cell in enumerate(cells):
-            if normalize_heading(cell) in _QUERY_HEADINGS:
-                return ["".join(row[column : column + 1]) for row in rows[index + 1 :]]
+    if rows and is_total_label(next(filter(None, rows[-1]))) and len(rows[-1]) > 1:
+        rows.pop()
+    if header := _find_query_heading(rows[:_ROWS_ABOVE_HEADER]):
+        index, column = header
+        return [
+            "".join(row[column : column + 1]) for row in rows[index + 1 :] if row != rows[index]
+        ]
     return [next(filter(None, cells), "") for cells in rows]
 
 
+def _find_query_heading(rows: list[list[str]]) -> tuple[int, int] | None:
+    """Find the row and column of the heading for queries, or else of that for products' names."""
+    cells = {(at, col): cell for at, row in enumerate(rows) for col, cell in enumerate(row)}
+    queries = (place for place, cell in cells.items() if is_heading(cell, "query_heading"))
+    known = fields_by_heading("price_list_headings")
+    names = (
+        (at, col)
+        for (at, col), cell in cells.items()
+        # Further down a plain list, such a word is a query.
+        if known.get(heading_key(cell)) == "name" and (at == 0 or len(rows[at]) > 1)
+    )
+    return next(queries, None) or next(names, None)
+
+
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
+
+
 def read_urls(given: Any) -> list[str]:
-    """Read URLs from a list, a text of one or more, or a text or CSV file."""
+    """Read URLs from a list, a text of one or more, or a file."""
     if not isinstance(given, str | os.PathLike):
         return list(dict.fromkeys(checked_url(str(url)) for url in given))
     text = str(given).strip()
@@ -87,8 +112,7 @@ def read_urls(given: Any) -> list[str]:
 
 
 def checked_url(text: str, file: Path | None = None, line: int | None = None) -> str:
-    url = text.strip()
-    url = f"https://{url}" if _BARE_ADDRESS.fullmatch(url) else url
+    url = add_scheme(text.strip())
     if not is_web_url(url):
         raise InputError(f"{text.strip()!r} is no http(s) address", file, line)
     return url
@@ -100,32 +124,24 @@ def _urls_in(path: Path) -> list[str]:
     for line, cells in _url_rows(path):
         if cells[0].startswith("#"):
             continue
-        found = next(filter(None, map(_addresses, cells[column])), None)
+        found = next(filter(None, map(find_addresses, cells[column])), None)
         if found:
             urls += [checked_url(url, path, line) for url in found]
         elif not urls:  # a title or the headings
-            named = [
-                i
-                for i, cell in enumerate(cells)
-                if _URL_HEADINGS.fullmatch(normalize_heading(cell))
-            ]
+            named = [at for at, cell in enumerate(cells) if is_heading(cell, "url_heading")]
             column = slice(named[0], named[0] + 1) if named else column
         elif wrong := next((cell for cell in cells[column] if "://" in cell), None):
             checked_url(wrong, path, line)
-        elif any(cells[column]):
+        elif any(cells[column]) and not any(map(is_total_label, cells)):
             logger.warning("%s:%d: skipped, as it holds no address", path, line)
     return urls
 
 
 def _url_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Read a file's rows. One that holds only URLs is not split at their commas."""
+    if _is_table(path):
+        return read_rows(path)
     lines = [(n, line.strip()) for n, line in enumerate(read_text(path).splitlines(), 1)]
     rows = [(number, [line]) for number, line in lines if line]
-    is_plain = path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xls") and all(
-        _ADDRESS.fullmatch(line) or not _ADDRESS.search(line) for _, (line,) in rows
-    )
+    is_plain = all(find_addresses(line) in ([], [add_scheme(line)]) for _, (line,) in rows)
     return rows if is_plain else read_rows(path)
-
-
-def _addresses(cell: str) -> list[str]:
-    return [cell] if _BARE_ADDRESS.fullmatch(cell) else _ADDRESS.findall(cell)
