@@ -1,6 +1,7 @@
 """The rows of a feed or a price list: amounts, codes and times as a spreadsheet leaves them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -60,7 +61,7 @@ def rows_of(table: Table, fields: Mapping[int, str], path: Path) -> list[SheetRo
     return [
         SheetRow(
             line,
-            {name: unescape_cell(cells[place]) for name, place in places.items() if cells[place]},
+            {name: _plain(name, cells[place]) for name, place in places.items() if cells[place]},
             {
                 unescape_cell(text): str(unescape_cell(cells[place])) or None
                 for text, place in others.items()
@@ -68,6 +69,13 @@ def rows_of(table: Table, fields: Mapping[int, str], path: Path) -> list[SheetRo
         )
         for line, cells in table.rows
     ]
+
+
+def _plain(name: str, cell: str) -> str:
+    """Undo our own escape, and put the wide digits of East Asian keyboards in their usual form."""
+    if name in (*_MONEY, "vat", "gtin", "currency") and not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell)
+    return unescape_cell(cell)
 
 
 class Sheet:

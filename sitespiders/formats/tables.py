@@ -35,14 +35,18 @@ class Table:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path, is_heading: Callable[[str], bool] = bool) -> list[Row]:
     """Read the line number and stripped cells of each row that isn't blank.
 
     Where no delimiter splits most rows alike, the file is a plain list: one cell a line.
-    Of a workbook, this reads the first sheet that holds anything.
+    Of a workbook, this reads the first sheet with such a heading, or else with anything.
     """
     if is_workbook(path):
-        return next(filter(None, read_sheets(path).values()), [])
+        sheets = [rows for rows in read_sheets(path).values() if rows]
+        for rows in sheets:
+            if any(is_heading(cell) for _, cells in rows[:_ROWS_SAMPLED] for cell in cells):
+                return rows
+        return next(iter(sheets), [])
     text, delimiters = _read(path)
     best = max(delimiters, key=lambda delimiter: _regularity(text, delimiter))
     if len(delimiters) == 1 or _regularity(text, best) > 0.5:

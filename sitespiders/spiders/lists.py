@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,8 @@ def read_queries(given: Any) -> list[str]:
 
 
 def distinct_queries(queries: Any) -> list[str]:
-    distinct = list(dict.fromkeys(filter(None, (" ".join(str(text).split()) for text in queries))))
+    spelt = (" ".join(unicodedata.normalize("NFC", str(text)).split()) for text in queries)
+    distinct = list(dict.fromkeys(filter(None, spelt)))
     if broken := [query for query in distinct if re.search("[\ud800-\udfff]", query)]:
         raise InputError(f"the query {broken[0]!a} is not in this terminal's charset")
     return distinct
@@ -68,7 +70,7 @@ def distinct_queries(queries: Any) -> list[str]:
 def _query_cells(path: Path) -> list[str]:
     if not _is_table(path):
         return read_text(path).splitlines()
-    rows = [cells for _, cells in read_rows(path)]
+    rows = [cells for _, cells in read_rows(path, _is_query_heading)]
     if rows and is_total_label(next(filter(None, rows[-1]))) and len(rows[-1]) > 1:
         rows.pop()
     if header := _find_query_heading(rows[:_ROWS_ABOVE_HEADER]):
@@ -83,14 +85,18 @@ def _find_query_heading(rows: list[list[str]]) -> tuple[int, int] | None:
     """Find the row and column of the heading for queries, or else of that for products' names."""
     cells = {(at, col): cell for at, row in enumerate(rows) for col, cell in enumerate(row)}
     queries = (place for place, cell in cells.items() if is_heading(cell, "query_heading"))
-    known = fields_by_heading("price_list_headings")
     names = (
         (at, col)
         for (at, col), cell in cells.items()
         # Further down a plain list, such a word is a query.
-        if known.get(heading_key(cell)) == "name" and (at == 0 or len(rows[at]) > 1)
+        if _is_query_heading(cell) and (at == 0 or len(rows[at]) > 1)
     )
     return next(queries, None) or next(names, None)
+
+
+def _is_query_heading(cell: str) -> bool:
+    field = fields_by_heading("price_list_headings").get(heading_key(cell))
+    return field == "name" or is_heading(cell, "query_heading")
 
 
 def _is_table(path: Path) -> bool:
@@ -140,7 +146,7 @@ def _urls_in(path: Path) -> list[str]:
 def _url_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Read a file's rows. One that holds only URLs is not split at their commas."""
     if _is_table(path):
-        return read_rows(path)
+        return read_rows(path, lambda cell: bool(find_addresses(cell)))
     lines = [(n, line.strip()) for n, line in enumerate(read_text(path).splitlines(), 1)]
     rows = [(number, [line]) for number, line in lines if line]
     is_plain = all(find_addresses(line) in ([], [add_scheme(line)]) for _, (line,) in rows)

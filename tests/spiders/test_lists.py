@@ -76,5 +76,5 @@ def test_an_argument_is_a_url_or_a_file(tmp_path, monkeypatch, given, url):
 @pytest.mark.parametrize("heading", ["Query", "SUCHBEGRIFF", "Désignation"])
 def test_lists_in_a_workbook(tmp_path, heading):
     rows = [["Mine"], [], ["No.", heading, "Lien"], [1, "thé", A], [2, 4006381333931, B]]
-    path = save_workbook(tmp_path / "list.xlsx", [*rows, ["Total", 2]])
+    path = save_workbook(tmp_path / "list.xlsx", [["Read me"]], List=[*rows, ["Total", 2]])
     assert (read_queries(path), read_urls(path)) == (["thé", "4006381333931"], [A, B])
