@@ -13,6 +13,7 @@ from sitespiders.terminal.command import BaseCommand, print_lines, print_warning
 
 if TYPE_CHECKING:
     from sitespiders.workflows.learn.proposal import Proposal
+    from sitespiders.workflows.learn.walls import NeedsSession
 
 _EXAMPLE_HINT = (
     "To settle it, copy one product from the page and run this again with "
@@ -55,20 +56,25 @@ class Command(BaseCommand):
     def _learn(self, source: str, opts: argparse.Namespace) -> None:
         from sitespiders.description.yaml_writer import resolve_description_path
         from sitespiders.learning.search.addresses import find_original_url
-        from sitespiders.runner.fetcher import PageFetcher, open_page
+        from sitespiders.runner.fetcher import open_page
         from sitespiders.spiders.arguments import catalog_from
         from sitespiders.spiders.lists import as_url
         from sitespiders.urls import site_of
         from sitespiders.workflows.learn.saved_page import learn_saved_page
         from sitespiders.workflows.learn.shop import ShopLearner
+        from sitespiders.workflows.learn.walls import NeedsSession, SessionFetcher, learn_past_walls
 
         query = " ".join((opts.query or "").split()) or None
         examples = _parse_examples(opts.example)
         folder = catalog_from(self.settings).folder
         if url := as_url(source):
             path = resolve_description_path(folder, opts.name or _make_site_id(url, ""), opts.force)
-            learner = ShopLearner(PageFetcher(self.settings), query, examples, opts.render)
-            proposal = learner.learn(url)
+            fetcher = SessionFetcher(self.settings, url, path)
+            learner = ShopLearner(fetcher, query, examples, opts.render)
+            try:
+                proposal = learn_past_walls(fetcher, learner.learn)
+            except NeedsSession as wall:
+                raise SearchError(_save_steps(wall, path, opts.force)) from None
         else:
             saved = open_page(source, self.settings, opts.render)
             site = opts.name or _make_site_id(find_original_url(saved), source)
@@ -106,6 +112,18 @@ def _save(proposal: "Proposal", path: Path, force: bool) -> None:
     comment = "\n".join(f"Check: {doubt}" for doubt in proposal.doubts)
     save_description(path.parent, path.stem, to_yaml(proposal.written, comment), force)
     save_sample(load_description(path), proposal.page, proposal.query)
+
+
+def _save_steps(wall: "NeedsSession", path: Path, force: bool) -> str:
+    """Write a description that has only the steps past a wall. Returns what to tell the user."""
+    from sitespiders.description.yaml_writer import save_description, to_yaml
+
+    advice = (
+        f"Set {' and '.join(wall.variables)} in the environment, or put the values in SESSION.\n"
+        "Then run the same command with --force, to learn the rest."
+    )
+    save_description(path.parent, path.stem, to_yaml(wall.written, f"TO DO: {advice}"), force)
+    return f"{wall}. Wrote its steps to {path}.\n{advice}"
 
 
 def _print_proposal(proposal: "Proposal", path: Path) -> None:

@@ -21,7 +21,7 @@ from sitespiders.formats.files import write_file
 SCHEMA_FILE = "description.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"
 MAX_INLINE_LENGTH = 90
-_BLOCK_LEVELS = {"POLICY": 2, "NEXT": 1}
+_BLOCK_LEVELS = {"POLICY": 2, "NEXT": 1, "SESSION": 2}
 
 
 def render_template(name: str) -> str:

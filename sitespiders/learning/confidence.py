@@ -36,7 +36,6 @@ DOUBT_WEIGHTS = {
     # The search
     "no search was found": 0.3,
     "no name holds the query": 0.3,
-    "the search needs a token": 0.3,
     # Each of these alone leaves less than SURE.
     "the shop was not asked": 0.25,
     "a second query was not read": 0.3,

@@ -65,7 +65,7 @@ def find_unannounced_wall(page: Page) -> PageError | None:
     fields = [control for control in controls if control.tag == "input"]
     if any(field.get("type", "").lower() == "password" for field in fields):
         return WALLS["sign in"]
-    if any(map(_takes_postcode, fields)):
+    if any(map(takes_postcode, fields)):
         return WALLS["postcode"]
     for button in filter(_gives_consent, controls):
         around = (get_spaced_text(box, MAX_WALL_TEXT, _is_frame) for box in button.iterancestors())
@@ -126,7 +126,7 @@ def _speaks_of_results(text: str) -> bool:
     return (is_search or vocabulary.mentions(text, "results_heading")) and not find_demand(text)
 
 
-def _takes_postcode(field: Element) -> bool:
+def takes_postcode(field: Element) -> bool:
     names = " ".join(field.get(name, "") for name in ("name", "id", "autocomplete", "placeholder"))
     return field.get("type") != "hidden" and names_say(names, "postcode_field")
 

@@ -30,6 +30,7 @@ _LOCAL_SETTINGS = re.compile(
     r"FEED.*|REPORT|AGAINST|COMPARE_.*|RATES|MATCH_FILE|HISTORY_URL|JOBDIR"
     r"|LOG_(FILE.*|ENABLED)"
 )
+_SECRET_SETTING = re.compile(r".*_(PASS|PASSWORD|TOKEN|SECRET\w*|API_KEY)")
 _PASSWORD = re.compile(r"(?:://|^)[^\s:/]*:(?!//).*@|password=", re.IGNORECASE)
 
 
@@ -103,7 +104,7 @@ def build_job_settings(settings: BaseSettings) -> dict[str, str]:
         and not _LOCAL_SETTINGS.fullmatch(name)
     }
     for name, value in given.items():
-        if _PASSWORD.search(value):
+        if _PASSWORD.search(value) or _SECRET_SETTING.fullmatch(name):
             raise InputError(
                 f"{name} holds a password, and Scrapyd shows a job's settings in its log and in "
                 "listjobs.json; put it in settings.py and deploy again"

@@ -120,7 +120,7 @@ def read_urls(given: Any) -> list[str]:
 def checked_url(text: str, file: Path | None = None, line: int | None = None) -> str:
     url = add_scheme(text.strip())
     if not is_web_url(url):
-        raise InputError(f"{text.strip()!r} is no http(s) address", file, line)
+        raise InputError(f"{redact_address(text.strip())!r} is no http(s) address", file, line)
     return url
 
 

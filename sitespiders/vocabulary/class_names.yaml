@@ -65,6 +65,7 @@ kinds:
     dropdown, sidebar, newsletter]
   postcode_field: ["*post code*", "*postal*", "zip*", plz, postleitzahl, pin code, cep, cap,
     "postnum*", "postnr", psc, "*kod pocztowy*"]
+  sign_in: [login, log in, signin, sign in, anmelden, connexion]
   current_page: [current, active, selected]
   # A picture that is not the product's.
   ornament: ["*icon*", "*badge*", "*logo*", "*rating*", "*star*", "*flag*", "*swatch*", "*sprite*",

@@ -107,9 +107,6 @@ def test_a_search_that_needs_a_session_is_said_to(serve, command, folder):
     assert (result.code, folder.exists()) == (1, False)
     assert "session" in result.err
 
-    server.routes["/search"] = lambda v: page(cards()) if "token" in v.params else Reply("", 403)
-    assert "token, which may expire" in command("learn", server.url, "--query", "kettle").err
-
 
 def test_an_api_is_paged_by_number(serve, command, folder):
     def api(visit):

@@ -15,7 +15,7 @@ from sitespiders.learning.listing.product_lists import (
 )
 from sitespiders.learning.listing.row_prices import LETTERS_IN_LABEL
 from sitespiders.page.class_names import get_name_words_around, names_say
-from sitespiders.page.diagnosis import is_bot_wall, says_no_results
+from sitespiders.page.diagnosis import find_wall, is_bot_wall, says_no_results
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element, find_common_ancestor, iter_lineage
 from sitespiders.page.price_tags import PAYABLE_ROLES, PriceTag
@@ -58,6 +58,8 @@ def explain_no_list(page: Page, hints: Hints) -> CannotLearn:
     """Return the error for a page on which no list was found."""
     if _says_no_results(page):
         return CannotLearn(_NO_RESULTS)
+    if wall := find_wall(page):
+        return CannotLearn(wall.cause)
     if hints.example != Example():
         return CannotLearn(
             "no list of products on the page holds the example; copy it as the page shows it"

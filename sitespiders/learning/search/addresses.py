@@ -51,6 +51,8 @@ class Search:
     encoding: str | None = None
     # A form's fields that probably last for one visit only. They are not among `parameters`.
     tokens: Pairs = ()
+    # The steps that must come before it.
+    session: Sequence[dict[str, Any]] = ()
 
     def to_keys(self) -> dict[str, Any]:
         """Return the keys that describe this search."""
@@ -63,6 +65,7 @@ class Search:
             "KEY": has_key and carriers[0][0],
             "PARAM": dict(fixed) if len(dict(fixed)) == len(fixed) else list(map(list, fixed)),
             "ENCODING": self.encoding,
+            "SESSION": list(self.session),
         }
         return {key: value for key, value in keys.items() if value}
 

@@ -17,7 +17,8 @@ from sitespiders.learning.listing import LearntListing
 from sitespiders.learning.search.addresses import drop_page_number
 
 _KEY_ORDER = (
-    *("NAME", "EXTENDS", "QHANDL", "METHOD", "KEY", "PARAM", "CATALOGUE", "ENCODING"),
+    *("NAME", "EXTENDS", "QHANDL", "METHOD", "KEY", "PARAM", "HEADERS", "COOKIES", "SESSION"),
+    *("CATALOGUE", "ENCODING"),
     *("LOCALE", "CURRENCY", "RENDER", "PAGES", "NEXT", "POLICY"),
 )
 

@@ -33,6 +33,11 @@ from sitespiders.learning.search.forms import (
     find_legacy_encoding,
     find_search_forms,
 )
+from sitespiders.learning.search.session_steps import (
+    may_hide_token,
+    with_changed_as_tokens,
+    with_session,
+)
 from sitespiders.outcomes import Status
 from sitespiders.page.diagnosis import find_block
 from sitespiders.page.document import Page
@@ -45,7 +50,7 @@ from sitespiders.workflows.learn.search_checks import SearchChecker
 MAX_SEARCHES_TRIED = 4
 MAX_FORMS_TRIED = 2
 _GIVE_RESULTS = "Search the shop in a browser, and give learn the address of the results"
-_NO_SESSIONS = "The search may need a session's cookie or token, which a description can't get"
+_NO_SESSIONS = "The search may need a session's cookie or token, which SESSION can get"
 _HYPHENS = Doubt(
     "The shop may want the words of a query joined by hyphens; try one of several words."
 )
@@ -118,6 +123,11 @@ class ShopLearner:
         return proposal if priced else None
 
     def _learn_rules(self, page: TextResponse, results_url: ResultsUrl | None) -> Proposal:
+        if results_url and _has_token(results_url.search, page):
+            # The token in the address is another visit's.
+            home = self.fetcher.page(urljoin(page.url, "/"), self.render)
+            if proposal := self._learn_from_searches(home, results_url.query):
+                return proposal
         if results_url and results_url.is_certain:
             return self._learn_from_results(results_url.search, page, results_url.query)
         if not self.query and is_home(page.url) and _has_search(page):
@@ -132,7 +142,7 @@ class ShopLearner:
         """Try the page's searches, if it has any. If none works, raise the first one's error."""
         errors, doubtful = [], []
         for search in islice(self._iter_searches(home), MAX_SEARCHES_TRIED):
-            for attempt in _list_attempts(search):
+            for attempt in self._iter_attempts(search, home):
                 try:
                     proposal = self._try_search(attempt, home, query)
                 except (CannotLearn, SearchError) as error:
@@ -155,17 +165,22 @@ class ShopLearner:
             with suppress(SearchError):
                 yield from iter_opensearches(self.fetcher.page(link))
 
+    def _iter_attempts(self, search: Search, home: TextResponse) -> Iterator[Search]:
+        """Leave out the form's tokens first, as a search that needs no SESSION is quicker."""
+        if may_hide_token(search):
+            with suppress(SearchError):
+                again = find_search_forms(self.fetcher.page(home.url, self.render))
+                search = with_changed_as_tokens(search, again)
+        yield search
+        if search.tokens or b"Set-Cookie" in home.headers:
+            yield with_session(search, home)
+
     def _try_search(self, search: Search, home: TextResponse, query: str) -> Proposal:
         page = self.fetcher.results(load_description(self._build_keys(search)), query)
         if not find_legacy_encoding(page) and not page.body.isascii():
             search = replace(search, encoding=None)  # ENCODING would garble these results
         name = find_shop_name(Page(home), Page(page))
-        proposal = self._learn_from_results(search, page, query).with_keys({"NAME": name})
-        if search.tokens and search.tokens[0] in search.parameters:
-            names = ", ".join(name for name, _ in search.tokens)
-            sentence = f"The search needs {names}, which may expire."
-            return proposal.with_doubt(Doubt(sentence, DOUBT_WEIGHTS["the search needs a token"]))
-        return proposal
+        return self._learn_from_results(search, page, query).with_keys({"NAME": name})
 
     def _learn_from_results(self, search: Search, page: TextResponse, query: str) -> Proposal:
         listing = learn_listing(page, self.examples, query)
@@ -198,16 +213,15 @@ class ShopLearner:
         return {"RENDER": True} if self.render else {}
 
 
+def _has_token(search: Search, page: TextResponse) -> bool:
+    tokens = {name for form in find_search_forms(page) for name, _ in form.tokens}
+    return not tokens.isdisjoint(dict(search.parameters))
+
+
 def _has_search(page: TextResponse) -> bool:
     return bool(
         find_search_forms(page) or list(iter_search_actions(page)) or find_opensearch_link(page)
     )
-
-
-def _list_attempts(search: Search) -> list[Search]:
-    """Leave out the form's tokens first, as a description that needs none goes on working."""
-    whole = replace(search, parameters=[*search.parameters, *search.tokens])
-    return [search, whole] if search.tokens else [search]
 
 
 def _explain_failure(error: Exception, search: Search, home: TextResponse) -> Exception:
