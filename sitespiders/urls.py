@@ -31,6 +31,7 @@ _MAYBE_SECRET = re.compile(
 # Here `ref` is all that tells the script which product to show.
 _REFERENCE_NUMBER = re.compile(r"(?<!/index)\.(?:php|aspx?|jsp|cgi|pl|cfm)\?ref=[\w-]*\d[\w-]*$")
 _CREDENTIALS = re.compile(r"^(\w+://)[^/?#]*@")
+_IN_TEXT = re.compile(r"https?://[^\s<>\"]*[^\s<>\"'.,:;)]")
 _PLAIN_LINK = re.compile(r"(?:https?://[a-z0-9.-]+(?::\d+)?)?/(?!/)[!-~]*")
 # A part of the host or path of a link that counts a click and then sends the shopper on.
 _REDIRECTOR = re.compile(
@@ -111,6 +112,11 @@ def has_secrets(url: str) -> bool:
 def redact_address(url: str) -> str:
     """Remove the login and every parameter that may be a secret, for a log or a message."""
     return drop_parameters(without_login(url), lambda name, _: is_secret_name(name))
+
+
+def redact_addresses(text: str) -> str:
+    """Redact each address in a text."""
+    return _IN_TEXT.sub(lambda url: redact_address(url[0]), text) if "://" in text else text
 
 
 def without_login(url: str) -> str:

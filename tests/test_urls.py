@@ -8,6 +8,7 @@ from sitespiders.urls import (
     absolute_url,
     address_key,
     clean_url,
+    redact_addresses,
     registered_domain,
     site_and_port,
     unwrap_redirect,
@@ -77,6 +78,12 @@ def test_an_address_is_known_by_what_names_the_offer(one, other, is_same):
 def test_any_link_has_an_address_that_its_target_shares(parts):
     link = "https://a.example/" + "".join(parts)
     assert address_key(link) == address_key(unwrap_redirect(link))
+
+
+def test_a_message_loses_logins_and_keys_and_keeps_its_punctuation():
+    text = "https://me:it's@a.example/?q=a&apiKey=1&sortKey=b: failed ('http://a.example/?pw=2')"
+    expected = "https://a.example/?q=a&sortKey=b: failed ('http://a.example/')"
+    assert redact_addresses(text) == expected
 
 
 def test_www_and_the_scheme_make_no_other_site():

@@ -1,8 +1,6 @@
-"""Setting up the log, and keeping secrets out of it."""
+"""Setting up the log."""
 
 import logging
-import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,13 +11,9 @@ from scrapy.logformatter import LogFormatter, LogFormatterResult
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging, install_scrapy_root_handler
 
-from sitespiders.description.placeholders import IN_USE
-from sitespiders.errors import InputError, SearchError, unknown_name_message
+from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.formats.files import write_error
-from sitespiders.urls import redact_address
-
-_URL = re.compile(r"https?://[^\s<>'\"]+")
-_LOGGERS = ("scrapy", "sitespiders", "twisted", "asyncio", "py.warnings")
+from sitespiders.spiders.log_redaction import start_redacting
 
 _is_configured = False
 
@@ -61,34 +55,6 @@ def find_log_error() -> str | None:
     return None
 
 
-def _hide_secrets(text: str) -> str:
-    if "://" in text:
-        text = _URL.sub(lambda url: redact_address(url[0]), text)
-    for secrets in filter(None, list(IN_USE)):
-        text = secrets.redact_message(text)
-    return text
-
-
-def _make_record(*args: Any, **kwargs: Any) -> logging.LogRecord:
-    """Make a record with no secret in it. A filter would see those of only one logger."""
-    record = _make_plain_record(*args, **kwargs)
-    if not (record.name or "").startswith(_LOGGERS):
-        return record
-    with suppress(TypeError, ValueError, KeyError):  # a handler will say what is wrong with it
-        if (hidden := _hide_secrets(message := record.getMessage())) != message:
-            record.msg, record.args = hidden, ()
-    if record.exc_info and isinstance(error := record.exc_info[1], InputError | SearchError):
-        # As where Scrapy's own commands start a spider of ours.
-        record.msg, record.args, record.exc_info = _hide_secrets(str(error)), (), None
-    elif record.exc_info:
-        record.exc_text = _hide_secrets(logging.Formatter().formatException(record.exc_info))
-    return record
-
-
-_make_plain_record = logging.getLogRecordFactory()
-logging.setLogRecordFactory(_make_record)
-
-
 class QuietLogFormatter(LogFormatter):
     """Builds no debug line that nobody will see."""
 
@@ -96,6 +62,7 @@ class QuietLogFormatter(LogFormatter):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        start_redacting()
         formatter = cls()
         formatter.is_verbose = crawler.settings["LOG_LEVEL"] in ("DEBUG", logging.DEBUG)
         return formatter

@@ -24,6 +24,7 @@ from sitespiders.outcomes import PageError, SiteOutcome, Status
 from sitespiders.spiders import arguments
 from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
 from sitespiders.spiders.link_rules import LinkRules, list_own_addresses, page_key
+from sitespiders.spiders.log_redaction import start_redacting
 from sitespiders.spiders.options import DownloadOptions
 from sitespiders.spiders.row_limit import count_rows
 from sitespiders.spiders.shortfalls import with_shortfalls
@@ -78,6 +79,7 @@ class ShopSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
+        start_redacting()
         configure_shop_spider(settings)  # `scrapy shell` freezes them before it makes a spider
 
     @classmethod

@@ -91,8 +91,8 @@ class WatchRun:
 
     def _fail(self, watch: Watch, cause: str) -> None:
         self.has_failed = True
-        print(to_single_line(f"error: {watch.subject}: {cause}"), file=sys.stderr)
+        print(to_single_line(f"error: {watch.label}: {cause}"), file=sys.stderr)
 
 
 def _print_status(watch: Watch, text: str) -> None:
-    print(to_single_line(f"{watch.subject}: {text}"), file=sys.stderr)
+    print(to_single_line(f"{watch.label}: {text}"), file=sys.stderr)

@@ -84,6 +84,14 @@ def test_no_written_secret_reaches_a_log_a_feed_or_a_report(serve, caplog, tmp_p
     assert urls == {"/p/a?v=2", "/search?q=kettle&page=1"}
 
 
+def test_a_watch_names_its_address_without_its_secrets(serve, cli, tmp_path):
+    url = f"{with_login(serve({'/p/a': PRODUCT}))}/p/a?api_key=HUSH2"
+    (tmp_path / "w.yaml").write_text(json.dumps({"watches": [{"url": url, "under": "5 USD"}]}))
+    done = cli("watch", "w.yaml")
+    assert (done.returncode, "/p/a" in done.stderr) == (0, True)
+    assert "HUSH" not in done.stdout + done.stderr
+
+
 def test_a_sample_holds_no_secret(serve, cli, tmp_path):
     server = serve({"/search": lambda visit: listing("a", after=f"<!-- {visit.target} -->")})
     description = shop(server, PARAM={"key": "HUSH1", "code": "{secret:code}"}, DELAY=0)

@@ -12,6 +12,7 @@ from sitespiders.outcomes import Status
 from tests.crawls import ask, listing, run, shop
 from tests.loopback import Reply
 from tests.middlewares.trade_shop import FORM, PASSWORD, TradeShop
+from tests.own_project import run_scrapy, write_project
 
 VARIABLE = "SITESPIDERS_TRADE_PASSWORD"
 GUEST_PAGE = listing("guest").replace("10.00", "99.00")
@@ -159,6 +160,13 @@ def test_a_description_reads_only_its_own_variables(serve, describe, monkeypatch
     with pytest.raises(InputError, match="would be a secret of trade-eu too"):
         ask(describe(shop(server, PARAM={"k": "{secret:eu_key}"})))
     assert server.visits == []
+
+
+def test_scrapys_own_crawl_names_a_missing_secret_with_no_traceback(serve, tmp_path):
+    write_project(tmp_path, a=shop(serve({}), PARAM={"k": "{secret:key}"}))
+    done = run_scrapy(tmp_path, "crawl", "site", "-a", "query=tea")
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert "set SITESPIDERS_A_KEY" in done.stderr
 
 
 @pytest.mark.parametrize(

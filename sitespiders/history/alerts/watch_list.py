@@ -27,6 +27,7 @@ from sitespiders.history.alerts.notifications import check_target
 from sitespiders.history.price_history import PriceState
 from sitespiders.items import SOLD_OUT
 from sitespiders.prices.parsing import Price, parse_price
+from sitespiders.urls import redact_addresses
 
 # No thousands marks and at most two decimals, so that no amount can be read two ways.
 _AMOUNT = re.compile(r"([^\d\s.,+%-]*)\s*(\d+(?:[.,]\d\d?)?)\s*([^\d\s,+%-]*)")
@@ -87,6 +88,11 @@ class Watch(FileModel):
     @property
     def subject(self) -> str:
         return (self.query or self.url or "").strip()
+
+    @property
+    def label(self) -> str:
+        """The subject for messages, without an address's login or keys."""
+        return redact_addresses(self.subject)
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

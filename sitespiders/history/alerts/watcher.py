@@ -63,7 +63,7 @@ class Watcher:
         """Send the target all that it is owed, and yield each alert once it is sent."""
         subscriptions = [self._subscription(rule, target) for rule in self._conditions(None)]
         how_many = partial(notifications.how_many_fit, target) if target else len
-        title = f"Price alert: {to_single_line(self.watch.subject)}"
+        title = f"Price alert: {to_single_line(self.watch.label)}"
         while True:
             with outbox.claimed(self.url, subscriptions, how_many) as alerts:
                 texts = [alert.text for alert in alerts]

@@ -23,7 +23,8 @@ _TYPED = ("text", "email", "tel", "number", "search")
 
 def with_session(search: Search, home: TextResponse) -> Search:
     """Return the search with a step that fetches the form's page, for its cookies and tokens."""
-    keep, parameters = {}, list(search.parameters)
+    keep: dict[str, dict[str, str]] = {}
+    parameters = list(search.parameters)
     for field, value in search.tokens:
         name = f"token{len(keep) + 1 if keep else ''}"
         if value:

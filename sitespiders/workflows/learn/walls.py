@@ -65,7 +65,7 @@ class SessionFetcher(PageFetcher):
 
     def complete(self, written: dict[str, Any]) -> dict[str, Any]:
         """Add the login, and put the steps that pass the wall before any for a search's token."""
-        keys = self.keys | written
+        keys = {"QHANDL": written["QHANDL"]} | self.keys | written
         if "SESSION" in self.keys:
             keys["SESSION"] = [*self.keys["SESSION"], *written.get("SESSION", ())]
         login, at, _ = urlsplit(self.url).netloc.rpartition("@")
