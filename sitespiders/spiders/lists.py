@@ -12,7 +12,7 @@ from sitespiders.errors import InputError
 from sitespiders.formats.files import read_text
 from sitespiders.formats.tables import read_rows
 from sitespiders.formats.workbooks import is_workbook
-from sitespiders.urls import add_scheme, find_addresses, is_web_url
+from sitespiders.urls import add_scheme, find_addresses, is_web_url, redact_address
 from sitespiders.vocabulary.headings import (
     fields_by_heading,
     heading_key,

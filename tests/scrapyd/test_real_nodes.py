@@ -92,7 +92,7 @@ def test_jobs_run_from_the_egg_and_their_results_can_be_fetched(
 
 def stored(url):
     prices = (
-        "SELECT identity, site, name, price, currency, vanished_at"
+        "SELECT identity, site, name, prices.price, prices.currency, vanished_at"
         " FROM offers JOIN prices ON id = offer_id ORDER BY identity"
     )
     with psycopg.connect(url) as connection:
