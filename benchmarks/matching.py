@@ -11,14 +11,18 @@ from dataclasses import replace
 from itertools import combinations, count, islice
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import fmean
 from string import ascii_lowercase, digits
 
-from benchmarks.matching_data import Labelled, read_set, searches
+from benchmarks.matching_data import UNSEEN_CATALOGUE, Labelled, read_set, searches, searches_in
 from sitespiders.comparison.matching import group_offers, match
 from sitespiders.comparison.matching.scoring import Model
 from sitespiders.items import Offer
 
 _SEARCH_FOLDS = 3
+_SEARCHES_IN_A_CATALOGUE = 60
+# The least confidence of each band that is reported.
+_BANDS = (0.9, 0.7, 0)
 
 
 def measure(data: Path) -> dict[str, float]:
@@ -26,6 +30,10 @@ def measure(data: Path) -> dict[str, float]:
     figures: dict[str, float] = {}
     for labelled in _measured_sets(data):
         figures |= _figures(labelled.name, [_tally(labelled)])
+        if labelled.name == UNSEEN_CATALOGUE:
+            found = searches_in(labelled, _SEARCHES_IN_A_CATALOGUE)
+            figures |= _figures(f"{labelled.name} searches", map(_tally, found))
+            figures |= _measure_confidence(labelled)
     return figures
 
 
@@ -39,8 +47,8 @@ def measure_left_out(data: Path) -> dict[str, float]:
         return Model.from_weights(fit([lesson for lesson in every if lesson.name not in names]))
 
     for labelled in _measured_sets(data):
-        model = model_without({labelled.name, labelled.name.replace("-test", "-train")})
-        figures |= _figures(labelled.name, [_tally(labelled, model)])
+        if (name := labelled.name.replace("-test", "-train")) in {one.name for one in every}:
+            figures |= _figures(labelled.name, [_tally(labelled, model_without({name}))])
     tallies = []
     for start in range(_SEARCH_FOLDS):
         fold = list(searches())[start::_SEARCH_FOLDS]
@@ -58,6 +66,19 @@ def measure_scale(data: Path, size: int) -> dict[str, float]:
         f"{size:,} offers, seconds": time.process_time() - start,
         f"{size:,} offers, peak MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
     }
+
+
+def _measure_confidence(catalogue: Labelled) -> dict[str, float]:
+    """By band of confidence, the share of offers that are one product with most of their group."""
+    product = dict(zip(map(id, catalogue.offers), catalogue.products, strict=True))
+    verdicts: dict[float, list[bool]] = {band: [] for band in _BANDS}
+    for group in group_offers(catalogue.offers):
+        for offer, evidence in zip(group.offers, group.evidence, strict=True):
+            others = [product[id(other)] for other in group.offers if other.site != offer.site]
+            if evidence and others:
+                band = next(band for band in _BANDS if evidence.confidence >= band)
+                verdicts[band].append(2 * others.count(product[id(offer)]) >= len(others))
+    return {f"right at confidence {band} and up": fmean(right) for band, right in verdicts.items()}
 
 
 def _measured_sets(data: Path) -> list[Labelled]:
@@ -120,7 +141,7 @@ def main() -> None:
 
 def _show(figures: dict[str, float], prefix: str = "") -> None:
     for name, figure in figures.items():
-        print(f"{prefix + name:42}{figure:9.3f}", flush=True)
+        print(f"{prefix + name:56}{figure:9.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -85,6 +85,7 @@ _SUM = re.compile(r"\+ ?\D{0,12}\d")
 _ELECTRONIC_UNITS = frozenset({"gb", "w", "mah", "hz", "mhz", "mp"})
 _CODE_SO_FAR = re.compile(r"[a-z]-?\d{1,4}x$")
 _GENERATION = re.compile(r"[2-6]g|2[.,]4g")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _COUNT = re.compile(r"\d{1,4}(?![.,]?\d|\w)")
 _NO_UNIT = re.compile(r"in[ -]?\d|(?<=1)st")
 _BARE_NUMBER = re.compile(r"[ -]\d+(?!\w)")
@@ -156,7 +157,7 @@ def _read_measure(found: re.Match[str], text: str) -> Measure | None:
     (key, end), number = written, found["number"] or "0.5"
     unit, worth = _UNITS[key]
     # 1.000 g is a thousand grams, but 1,250 kg is a kilo and a quarter.
-    is_thousands = Decimal(worth) <= 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number)
+    is_thousands = _THOUSANDS.fullmatch(number) and Decimal(worth) <= 1
     if is_thousands or number.count(",") > 1:
         number = re.sub("[.,]", "", number)
     amount, start = Decimal(number.replace(",", ".")), found.start(found.lastgroup or 0)
@@ -183,7 +184,7 @@ def _in_context(measure: Measure, number: str, text: str) -> Measure | None:
     """Drop a measure whose letters are no unit, as in KD-55X85L, a 5G phone or "USB 3 to HDMI"."""
     written = text[measure.start : measure.end]
     spelling = written.lstrip("0123456789., -")
-    if len(spelling) == 1 and _CODE_SO_FAR.search(text, 0, measure.start):
+    if len(spelling) == 1 and _CODE_SO_FAR.search(text, max(measure.start - 7, 0), measure.start):
         return None
     if spelling in vocabulary.words("capacity_lookalikes"):
         return measure if _is_capacity(measure, number, text) else None

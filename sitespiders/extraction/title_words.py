@@ -20,7 +20,9 @@ _APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=\w)")
 _NUMBER_SIGN = r"\bn(?:[or]?\.|°|o) ?(?=\d)"
 _SHOP_DOMAIN = r"(?<= )(?:at )?[a-z][a-z-]+\.(?:com|net|co\.uk)\b"
 _NUMBER = re.compile(r"(?:v\.?)?(\d+(?:[.,]\d{1,2})?)(?:st|nd|rd|th|\.x)?")
+_GLUED_CAPACITY = re.compile(r"b(?<=\d[gt]b)(?=ssd|hdd|ram)")
 _COUNTED = re.compile(r"(\d{1,2})-([^\W\d]{4,})")
+_TWO_CODES = re.compile("/".join([r"(?=[^/]*\d)[a-z\d-]{6,}"] * 2))
 _NUMBERED = re.compile(r"(gen|mk|mark|size|uk|us|eu)\.?(\d{1,2}|ii|iii|iv)")
 
 
@@ -82,9 +84,10 @@ def title_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)  # matching and query fit each ask for a title
 def parse_title(title: str) -> ParsedTitle:
-    text = _APOSTROPHE.sub("", vocabulary.fold(title[:MAX_TITLE_LENGTH])).replace(" w/", " with ")
-    text = _noise().sub(" ", _PLUS.sub(" plus", text))
-    text = re.sub(r"(?<=\d[gt]b)(?=ssd|hdd|ram)", " ", text)
+    text = vocabulary.fold(title[:MAX_TITLE_LENGTH]).replace(" w/", " with ")
+    text = _APOSTROPHE.sub("", text) if "'" in text else text
+    text = _noise().sub(" ", _PLUS.sub(" plus", text) if "+" in text else text)
+    text = _GLUED_CAPACITY.sub("b ", text)
     text = re.sub(r"\bcu\.? ?ft\b", "cuft", text) if "ft" in text else text
     parsed, done = ParsedTitle([], [], {}, text), 0
     for measure in measures_in(text):
@@ -101,6 +104,8 @@ def parse_title(title: str) -> ParsedTitle:
 def accessory_kinds(words: Sequence[str]) -> frozenset[str]:
     """Find the accessories that a title's first clause names as the thing on sale."""
     known = known_words()
+    if known.accessories.isdisjoint(words) and known.parts.isdisjoint(words):
+        return frozenset()
     head = list(takewhile(lambda word: word not in (BREAK, "with"), words))
     if any(known.choices.get(word) == "battery" for word in head):
         head = [word for word in head if word != "battery"]
@@ -116,36 +121,42 @@ def accessory_kinds(words: Sequence[str]) -> frozenset[str]:
 def split_at_for(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
     """Split a title into the words about the thing itself, and those about what it is for."""
     imitations = known_words().imitations
-    for place, word in enumerate(words):
+    for place, word in enumerate(
+        words if "for" in words or not imitations.isdisjoint(words) else ()
+    ):
         if word == "for" or word in imitations:
             return words[:place], words[place + 1 :]
     return words, ()
 
 
 def _split_words(text: str) -> list[str]:
-    words: list[str] = []
-    for chunk in _chunk().findall(text):
-        if chunk.isalpha():
-            words += ("mark", chunk[2:]) if chunk in ("mkii", "mkiii", "mkiv") else (chunk,)
-        elif chunk in ",|([:;+" or chunk == " - ":
-            words.append(BREAK)
-        elif number := _NUMBER.fullmatch(chunk):
-            words.append(number[1].replace(",", ".").removesuffix(".0"))
-        elif numbered := _NUMBERED.fullmatch(chunk):
-            words += numbered.groups()
-        elif counted := _COUNTED.fullmatch(chunk):
-            words += counted.groups()
-        else:
-            parts = _JOINT.split(chunk)
-            words += parts if not any(map(str.isdigit, chunk)) else ["".join(parts)]
-    return words
+    chunks = _chunk(text.isascii()).findall(text)
+    return [word for chunk in chunks for word in _split_chunk(chunk)]
+
+
+@lru_cache(maxsize=8192)
+def _split_chunk(chunk: str) -> Sequence[str]:
+    if chunk.isalpha():
+        return ("mark", chunk[2:]) if chunk in ("mkii", "mkiii", "mkiv") else (chunk,)
+    if chunk in ",|([:;+" or chunk in (" - ", ". "):
+        return (BREAK,)
+    if number := _NUMBER.fullmatch(chunk):
+        return (number[1].replace(",", ".").removesuffix(".0"),)
+    if halves := _NUMBERED.fullmatch(chunk) or _COUNTED.fullmatch(chunk):
+        return halves.groups()
+    if chunk.isalnum():
+        return (chunk,)
+    if _TWO_CODES.fullmatch(chunk):
+        return [_JOINT.sub("", code) for code in chunk.split("/")]
+    parts = _JOINT.split(chunk)
+    return ["".join(parts)] if any(map(str.isdigit, chunk)) else parts
 
 
 def _add_respelt(title: ParsedTitle, words: list[str]) -> None:
-    spellings = known_words().spellings
+    spellings, openings = known_words().spellings, _phrase_openings()
     previous = ""
     for word in words:
-        if standard := spellings.get(phrase := f"{previous} {word}"):
+        if previous in openings and (standard := spellings.get(phrase := f"{previous} {word}")):
             title.words[-1], title.written[-1], previous = standard, phrase, ""
         else:
             title.words.append(spellings.get(word, word))
@@ -154,13 +165,19 @@ def _add_respelt(title: ParsedTitle, words: list[str]) -> None:
 
 
 @cache
-def _chunk() -> re.Pattern[str]:
-    """Match a word, a code or a break. Compiled late, since its wide ranges take 6 ms."""
-    word = rf"{_PART}(?:(?:[-./]|(?<=\d),(?=\d\b)){_PART})*"
-    return re.compile(rf"{word}|[{_UNSPACED}]+|[,|(\[:;+]| - ")
+def _phrase_openings() -> frozenset[str]:
+    return frozenset(phrase.split()[0] for phrase in known_words().spellings if " " in phrase)
+
+
+@cache
+def _chunk(is_ascii: bool) -> re.Pattern[str]:
+    """Match a word, a code or a break. The wide ranges that other scripts need are slow."""
+    part, unspaced = ("[a-z0-9]+", "") if is_ascii else (_PART, f"[{_UNSPACED}]+|")
+    word = rf"{part}(?:(?:[-./]|(?<=\d),(?=\d\b)){part})*"
+    return re.compile(rf"{word}|{unspaced}[,|(\[:;+]| - |(?<=\w{{5}})\. ")
 
 
 @cache
 def _noise() -> re.Pattern[str]:
     phrases = vocabulary.phrases_to_regex(vocabulary.folded_words("title_noise"))
-    return re.compile(rf"\b{phrases}(?: 20\d\d\b)?|{_NUMBER_SIGN}|{_SHOP_DOMAIN}")
+    return re.compile(rf"\b(?=\w)(?:{phrases}(?: 20\d\d\b)?|{_NUMBER_SIGN}|{_SHOP_DOMAIN})")

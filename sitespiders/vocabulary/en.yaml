@@ -215,6 +215,10 @@ synonyms:
   6: [vi, six]
   7: [vii]
   8: [viii]
+  topmount: [top mount]
+  hdr: [hdr compatible]
+  alexa: [alexa compatible]
+  vesa: [vesa compatible, vesa mount]
 
 # Two titles with different colours are two products.
 colours:

@@ -69,7 +69,9 @@ def find_unit(folded: str, start: int = 0) -> tuple[str, int] | None:
 
     The x of `330mlx24` may follow it directly.
     """
-    for spelling, key in _by_initial().get(folded[start : start + 1], ()):
+    index = _by_opening()
+    opening = folded[start : start + 2]
+    for spelling, key in index.get(opening if opening in index else opening[:1], []):
         if folded.startswith(spelling, start):
             end = start + len(spelling)
             if not folded[end : end + 1].isalnum() or _may_run_on(spelling, folded[end : end + 2]):
@@ -87,12 +89,15 @@ def _may_run_on(spelling: str, following: str) -> bool:
 
 
 @cache
-def _by_initial() -> dict[str, list[tuple[str, str]]]:
-    """Index the folded spellings by their first letter, longest first."""
+def _by_opening() -> dict[str, list[tuple[str, str]]]:
+    """Index the folded spellings, longest first, by the one or two letters that they may open."""
     keys = {vocabulary.fold(word): key for key, words in spellings().items() for word in words}
     index = defaultdict(list)
     for spelling in sorted(keys, key=len, reverse=True):
-        index[spelling[0]].append((spelling, keys[spelling]))
+        index[spelling[:2]].append((spelling, keys[spelling]))
+    for opening, found in index.items():
+        if len(opening) == 2 and opening[0] in keys:
+            found.append((opening[0], keys[opening[0]]))
     return dict(index)
 
 

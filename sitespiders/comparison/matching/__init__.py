@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 
-from sitespiders.comparison.matching.grouping import Group, group_offers
+from sitespiders.comparison.matching.grouping import Evidence, Group, group_offers
 from sitespiders.comparison.matching.match_file import Overrides, load_overrides
+from sitespiders.comparison.matching.near_misses import NearMiss, find_near_misses
 from sitespiders.items import Offer
 
 __all__ = [
+    "Evidence",
     "Group",
+    "NearMiss",
     "Overrides",
+    "find_near_misses",
     "group_offers",
     "load_overrides",
     "match",

@@ -5,18 +5,24 @@ or a multipack.
 """
 
 import re
+from functools import lru_cache
 from itertools import pairwise, product
+from math import inf
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
+from sitespiders.comparison.matching.records import Record
 from sitespiders.comparison.matching.titles import (
     CHOICE,
     CODE,
     EDITION,
     FILLER,
+    FULL_CODE_LENGTH,
     MEASURE,
     NAME,
     NUMBER,
+    PROCESSOR,
+    SHORT_CODE_LENGTH,
     SPEC,
     WITH_DIGITS,
     Pair,
@@ -26,9 +32,15 @@ from sitespiders.comparison.matching.titles import (
 )
 from sitespiders.extraction.title_words import known_words
 
-_SIZES = frozenset({"gb", "g", "ml", "pack"})
+_SIZES = {"gb": "capacity", "g": "weight", "ml": "volume", "pt": "volume", "pack": "count"}
+# Amounts so many times apart measure two things: 64 MB beside 2 TB is a cache beside a capacity.
+_OF_ANOTHER_THING = {"gb": 500, "mm": 50}
+_STEEL = frozenset({"stainless"})
+_GREYS = frozenset({"silver", "grey", "graphite"})
+_MOST_MILLILITRES_SOLD = 10_000
 
 _DIGIT_RUN = re.compile(r"\d+")
+_PROCESSOR_NUMBER = re.compile(r"(?:i[3579])?(?!20[012]\d$)\d{4,5}[a-z]{0,2}")
 _REGIONS = frozenset({"na", "us", "uk", "eu", "de"})
 
 # A product's name is over after this many telling words; the rest describes it.
@@ -39,27 +51,118 @@ _SEQUEL_NUMBERS = frozenset("23456789")
 MAX_MULTIPACK = 150
 
 
-def details_differ(one: Title, other: Title) -> bool:
+def details_differ(one: Title, other: Title) -> str | None:
     """Look for another colour, size, capacity or count. It is quick, so it is tried first."""
     for kind, ours in one.choices.items():
-        if (theirs := other.choices.get(kind)) and not (ours <= theirs or theirs <= ours):
-            return True
-    return any(_amounts_differ(one, other, unit) for unit in one.amounts if unit in _SIZES)
+        theirs = other.choices.get(kind)
+        if theirs and not (ours <= theirs or theirs <= ours or _are_one_metal(ours, theirs)):
+            return f"another {kind}"
+    for unit in one.amounts:
+        is_other = unit in _SIZES and _amounts_differ(one, other, unit)
+        if is_other and not _is_loose_volume(one, other, unit):
+            return f"another {_SIZES[unit]}"
+    return None
 
 
-def conflicts(pair: Pair) -> bool:
-    """Look for any reason but the details why these titles can't be one product."""
-    mutual = (
-        codes_differ,
-        _leads_differ,
-        _ratings_differ,
-        _makers_differ,
-        _names_differ,
-        _things_differ,
-    )
-    return any(differ(pair) for differ in mutual) or any(
-        is_other_edition(side, pair) or has_suffix(side, pair) or sells_something_else(side, pair)
-        for side in pair.sides
+def find_conflict(pair: Pair) -> str | None:
+    """Say why these titles can't be one product, for any reason but the details."""
+    ours, theirs = pair.sides
+    if _find_rival_codes(pair) or has_suffix(ours, pair) or has_suffix(theirs, pair):
+        return "another model"
+    if _leads_differ(pair) or _makers_differ(pair):
+        return "another brand or part number"
+    if _ratings_differ(pair):
+        return "another size or rating"
+    if is_other_edition(ours, pair) or is_other_edition(theirs, pair):
+        return "another edition"
+    if _names_differ(pair) or _things_differ(pair):
+        return "another name"
+    if sells_something_else(ours, pair) or sells_something_else(theirs, pair):
+        return "an accessory, copy or bundle"
+    return None
+
+
+def is_slight(pair: Pair) -> bool:
+    """Tell whether a conflict is only something added to a code that both titles have.
+
+    That keeps the two apart, but not their groups if most other titles agree.
+    """
+    if len(pair.stem) < SHORT_CODE_LENGTH or _makers_differ(pair) or _ratings_differ(pair):
+        return False
+    ours, theirs = pair.sides
+    for code, rival in _find_rival_codes(pair):
+        if not pair.shares_full_code or min(len(code), len(rival)) >= SHORT_CODE_LENGTH:
+            return False
+    sells_more = sells_something_else(ours, pair) or sells_something_else(theirs, pair)
+    return not (sells_more or _names_differ(pair))
+
+
+def find_any_conflict(one: Title, other: Title) -> str | None:
+    """Say why two titles can't be one product. A title without words conflicts with none."""
+    if not (one.words and other.words):
+        return None
+    if are_siblings(one, other):
+        return "another model"
+    return details_differ(one, other) or find_conflict(Pair(one, other))
+
+
+def are_siblings(one: Title, other: Title) -> bool:
+    """Spot two numbers of one range, with no code in common: KGN36VW beside KGN39VW.
+
+    Most of a large catalogue's neighbours are these, and this is far quicker than a Pair.
+    """
+    if not (one.codes and other.codes):
+        return False
+    ours, theirs = max(one.codes, key=len), max(other.codes, key=len)
+    if len(ours) < SHORT_CODE_LENGTH or len(theirs) < SHORT_CODE_LENGTH or ours.isdigit():
+        return False
+    for title, rival in ((one, other), (other, one)):
+        for code in title.codes:
+            if len(code) > 3 and code in rival.joined:
+                return False
+    is_alike = Levenshtein.normalized_similarity(ours, theirs) >= 0.5
+    return is_alike and _digits_of(ours) != _digits_of(theirs)
+
+
+def are_variants(one: Title, other: Title) -> bool:
+    """Tell whether two titles are plainly two of one range, by a detail or by their codes."""
+    if details_differ(one, other) or are_siblings(one, other):
+        return True
+    ours, theirs = (max(title.codes, key=len, default="") for title in (one, other))
+    is_one_length = len(ours) == len(theirs) >= SHORT_CODE_LENGTH
+    return is_one_length and 0 < Levenshtein.distance(ours, theirs) <= 2
+
+
+def pair_up(one: Record, other: Record) -> Pair | None:
+    """Put two records' titles side by side, unless they plainly differ or a shop sells both."""
+    if are_siblings(one.title, other.title) or details_differ(one.title, other.title):
+        return None
+    pair = Pair(one.title, other.title)
+    return pair if one.shops.isdisjoint(other.shops) or _is_listed_twice(pair) else None
+
+
+def _is_listed_twice(pair: Pair) -> bool:
+    """Tell whether two titles of one shop are for one product.
+
+    A shop that words two titles differently usually means two products.
+    """
+    if any(pair.differs_only_in(*title.words[:1], *title.part_numbers) for title in pair.titles):
+        return True
+    kinds = {side.title.kinds[word] for side in pair.sides for word in side.significant}
+    return kinds == {NAME} and len(pair.code) >= FULL_CODE_LENGTH
+
+
+def _are_one_metal(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """Tell whether one title says steel where the other gives steel's colour."""
+    return (ours == _STEEL and theirs <= _GREYS) or (theirs == _STEEL and ours <= _GREYS)
+
+
+def _is_loose_volume(one: Title, other: Title, unit: str) -> bool:
+    """Tell whether the litres are one appliance's, which shops give gross, net or in parts."""
+    return (
+        unit == "ml"
+        and min(*one.amounts[unit], *other.amounts[unit]) > _MOST_MILLILITRES_SOLD
+        and any(len(code) >= FULL_CODE_LENGTH and code in other.kinds for code in one.codes)
     )
 
 
@@ -72,16 +175,25 @@ def _amounts_differ(one: Title, other: Title, unit: str) -> bool:
         or are_among(theirs, ours, unit)
     ):
         return False
-    # 64 MB beside 2 TB is a cache beside a capacity.
-    return unit != "gb" or (max(ours) < 500 * max(theirs) and max(theirs) < 500 * max(ours))
+    times = _OF_ANOTHER_THING.get(unit, inf)
+    return not (max(ours) >= times * max(theirs) or max(theirs) >= times * max(ours))
 
 
 def _ratings_differ(pair: Pair) -> bool:
     """Compare inches, watts and the like, which shops quote too freely to outweigh a code."""
     one, other = pair.titles
     return not pair.shares_full_code and any(
-        _amounts_differ(one, other, unit) for unit in one.amounts
+        _amounts_differ(one, other, unit) and not (unit == "mhz" and _are_one_processor(one, other))
+        for unit in one.amounts
     )
+
+
+def _are_one_processor(one: Title, other: Title) -> bool:
+    """Tell whether both sell one processor, whose clock shops give at rest or at its peak."""
+    # A computer or a memory module has gigabytes, and its clock does set it apart.
+    if any(size >= 1 for title in (one, other) for size in title.amounts.get("gb", ())):
+        return False
+    return any(_PROCESSOR_NUMBER.fullmatch(word) and other.spells(word) for word in one.kinds)
 
 
 def _makers_differ(pair: Pair) -> bool:
@@ -144,19 +256,23 @@ def has_suffix(side: Side, pair: Pair) -> bool:
     )
 
 
-def codes_differ(pair: Pair) -> bool:
-    """Look for model codes that are nearly the same: WH-1000XM4, beside WH-1000XM5."""
+def _find_rival_codes(pair: Pair) -> list[tuple[str, str]]:
+    """Find model codes that are nearly the same: WH-1000XM4, beside WH-1000XM5."""
     ours, theirs = pair.sides
-    return any(
-        code not in rival and rival not in code and _are_rivals(code, rival, pair)
-        for code, rival in product(ours.models[:6], theirs.models[:6])
-    )
+    return [
+        (code, rival)
+        for code in ours.models[:6]
+        for rival in theirs.models[:6]
+        if code not in rival and rival not in code and _are_rivals(code, rival, pair)
+    ]
 
 
 def _changes_model(code: str, ending: str, side: Side, pair: Pair) -> bool:
     title, other = side.title, side.other
     longer = next((word for word in other.kinds if word.endswith(code + ending)), None)
     if not longer or len(ending) > 3 or ending in _REGIONS or title.spells(longer):
+        return False
+    if _is_cut_short(code, ending, side):
         return False
     if title.kinds[code] == SPEC and len(code) > 6 and not ending.isalpha():
         return False
@@ -167,8 +283,29 @@ def _changes_model(code: str, ending: str, side: Side, pair: Pair) -> bool:
         return pair.differs_only_in(code, longer) and not (
             named_alike or _ends_in_colour(longer, pair, ending)
         )
-    # One letter is not enough here: a silver 265S is not a 265.
-    return len(ending) == 1 or not _abbreviates_colour(ending, other)
+    # After a short code, one letter is not enough: a silver 265S is not a 265.
+    if len(code) < SHORT_CODE_LENGTH or code.isdigit():
+        return len(ending) == 1 or not _abbreviates_colour(ending, other)
+    return not (_abbreviates_colour(ending, other) or _abbreviates_colour(ending, title))
+
+
+def _is_cut_short(code: str, ending: str, side: Side) -> bool:
+    """Tell whether a title has a full code less the letters for colour or region, as shops do.
+
+    That is no conflict, though it may leave the title between two variants.
+    """
+    title = side.title
+    stems = (word[: -len(ending)] for word in side.other.kinds if word.endswith(code + ending))
+    # UE55NU7400 is mostly there in "55 NU7400".
+    ends = (stem[start:] for stem in stems for start in range(len(stem) - len(code)))
+    written = max((end for end in ends if end in title.joined), key=len, default=code)
+    return (
+        len(written) + (len(ending) > 1) >= FULL_CODE_LENGTH
+        and title.kinds[code] != SPEC
+        and not (code[-1].isdigit() and ending[0].isdigit())
+        and not (written.isdigit() or PROCESSOR.fullmatch(written))
+        and ending not in known_words().editions
+    )
 
 
 def _stands_for(word: str, text: str, before: str, title: Title) -> bool:
@@ -182,23 +319,46 @@ def _are_rivals(code: str, rival: str, pair: Pair) -> bool:
     one, other = pair.titles
     set_off = (code in one.part_numbers) + (rival in other.part_numbers)
     likeness = Levenshtein.normalized_similarity(code, rival)
-    same_digits = _DIGIT_RUN.findall(code) == _DIGIT_RUN.findall(rival)
+    same_digits = _digits_of(code) == _digits_of(rival)
     same_stem = same_digits and rival.startswith(code[:-3])
     # Beside a maker's number, a shop's own stock number says nothing.
     if set_off == 2 and likeness < 0.4:
         return False
     if same_stem and set_off and (_ends_in_colour(code, pair) or _ends_in_colour(rival, pair)):
         return False
+    if same_digits and _differ_in_region(code, rival):
+        return False
+    is_same_shape = _shape_of(code) == _shape_of(rival)
     if pair.differs_only_in(code, rival) and abs(len(code) - len(rival)) <= 2:
-        return True
+        return is_same_shape or likeness >= 0.5 or len(pair.code) < FULL_CODE_LENGTH
     if len(pair.code) > len(code) and (pair.shares_full_code or pair.shares_part_number):
         return False
     in_one_place = one.before(code) == other.before(rival)
-    if _DIGIT_RUN.sub("0", code) == _DIGIT_RUN.sub("0", rival):
+    if is_same_shape:
         return in_one_place or not code[0].isdigit() or len(code) == len(rival) > 3
     if set_off:
         return likeness >= 0.7 and not same_digits
     return likeness >= 0.7 or (in_one_place and abs(len(code) - len(rival)) <= 1)
+
+
+@lru_cache(maxsize=8192)
+def _digits_of(code: str) -> list[str]:
+    return _DIGIT_RUN.findall(code)
+
+
+@lru_cache(maxsize=8192)
+def _shape_of(code: str) -> str:
+    return _DIGIT_RUN.sub("0", code)
+
+
+def _differ_in_region(code: str, rival: str) -> bool:
+    """Tell KD55X85BU beside KD55X85BAEP from two colours, whose endings are of one length."""
+    shared = Prefix.similarity(code, rival)
+    return (
+        shared >= FULL_CODE_LENGTH
+        and code[shared - 1].isalpha()
+        and abs(len(code) - len(rival)) > 1
+    )
 
 
 def _ends_in_colour(code: str, pair: Pair, ending: str = "") -> bool:
@@ -217,6 +377,8 @@ def is_other_edition(side: Side, pair: Pair) -> bool:
     title = side.title
     for word in side.significant:
         kind = title.kinds[word]
+        if pair.shares_full_code and len(word) > 1 and word in pair.stem:
+            continue  # OLED55B8 says both "OLED" and "55".
         if kind == EDITION:
             differs = _is_edition(word, side, pair)
         elif len(word) <= 3 and kind in (NAME, NUMBER) and _may_be_suffix(word, title):
@@ -240,14 +402,16 @@ def _is_edition(word: str, side: Side, pair: Pair) -> bool:
     if not before or before in side.unshared or not _is_in_name(word, title):
         return False
     if title.kinds[before] in WITH_DIGITS:
-        return pair.code == before or not pair.shares_full_code
+        # After a full code, a longer word is the name of its range or a boast.
+        return not pair.shares_full_code or (pair.code == before and len(word) <= 4)
     return len(pair.stem) < 5
 
 
 def _is_sequel(word: str, side: Side, pair: Pair) -> bool:
     """Tell whether a short word makes a sequel: Phoenix GS, or EOS R6 II beside EOS R6."""
     title, before = side.title, side.title.before(word)
-    if not before or (pair.shares_full_code and before != pair.code):
+    is_size = len(word) > 1 and word.isdigit()
+    if not before or (pair.shares_full_code and (before != pair.code or is_size)):
         return False
     if word in _SEQUEL_NUMBERS and before in ("mark", "generation"):
         return before in side.unshared
@@ -258,11 +422,11 @@ def _is_sequel(word: str, side: Side, pair: Pair) -> bool:
     ):
         return False
     place = title.words.index(word)
-    counts_something = any(
-        following in side.significant for following in title.words[place + 1 : place + 2]
-    )
+    following = "".join(title.words[place + 1 : place + 2])
+    if "series" in (before, following) and len(pair.stem) >= SHORT_CODE_LENGTH:
+        return False
     return pair.differs_only_in(word) or (
-        word in _SEQUEL_NUMBERS and 1 < place < 5 and not counts_something
+        word in _SEQUEL_NUMBERS and 1 < place < 5 and following not in side.significant
     )
 
 

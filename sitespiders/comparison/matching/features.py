@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq, Prefix
 
 from sitespiders.comparison.matching.titles import (
     CHOICE,
@@ -80,6 +80,12 @@ TITLE_FEATURES = {
     "part_numbers_found": 1,
     "code_stem": 1,
     "code_likeness": 0,
+    "least_model_length": 0,
+    "most_model_length": 0,
+    "models_found": 1,
+    "model_in_common": 1,
+    "model_opening": 1,
+    "model_changes": -1,
     "shared_numbers": 1,
     "shared_measures": 1,
     "swapped_words": -1,
@@ -110,6 +116,7 @@ def title_features(pair: Pair, rarity: Rarity) -> list[float]:
         weight.get(pair.code, 0),
         any(map(other.spells, one.part_numbers)) + any(map(one.spells, other.part_numbers)),
         *_near_codes(ours, theirs),
+        *_compare_models(one, other),
         kinds.count(NUMBER),
         kinds.count(MEASURE),
         _swapped(ours, theirs, weight),
@@ -171,6 +178,15 @@ def _near_codes(ours: Side, theirs: Side) -> tuple[float, float]:
         for rival in theirs.models[:4]:
             likeness = max(likeness, Indel.normalized_similarity(code, rival))
     return stem, likeness
+
+
+def _compare_models(one: Title, other: Title) -> tuple[int, ...]:
+    """Measure how much of the two model codes agrees, and how much of the shorter doesn't."""
+    ours, theirs = one.model, other.model
+    least, most = sorted((len(ours), len(theirs)))
+    found = len(ours) * (ours in other.joined) + len(theirs) * (theirs in one.joined)
+    common = LCSseq.similarity(ours, theirs)
+    return least, most, found, common, Prefix.similarity(ours, theirs), least - common
 
 
 def _swapped(ours: Side, theirs: Side, weight: dict[str, float]) -> float:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from sitespiders.comparison.matching.match_file import OfferIndex, Overrides
 from sitespiders.comparison.matching.titles import Title
@@ -29,7 +29,7 @@ class Record:
     # The entries of the user's file that join this record to others.
     forced: tuple[int, ...]
     places: list[int] = field(default_factory=list)
-    sites: tuple[str, ...] = ()
+    shops: frozenset[str] = frozenset()
 
 
 def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -> list[Record]:
@@ -55,10 +55,16 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
             dict(record_keys),
             entries,
             places,
-            tuple(sorted({offers[place].site for place in places})),
+            _shared(frozenset(offers[place].site for place in places)),
         )
         for (_, brand, mpn, _, record_keys, entries), places in sorted(alike.items())
     ]
+
+
+@lru_cache(maxsize=1024)
+def _shared(shops: frozenset[str]) -> frozenset[str]:
+    """Return an equal set that other records hold already, which saves much memory."""
+    return shops
 
 
 def _price_unit(offer: Offer) -> str:

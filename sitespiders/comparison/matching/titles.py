@@ -29,13 +29,14 @@ NUMBER: Final = "number"
 SPEC: Final = "spec"
 CODE: Final = "code"
 WITH_DIGITS = frozenset({NUMBER, SPEC, CODE})
+_DESCRIPTIVE = frozenset({FILLER, SPEC, MEASURE})
 
 _RUN = re.compile(r"[^\W_]+")
 _SPEC = re.compile(
     r"(?:g|lp)?ddr\d.*|pc\dl?\d{4,}.*|(?:usb|sata|pcie|lga|cl|ipx?|wifi|am|hdmi|hdr|win|class)\d+"
     r"|(?:rtx|gtx?|rx)\d+\D*|80211.*|[2-8][kg]|\d+x\d+.*|[rw]?\d+(?:p|x|[mg]bp?s|rpm|pin|bits?|ports?|cores?|dpi|fps|ms)"
 )
-_PROCESSOR = re.compile(r"i[3579]\d{4,5}[a-z]{0,2}\d?|\d{4,5}(?:u|h|hs|hx|hq|f|g\d)|n\d{4}")
+PROCESSOR = re.compile(r"i[3579]\d{4,5}[a-z]{0,2}\d?|\d{4,5}(?:u|h|hs|hx|hq|f|g\d)|n\d{4}")
 _CAPITALS = re.compile(r"\b[A-Z]{3}\b")
 _SIZE_WORDS = {"s": "small", "m": "medium", "l": "large"}
 _SET_OFF = re.compile(r"(?: - |[(|,] ?)([a-z\d][a-z\d./-]{3,})(?=\)|$| \|)")
@@ -43,7 +44,11 @@ _NOTHING: frozenset[str] = frozenset()
 
 # Inches, feet and ounces are rounded when shops convert them; 1 TB is also written 1024 GB.
 _TOLERANCE = {"mm": 0.025, "g": 0.015, "ml": 0.015, "gb": 0.025, "mp": 0.06, "cuft": 0.02}
-_FULL_CODE_LENGTH = 8
+# A code this long is one product's, where a shorter one may be a whole range's.
+FULL_CODE_LENGTH = 8
+# Two titles seldom share a code of this length by chance.
+SHORT_CODE_LENGTH = 6
+_PIECE_LENGTH = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -52,14 +57,15 @@ class Title:
     kinds: dict[str, str]
     # The words that are not filler, sorted.
     key_words: tuple[str, ...]
-    # 0.75 l for the word 750ml.
-    as_written: dict[str, str]
+    name: str
     brand: tuple[str, ...]
     mpn: str
     # The text without spaces or punctuation, and a bit for each place where they stood.
     joined: str
     joints: int
     codes: tuple[str, ...]
+    # The likeliest model code, with the pieces that spaces may have split off: NN E27 JW.
+    model: str
     # Codes that stand alone, as in "Tripod (VCT-R640)": shops add letters of their own to these.
     part_numbers: tuple[str, ...]
     choices: dict[str, frozenset[str]]
@@ -81,9 +87,11 @@ class Title:
         parsed = parse_title(name)
         if mpn and mpn not in "".join(_RUN.findall(parsed.text)):
             parsed = parse_title(f"{name} ({mpn})")
-        words = tuple(intern(word) for word in parsed.words if word != BREAK)
-        kinds = {word: MEASURE if word in parsed.measures else _kind(word) for word in words}
-        kinds |= dict.fromkeys(_about_the_shop(words, kinds), FILLER)
+        words = tuple(map(intern, filter(BREAK.__ne__, parsed.words)))
+        kinds = dict(zip(words, map(_kind, words), strict=True))
+        kinds |= dict.fromkeys(parsed.measures, MEASURE)
+        if not known_words().sales_talk.isdisjoint(kinds):
+            kinds |= dict.fromkeys(_about_the_shop(words, kinds), FILLER)
         if stated := find_condition(name):
             kinds |= {
                 word: FILLER for word in title_words(" ".join(stated.phrases)) if word in kinds
@@ -95,20 +103,18 @@ class Title:
             measure.unit == "gb" and measure.amount >= 4 for measure in parsed.measures.values()
         ):
             # A computer shares its processor's number with many others.
-            kinds |= dict.fromkeys(filter(_PROCESSOR.fullmatch, words), SPEC)
+            kinds |= dict.fromkeys(filter(PROCESSOR.fullmatch, words), SPEC)
         return cls(
             words=words,
             kinds=kinds,
-            key_words=tuple(sorted(word for word, kind in kinds.items() if kind != FILLER)),
-            as_written={
-                word: parsed.text[measure.start : measure.end]
-                for word, measure in parsed.measures.items()
-            },
+            key_words=tuple(sorted([word for word, kind in kinds.items() if kind != FILLER])),
+            name=name,
             brand=brand_words(brand),
             mpn=mpn,
             joined="".join(runs),
             joints=_joints(runs),
-            codes=tuple(word for word, kind in kinds.items() if kind == CODE),
+            codes=tuple([word for word, kind in kinds.items() if kind == CODE]),
+            model=_find_model(words, kinds),
             part_numbers=part_numbers,
             choices=_choices(words, parsed.text),
             amounts=_amounts(parsed),
@@ -182,6 +188,25 @@ def _part_numbers(name: str, text: str, kinds: dict[str, str]) -> tuple[str, ...
     )
 
 
+def _find_model(words: Sequence[str], kinds: dict[str, str]) -> str:
+    best = ""
+    for place, word in enumerate(words):
+        if kinds[word] == CODE or (kinds[word] == NUMBER and len(word) > 2):
+            start, end = place, place + 1
+            if place > 1 and not word[:2].isalpha() and _is_piece(words[place - 1], kinds):
+                start -= 1
+            while end < min(place + 3, len(words)) and _is_piece(words[end], kinds):
+                end += 1
+            model = "".join(words[start:end])
+            if len(model) > len(best) and not (kinds[word] == NUMBER and start == place):
+                best = model
+    return best
+
+
+def _is_piece(word: str, kinds: dict[str, str]) -> bool:
+    return len(word) <= _PIECE_LENGTH and kinds[word] in (NAME, CODE)
+
+
 def _joints(runs: Sequence[str]) -> int:
     joints, place = 1, 0
     for run in runs:
@@ -198,6 +223,11 @@ def _choices(words: Sequence[str], text: str) -> dict[str, frozenset[str]]:
     for label, size, last in _size_pattern().findall(text):
         system = f"{label} size" if label in ("uk", "us", "eu") else "size"
         chosen.append((system, _SIZE_WORDS.get(size or last, size.replace(",", ".") or last)))
+    return _by_kind(tuple(chosen))
+
+
+@lru_cache(maxsize=4096)  # so that titles share these, which saves much memory
+def _by_kind(chosen: tuple[tuple[str, str], ...]) -> dict[str, frozenset[str]]:
     return {kind: frozenset(word for its, word in chosen if its == kind) for kind, _ in chosen}
 
 
@@ -250,7 +280,7 @@ class Pair:
 
     @property
     def shares_full_code(self) -> bool:
-        return len(self.code) >= _FULL_CODE_LENGTH
+        return len(self.stem) >= FULL_CODE_LENGTH
 
     @property
     def shares_part_number(self) -> bool:
@@ -290,21 +320,22 @@ def _spaced_otherwise(title: Title, other: Title) -> list[str]:
 
 
 def _side(title: Title, other: Title, ours: list[str], theirs: list[str]) -> Side:
-    side = Side(title, other, [], [], [])
+    unshared, significant, models = [], [], []
+    others = other.kinds
     # A590 IS is all there in A590IS.
     wholes = " ".join(theirs)
     for word, kind in title.kinds.items():
-        if word in other.kinds or word in ours or word in wholes:
+        if word in others or word in ours or word in wholes:
             continue
         if (kind == NAME and _has_name(other, word)) or (kind == MEASURE and _has(other, word)):
             continue
-        side.unshared.append(word)
-        if kind not in (FILLER, SPEC, MEASURE):
-            side.significant.append(word)
+        unshared.append(word)
+        if kind not in _DESCRIPTIVE:
+            significant.append(word)
         # The V of a 91V tyre is not volts.
         if kind in WITH_DIGITS or (kind == MEASURE and word[-1] in "vw"):
-            side.models.append(word)
-    return side
+            models.append(word)
+    return Side(title, other, unshared, significant, models)
 
 
 def _has_name(title: Title, word: str) -> bool:

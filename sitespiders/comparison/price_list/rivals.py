@@ -7,8 +7,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from sitespiders.comparison.matching import Overrides, group_offers
-from sitespiders.comparison.matching.conflicts import conflicts, details_differ
-from sitespiders.comparison.matching.titles import Pair, Title
+from sitespiders.comparison.matching.conflicts import details_differ, find_any_conflict
+from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.products import CheckedLine, PriceListLine, Product, RankedOffer
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
@@ -138,7 +138,7 @@ def _name_confirms(line: PriceListLine, offer: Offer, code: str) -> bool:
     is_makers = code in (_bare(line.mpn), _bare(offer.mpn))
     if is_makers and len(code) >= 6 and not code.isdigit():
         return True
-    if ours.words and theirs.words and conflicts(Pair(ours, theirs)):
+    if find_any_conflict(ours, theirs):
         return False
     own = set(title_words(line.name or ""))
     shared = own & set(title_words(f"{offer.brand or ''} {offer.name or ''}"))

@@ -10,7 +10,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from sitespiders import Offer, match
-from sitespiders.comparison.matching import group_offers
+from sitespiders.comparison.matching import find_near_misses, group_offers
 from sitespiders.demo.base_shop import load_stock
 
 LINES = Path(__file__).with_name("title_pairs.txt").read_text(encoding="utf-8").splitlines()
@@ -155,6 +155,67 @@ def test_no_offers_no_names_and_repeats():
 def test_reasons_name_what_the_titles_agree_on():
     (group,) = group_offers(map(offer, "ab", ["Lavazza Oro 1 kg", "LAVAZZA Oro Coffee 1000g"]))
     assert group.reasons == ["titles agree on lavazza, oro, 1 kg"]
+
+
+def test_each_member_has_a_reason_and_a_confidence():
+    title = "Norvik Breeze Tower Fan NV-TF420 White"
+    offers = [
+        *(offer(site, title, gtin=GTIN) for site in "ab"),
+        offer("c", "NORVIK Breeze NVTF420 Turmventilator weiß"),
+        offer("c", "Oak table"),
+    ]
+    fan, table = group_offers(offers)
+    by_gtin, _, by_title = fan.evidence
+    assert (by_gtin.reason, by_gtin.confidence) == (f"same GTIN {GTIN}", 1)
+    assert by_title.reason == "titles agree on norvik, breeze, nvtf420, white"
+    assert fan.get_evidence(offers[2]) is by_title
+    assert 0.5 < fan.confidence == by_title.confidence < 1
+    assert (table.evidence, table.confidence) == ([None], 1)
+
+
+def test_a_code_cut_short_joins_only_where_it_has_one_continuation():
+    short, white, black = (f"Norvik NWM84T451{end} Washing Machine" for end in ("", "W", "B"))
+    assert len(match(map(offer, "ab", [short, white]))) == 1
+    assert len(match(map(offer, "abc", [short, white, black]))) == 3
+
+
+def test_the_rest_of_a_group_outweighs_one_title_with_a_word_more():
+    titles = [
+        "Norvik NKF3962XL Fridge Freezer",
+        "Norvik NKF3962XL Fridge Freezer Frost Free",
+        "NKF3962XL Norvik Fridge Freezer 60 cm",
+        "Norvik NKF3962XL 3 Door Fridge Freezer",
+        "Norvik NKF3962XL Fridge Freezer with 3 Doors",
+    ]
+    assert len(match(map(offer, "abcde", titles))) == 1
+
+
+def test_a_title_that_fits_a_whole_range_joins_none_of_it():
+    offers = [
+        offer(site, f"Norvik NKF{number}XL Fridge Freezer White")
+        for site in "abc"
+        for number in (3962, 4170, 5280)
+    ]
+    groups = match([*offers, offer("d", "Norvik Fridge Freezer in White")])
+    assert sorted(map(len, groups)) == [1, 3, 3, 3]
+
+
+def test_a_marketplace_may_repeat_a_title():
+    sellers = [offer("a", "Lavazza Oro Coffee Beans 1 kg", seller=name) for name in "xyz"]
+    assert len(match([*sellers, offer("b", "LAVAZZA Oro Kaffeebohnen 1000g")])) == 1
+
+
+def test_near_misses_say_what_kept_them_away():
+    titles = ["Oak table", "Norvik Pebble P3 SSD 2 TB", "Norvik Pebble P3 Pro SSD 1 TB"]
+    wanted = [offer("me", "Norvik Pebble P3 SSD 1 TB"), offer("me", None), offer("me", "Red pen")]
+    drive, nameless, pen = find_near_misses(wanted, [offer("a", title) for title in titles])
+    assert {(miss.offer.name, miss.reason) for miss in drive} == {
+        (titles[1], "another capacity"),
+        (titles[2], "another edition"),
+    }
+    assert 1 > drive[0].likeness >= drive[1].likeness
+    assert nameless == pen == []
+    assert find_near_misses(wanted, []) == [[], [], []]
 
 
 def test_an_id_outlasts_order_prices_and_any_one_shop():
