@@ -64,6 +64,7 @@ _UNITS = {
     "hz": ("hz", "1"),
     "mhz": ("mhz", "1"),
     "ghz": ("mhz", "1000"),
+    "rpm": ("rpm", "1"),
     "mp": ("mp", "1"),
     "percent": ("%", "1"),
     "piece": ("pack", "1"),

@@ -16,6 +16,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30fa\u30fc-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _PART = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+"
 _JOINT = re.compile("[-./,]")
 _PLUS = re.compile(r"(?<=[^\W_])\+(?![^\W_])")
+_ENERGY_CLASS = re.compile(r"\ba\++(?!\w)")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=\w)")
 _NUMBER_SIGN = r"\bn(?:[or]?\.|°|o) ?(?=\d)"
 _SHOP_DOMAIN = r"(?<= )(?:at )?[a-z][a-z-]+\.(?:com|net|co\.uk)\b"
@@ -86,7 +87,8 @@ def title_words(text: str) -> list[str]:
 def parse_title(title: str) -> ParsedTitle:
     text = vocabulary.fold(title[:MAX_TITLE_LENGTH]).replace(" w/", " with ")
     text = _APOSTROPHE.sub("", text) if "'" in text else text
-    text = _noise().sub(" ", _PLUS.sub(" plus", text) if "+" in text else text)
+    text = _PLUS.sub(" plus", _ENERGY_CLASS.sub("a", text)) if "+" in text else text
+    text = _noise().sub(" ", text)
     text = _GLUED_CAPACITY.sub("b ", text)
     text = re.sub(r"\bcu\.? ?ft\b", "cuft", text) if "ft" in text else text
     parsed, done = ParsedTitle([], [], {}, text), 0

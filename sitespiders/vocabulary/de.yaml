@@ -168,6 +168,7 @@ units:
   piece: [er( |-|)pack, er( |-)set, stück, stueck, stk, kapseln, tabletten, beutel, rollen, dosen,
     flaschen]
   m2: [qm]
+  rpm: [u/min, upm, umdrehungen]
 pack_of: [(pack|set|box) mit]
 each: [je, <number>er pack]
 durable_goods: [bis zu, wasserkocher, waschmaschine, "*trockner", müllbeutel]

@@ -419,7 +419,9 @@ filler: [a, an, the, of, in, on, to, by, at, from, or, and, with, for, only, acc
   beverage, food, coffee, moisturising, moisturizing, software, system, technology, usb, gps, wifi]
 
 # Is dropped from a title, since it looks like a number or a colour of the product.
-title_noise: [page <number>, black friday, red eye]
+title_noise: [page <number>, black friday, red eye,
+  <number> (year|years|yr|yrs) (parts|labour|manufacturer|manufacturers|) (warranty|guarantee),
+  case design]
 
 # Marks a row as paid for, at the start or the end of its title.
 advert_label: [sponsored (ad|listing|product|), promoted, advertisement, advert]
@@ -437,6 +439,9 @@ size_label: [size, sz]
 
 # Shops write this where they have no maker's part number.
 no_part_number: [none, null, unknown, does not apply, not applicable]
+
+# A colour before one of these is not the colour of the product.
+coloured_parts: [door, doors, display, trim, handle, handles, knobs, porthole, interior, logo]
 
 # Quantities
 
@@ -478,6 +483,7 @@ units:
   percent: ["%"]
   piece: [pack(s), pk, pck, pc(s), piece(s), ct, count, can(s), capsules, caps, pods, tablets, tabs,
     bags, teabags, sachets, rolls, bottles, pouches, pots, jars, tins, cartons, bars]
+  rpm: [rpm, spin]
 
 # Stands before the number of pieces.
 pack_of: [(pack|packet|set|box|case|lot) of]

@@ -120,6 +120,7 @@ size_label: [taille]
 # Quantities
 units:
   piece: [unités, pièces, bouteilles, canettes, briques, boîtes, dosettes, rouleaux, paquets]
+  rpm: [tr/min]
 pack_of: [(pack|set|lot) de]
 each: [pack de]
 not_units: [po, livre, livres, colis]

@@ -79,6 +79,7 @@ units:
   kg: [chilo]
   piece: [pz, pezzi, bottiglie, lattine, bustine, vasetti, confezioni]
   m2: [mq]
+  rpm: [giri]
 pack_of: [(pack|set|box|confezione) da]
 not_units: [volta]
 each_of: [da]

@@ -15,6 +15,7 @@ import numpy as np
 from sitespiders.comparison.matching.conflicts import (
     are_variants,
     find_conflict,
+    have_full_code,
     is_slight,
     pair_up,
 )
@@ -27,7 +28,6 @@ from sitespiders.comparison.matching.group_features import (
 from sitespiders.comparison.matching.records import FORBIDDEN, GTIN, PRICE_UNIT, Record
 from sitespiders.comparison.matching.titles import (
     FILLER,
-    FULL_CODE_LENGTH,
     NAME,
     SHORT_CODE_LENGTH,
     Pair,
@@ -183,11 +183,8 @@ class Clusters:
             small.shops
         ):
             return False
-        return any(
-            len(code) >= FULL_CODE_LENGTH and code in theirs.title.kinds
-            for ours, theirs in self._pair_up(small, large)
-            for code in ours.title.codes
-        )
+        pairs = self._pair_up(small, large)
+        return any(have_full_code(ours.title, theirs.title) for ours, theirs in pairs)
 
     def _join_by_key(self, cause: Cause, keys: Iterable[Iterable[object]]) -> None:
         """Join the records that share a key, whatever their titles say."""

@@ -36,7 +36,8 @@ _SIZES = {"gb": "capacity", "g": "weight", "ml": "volume", "pt": "volume", "pack
 # Amounts so many times apart measure two things: 64 MB beside 2 TB is a cache beside a capacity.
 _OF_ANOTHER_THING = {"gb": 500, "mm": 50}
 _STEEL = frozenset({"stainless"})
-_GREYS = frozenset({"silver", "grey", "graphite"})
+# Shops call steel any of these, and mix them all up for one appliance.
+_GREYS = _STEEL | {"silver", "grey", "graphite", "anthracite"}
 _MOST_MILLILITRES_SOLD = 10_000
 
 _DIGIT_RUN = re.compile(r"\d+")
@@ -55,7 +56,9 @@ def details_differ(one: Title, other: Title) -> str | None:
     """Look for another colour, size, capacity or count. It is quick, so it is tried first."""
     for kind, ours in one.choices.items():
         theirs = other.choices.get(kind)
-        if theirs and not (ours <= theirs or theirs <= ours or _are_one_metal(ours, theirs)):
+        if not theirs or ours <= theirs or theirs <= ours:
+            continue
+        if not _are_one_grey(ours, theirs, one, other):
             return f"another {kind}"
     for unit in one.amounts:
         is_other = unit in _SIZES and _amounts_differ(one, other, unit)
@@ -152,9 +155,21 @@ def _is_listed_twice(pair: Pair) -> bool:
     return kinds == {NAME} and len(pair.code) >= FULL_CODE_LENGTH
 
 
-def _are_one_metal(ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """Tell whether one title says steel where the other gives steel's colour."""
-    return (ours == _STEEL and theirs <= _GREYS) or (theirs == _STEEL and ours <= _GREYS)
+def have_full_code(one: Title, other: Title) -> bool:
+    """Tell whether either title has a full code of the other's, however spaced or extended."""
+    return any(
+        len(code) >= FULL_CODE_LENGTH and code in rival.joined
+        for title, rival in ((one, other), (other, one))
+        for code in title.codes
+    )
+
+
+def _are_one_grey(ours: frozenset[str], theirs: frozenset[str], one: Title, other: Title) -> bool:
+    """Tell whether two sets of colours are alike but for their words for one metallic finish."""
+    if ours.isdisjoint(_GREYS) or theirs.isdisjoint(_GREYS):
+        return False
+    rest, other_rest = sorted((ours - _GREYS, theirs - _GREYS), key=len)
+    return rest <= other_rest and (_STEEL in (ours, theirs) or have_full_code(one, other))
 
 
 def _is_loose_volume(one: Title, other: Title, unit: str) -> bool:
@@ -162,7 +177,7 @@ def _is_loose_volume(one: Title, other: Title, unit: str) -> bool:
     return (
         unit == "ml"
         and min(*one.amounts[unit], *other.amounts[unit]) > _MOST_MILLILITRES_SOLD
-        and any(len(code) >= FULL_CODE_LENGTH and code in other.kinds for code in one.codes)
+        and have_full_code(one, other)
     )
 
 
@@ -272,7 +287,10 @@ def _changes_model(code: str, ending: str, side: Side, pair: Pair) -> bool:
     longer = next((word for word in other.kinds if word.endswith(code + ending)), None)
     if not longer or len(ending) > 3 or ending in _REGIONS or title.spells(longer):
         return False
-    if _is_cut_short(code, ending, side):
+    # 1400 is all that 1400rpm says.
+    if _is_cut_short(code, ending, side) or (
+        code.isdigit() and other.kinds[longer] == MEASURE and len(ending) > 1
+    ):
         return False
     if title.kinds[code] == SPEC and len(code) > 6 and not ending.isalpha():
         return False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from sys import intern
 from typing import Final, NamedTuple, Self
 
@@ -34,7 +35,7 @@ _DESCRIPTIVE = frozenset({FILLER, SPEC, MEASURE})
 _RUN = re.compile(r"[^\W_]+")
 _SPEC = re.compile(
     r"(?:g|lp)?ddr\d.*|pc\dl?\d{4,}.*|(?:usb|sata|pcie|lga|cl|ipx?|wifi|am|hdmi|hdr|win|class)\d+"
-    r"|(?:rtx|gtx?|rx)\d+\D*|80211.*|[2-8][kg]|\d+x\d+.*|[rw]?\d+(?:p|x|[mg]bp?s|rpm|pin|bits?|ports?|cores?|dpi|fps|ms)"
+    r"|(?:rtx|gtx?|rx)\d+\D*|80211.*|[2-8][kg]|\d+x\d+.*|[rw]?\d+(?:p|x|[mg]bp?s|pin|bits?|ports?|cores?|dpi|fps|ms)"
 )
 PROCESSOR = re.compile(r"i[3579]\d{4,5}[a-z]{0,2}\d?|\d{4,5}(?:u|h|hs|hx|hq|f|g\d)|n\d{4}")
 _CAPITALS = re.compile(r"\b[A-Z]{3}\b")
@@ -217,7 +218,12 @@ def _joints(runs: Sequence[str]) -> int:
 
 def _choices(words: Sequence[str], text: str) -> dict[str, frozenset[str]]:
     choices = known_words().choices
-    chosen = [(choices[word], word) for word in words if word in choices]
+    parts = vocabulary.folded_words("coloured_parts")
+    chosen = [
+        (choices[word], word)
+        for word, following in pairwise((*words, ""))
+        if word in choices and not (following in parts and choices[word] == "colour")
+    ]
     if "watch" in words:  # Steel is what it is made of; the colour is the dial's.
         chosen = [(kind, word) for kind, word in chosen if word != "stainless"]
     for label, size, last in _size_pattern().findall(text):
