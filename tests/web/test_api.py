@@ -199,7 +199,9 @@ def test_a_rendered_site(install, start, chromium, eventually):
     eventually(lambda: CHROMIUM._driver is None)
 
 
-def test_searches_leave_no_crawler_behind(install, start, held, eventually):
+def test_searches_leave_no_crawler_behind(install, start, held, eventually, caplog):
+    caplog.set_level("WARNING", "scrapy")  # pytest keeps records, and Scrapy's hold their spider
+
     def crawlers():
         gc.collect()
         return sum(type(thing) is Crawler for thing in gc.get_objects())
