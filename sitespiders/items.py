@@ -56,6 +56,8 @@ class Offer:
     twin: str = field(default="", repr=False)
     # Only the title gives the condition, which is then no part of the key. Not exported.
     is_condition_inferred: bool = field(default=False, repr=False, compare=False)
+    # Such as its tags, by which a query finds it in a catalogue. Not exported.
+    search_words: str | None = field(default=None, repr=False)
     # Its page's other addresses: canonical, fetched, or moved for good. Not exported.
     aliases: list[str] = field(default_factory=list, repr=False)
 

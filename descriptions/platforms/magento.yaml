@@ -2,14 +2,17 @@
 # The GraphQL `products` query of Magento 2 (Adobe Commerce, Mage-OS), from version 2.3.4.
 QHANDL: /graphql
 BODY:
+  # Fields are spelt out: in a named fragment, some versions give null names and zero prices.
   query: >-
     query ($search: String!, $pageSize: Int!, $currentPage: Int!) {
     products(search: $search, pageSize: $pageSize, currentPage: $currentPage) {
     page_info { current_page total_pages }
-    items { url_key url_suffix ...Offer
-    ... on ConfigurableProduct { variants { attributes { label } product { ...Offer } } } } } }
-    fragment Offer on ProductInterface { name sku stock_status small_image { url }
-    price_range { minimum_price { final_price { value currency } regular_price { value } } } }
+    items { url_key url_suffix name sku stock_status small_image { url }
+    price_range { minimum_price { final_price { value currency } regular_price { value } } }
+    ... on ConfigurableProduct { variants { attributes { label }
+    product { name sku stock_status small_image { url }
+    price_range { minimum_price { final_price { value currency } regular_price { value } } }
+    } } } } } }
   variables: {search: "{query}", pageSize: 50, currentPage: "{page}"}
 PAGES:
   until:                        # Magento answers a page past the last with an error
@@ -31,4 +34,4 @@ POLICY:
     currency: {json: "(variants.product || @).price_range.minimum_price.final_price.currency"}
     availability: {json: "(variants.product || @).stock_status"}
     sku: {json: "(variants.product || @).sku"}
-    image: {json: "variants.product.small_image.url || small_image.url"}
+    image: {json: "[variants.product.small_image.url, small_image.url][?@ && !contains(@, '/placeholder/')]"}

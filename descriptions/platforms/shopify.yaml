@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../description.schema.json
 # Shopify's default robots.txt forbids /search, so this reads the public catalogue and keeps
-# the variants that fit the query. The catalogue names no currency: add CURRENCY to your shop.
+# the variants that fit the query. The catalogue has no barcodes, and names no currency: add
+# CURRENCY to your shop.
 QHANDL: /products.json
 PARAM: {limit: 250}             # the most that Shopify gives
 PAGES: page
@@ -27,6 +28,6 @@ POLICY:
     regular_price: {json: variants.compare_at_price, filter: {scale: 0}}
     availability: {json: variants.available}
     brand: {json: vendor}
+    search_words: {json: "join(', ', [product_type, tags][])"}
     sku: {json: variants.sku}
-    gtin: {json: variants.barcode}
     image: {json: "variants.featured_image.src || images[0].src"}

@@ -130,7 +130,7 @@ Line = Annotated[
 
 
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?")
-_BARE_PLACEHOLDER = re.compile(r'("(?:[^"\\]|\\.)*")|(\{(?:query|page)\})')
+_BARE_PLACEHOLDER = re.compile(r'("(?:[^"\\]|\\.)*")|(\{(?:query|page|cursor)\})')
 
 
 def to_json_types(value: Any) -> Any:

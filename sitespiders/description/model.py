@@ -37,6 +37,7 @@ from sitespiders.description.rules import (
     ESSENTIAL_FIELDS,
     OCCASIONAL_FIELDS,
     ROWS,
+    SEARCH_WORDS,
     Css,
     Policy,
     Rules,
@@ -47,22 +48,37 @@ from sitespiders.formats.yamlfile import FileModel, KeyPathError
 from sitespiders.items import FIELDS
 from sitespiders.urls import is_password_name, is_web_url, site_of, without_login
 
+QUERY = "{query}"
 Amount = Annotated[Decimal, Field(ge=0, le=10**12)]
 
 
 class Pages(FileModel):
-    """Numbered paging. It ends at a page with no new rows."""
+    """Paging by number, offset or cursor. It ends at a page with no new rows."""
 
-    parameter: Text | None = Field(None, description="Its name, unless {page} marks the place.")
+    parameter: Text | None = Field(
+        None, description="Its name, unless {page} or {cursor} marks the place."
+    )
     start: int = Field(1, description="The first page's number.")
     step: int = Field(1, ge=1, description="What is added for each further page.")
     until: Rules | None = Field(None, description="A rule that finds something on the last page.")
+    cursor: Rules | None = Field(None, description="A rule for the value that gets the next page.")
+
+    @property
+    def placeholder(self) -> str:
+        return "{cursor}" if self.cursor else "{page}"
 
     @classmethod
     def expand(cls, value: Any) -> Any:
         if isinstance(value, list | tuple) and len(value) <= 3:
             return dict(zip(cls.model_fields, value, strict=False))
         return {"parameter": value} if isinstance(value, str) else value
+
+
+class ApiRoot(FileModel):
+    """A part of QHANDL that some shops have elsewhere, and the link by which they say where."""
+
+    path: Text = Field(min_length=1, description="Its usual path, such as /wp-json/.")
+    link: Text = Field(description="The relation of the home page's link to it.")
 
 
 class Render(FileModel):
@@ -149,6 +165,8 @@ class Follow(FileModel):
         on, target = value
         if target is None:
             raise ValueError("needs a pattern or a rule for the links to follow")
+        if isinstance(on, str):
+            on = on.replace(QUERY, "[^&#]*")
         return {"on": on, "links" if isinstance(target, str | re.Pattern) else "rules": target}
 
 
@@ -188,6 +206,10 @@ class Description(FileModel):
         BeforeValidator(to_list, json_schema_input_type=SessionStep | list[SessionStep | str]),
     ] = Field([], description="Steps before the first search, such as signing in.")
     catalogue: bool = Field(False, description="QHANDL lists everything; keep what fits the query.")
+    phrase_search: bool = Field(
+        False, description="The shop looks for the query as one phrase; send it one word."
+    )
+    api_root: ApiRoot | None = Field(None, description="How to find an API that is elsewhere.")
     locale: LocaleName | None = Field(None, description="How prices are written: de-DE.")
     currency: CurrencyCode | None = Field(
         None, description="The currency of a bare amount or an ambiguous sign."
@@ -195,7 +217,7 @@ class Description(FileModel):
     encoding: Encoding | None = Field(None, description="The charset of query and pages.")
     pages: Annotated[
         Pages | None, BeforeValidator(lambda v: v, json_schema_input_type=Pages | str | list[Text])
-    ] = Field(None, description="Numbered paging.")
+    ] = Field(None, description="Paging by number, offset or cursor.")
     max_pages: int = Field(limits.MAX_PAGES, ge=1, description="Most pages for one query.")
     next: Annotated[
         list[Follow], BeforeValidator(to_pairs, json_schema_input_type=_pairs(Pattern, Rules))
@@ -242,8 +264,9 @@ class Description(FileModel):
     def _check(self) -> Self:
         if self.qhandl is not None and not is_web_url(self.qhandl):
             raise KeyPathError("expected an address that starts with http:// or https://", "QHANDL")
-        if self.pages and not (self.pages.parameter or self.mentions("{page}")):
-            raise KeyPathError("name a parameter, or put {page} in QHANDL or BODY", "PAGES")
+        if self.pages and not (self.pages.parameter or self.mentions(self.pages.placeholder)):
+            cause = f"name a parameter, or put {self.pages.placeholder} in QHANDL, PARAM or BODY"
+            raise KeyPathError(cause, "PAGES")
         if self.body is not None and self.method in ("GET", "PLAIN"):
             raise KeyPathError("is sent only with METHOD: POST", "BODY")
         self._check_kept_values()
@@ -251,11 +274,12 @@ class Description(FileModel):
 
     def _check_kept_values(self) -> None:
         """Refuse a {name} that nothing keeps in time, which would be sent as it is written."""
-        kept = ["query", "page"]
+        kept: list[str] = []
         for index, step in enumerate(self.session):
-            _refuse_unkept([step.url, *step.fields.values()], kept[2:], "SESSION", index)
+            _refuse_unkept([step.url, *step.fields.values()], kept, "SESSION", index)
             kept += step.keep
         if self.session:
+            kept += ["query", "page", *["cursor"] * bool(self.pages and self.pages.cursor)]
             for key in ("qhandl", "param", "headers", "cookies", "body"):
                 texts = [text for _, text in iter_named_texts(getattr(self, key))]
                 # In a GraphQL query, braces are its own.
@@ -302,7 +326,7 @@ class Description(FileModel):
     @cached_property
     def own_fields(self) -> list[str]:
         names = (name for _, policy in self.policy for name in policy)
-        return list(dict.fromkeys(n for n in names if n != ROWS and n not in FIELDS))
+        return list(dict.fromkeys(n for n in names if n not in (ROWS, SEARCH_WORDS, *FIELDS)))
 
     @property
     def warnings(self) -> list[str]:
@@ -349,12 +373,25 @@ class Description(FileModel):
         return [urljoin(base, with_marks(step.url, self.kept_names)) for step in self.session]
 
     @cached_property
+    def header_names(self) -> list[str]:
+        """The headers that its rules read."""
+        rules = [*(rules for _, policy in self.policy for rules in policy.values())]
+        rules += [entry.rules or [] for entry in self.next]
+        rules += [self.pages.cursor or [], self.pages.until or []] if self.pages else []
+        return sorted({rule.header for choices in rules for rule in choices if rule.header})
+
+    @cached_property
     def paging(self) -> Pages | None:
         return self.pages or (Pages.model_validate({}) if self.mentions("{page}") else None)
 
     @property
     def needs_query(self) -> bool:
-        return bool(self.key and self.method != "PLAIN") or self.mentions("{query}")
+        return bool(self.key and self.method != "PLAIN") or self.mentions(QUERY)
+
+    @cached_property
+    def has_query_in_next(self) -> bool:
+        patterns = [entry.links.pattern for entry in self.next if entry.links]
+        return QUERY in repr([patterns, self.next])
 
     def mentions(self, placeholder: str) -> bool:
         return placeholder in json.dumps([self.qhandl, self.param, self.body], default=str)

@@ -125,13 +125,15 @@ Filters = Annotated[
 ]
 
 
-KINDS = ("node", "css", "xpath", "regex", "between", "json", "value", "call")
+KINDS = ("node", "css", "xpath", "regex", "between", "json", "header", "link", "value", "call")
 ROWS = "ROWS"
+# Further words by which a query finds a row of a catalogue.
+SEARCH_WORDS = "search_words"
 _SET_BY_US = ("site", "query", "seen_at", "tax_added", "repaired", "doubt")
 IDENTIFYING_FIELDS = ("name", "url")
 ESSENTIAL_FIELDS = (*IDENTIFYING_FIELDS, "price")
 # Shops show these only where they apply.
-OCCASIONAL_FIELDS = ("regular_price", "condition", "variant")
+OCCASIONAL_FIELDS = ("regular_price", "condition", "variant", SEARCH_WORDS)
 _SPITRACT_ORDER = ("node", "vary", "step", "end", "filter")
 
 
@@ -163,6 +165,10 @@ class Rule(FileModel):
     )
     json_path: Annotated[str, _checked_by(compile_json)] | None = Field(
         None, alias="json", description="A JMESPath expression."
+    )
+    header: Text | None = Field(None, description="The name of a header of the answer.")
+    link: Text | None = Field(
+        None, description="A relation such as next, in the Link header or a rel attribute."
     )
     value: Text | None = Field(None, description="A constant.")
     call: Function | None = Field(None, description="A name from DESCRIPTION_FUNCTIONS.")
@@ -219,7 +225,7 @@ def normalize_field_name(written: str) -> str:
     name = written.casefold()
     if name in ("rows", "product"):
         return ROWS if name == "rows" else "name"
-    return name if name in FIELDS else written
+    return name if name in (*FIELDS, SEARCH_WORDS) else written
 
 
 def find_meant_field(written: str, policy: Collection[str]) -> str | None:

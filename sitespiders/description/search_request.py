@@ -4,13 +4,16 @@ import json
 import re
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, unquote_plus, urldefrag, urlencode
+from urllib.parse import parse_qsl, quote, unquote_plus, urldefrag, urlencode, urlsplit
 
-from sitespiders.description.model import Description
+from sitespiders.description.model import QUERY, Description
 from sitespiders.description.placeholders import with_marks
 from sitespiders.urls import without_login
 
-_PLACEHOLDER = re.compile(r"\{(query|page)\}")
+_PLACEHOLDER = re.compile(r"\{(query|page|cursor)\}")
+# Quoted, the cursor is a value in GraphQL or JSON. Bare in a BODY, it is a GraphQL selection.
+_BODY_PLACEHOLDER = re.compile(r'\{(query|page)\}|"\{(cursor)\}"')
+_PARAM_PLACEHOLDER = re.compile(r'\{(query|page|cursor)\}|"\{(cursor)\}"')
 # What a browser sends for a character that the form's charset lacks.
 _UNENCODABLE = "xmlcharrefreplace"
 
@@ -24,55 +27,109 @@ class SearchRequest:
 
 
 def build_search_request(
-    description: Description, query: str | None, page_index: int = 0
+    description: Description, query: str | None, page_index: int = 0, cursor: Any = None
 ) -> SearchRequest:
-    """The request for page `page_index`, from 0, of the results for `query`.
+    """Build the request for page `page_index`, from 0. `cursor` is from the page before it.
 
     It holds marks for secrets and kept values, and not the login, which middlewares add.
     """
     paging, encoding = description.paging, description.encoding or "utf-8"
     page = paging.start + page_index * paging.step if paging else 1
     values: dict[str, Any] = {"query": query or "", "page": page}
+    if paging and paging.cursor:
+        values["cursor"] = cursor
     kept = description.kept_names
     url = _PLACEHOLDER.sub(
-        lambda found: quote(str(values[found[1]]), "", encoding, _UNENCODABLE),
+        lambda found: (
+            quote_query(_as_text(values[found[1]]), encoding) if found[1] in values else found[0]
+        ),
         urldefrag(without_login(with_marks(description.qhandl or "", kept))).url,
     )
-    carried = _carried(description, values)
+    key, position = _get_key(description, values), _get_position(description, values)
     fixed = [] if description.method == "PLAIN" else with_marks(description.param, kept)
-    pairs = [(name, _filled(value, values)) for name, value in fixed if name not in carried]
+    filled = ((name, _filled(value, values, _PARAM_PLACEHOLDER)) for name, value in fixed)
+    pairs = [pair for pair in filled if pair[0] not in key | position and pair[1] is not None]
     if description.body is not None:
-        body = _filled(with_marks(description.body, kept), values)
-        body = body | carried if isinstance(body, dict) else body
-        url = _with_parameters(url, pairs, encoding)
+        body = _filled(with_marks(description.body, kept), values, _BODY_PLACEHOLDER)
+        body = body | key if isinstance(body, dict) else body
+        in_address = dict([*parse_qsl(urlsplit(url).query, keep_blank_values=True), *fixed])
+        for name in list(position):
+            if (holder := _find_holder(body, name, may_add=name not in in_address)) is not None:
+                holder[name] = position.pop(name)
+        url = _with_parameters(url, [*pairs, *position.items()], encoding, replacing=position)
         return SearchRequest(url, "POST", json.dumps(body).encode(), "application/json")
-    pairs += carried.items()
+    pairs += (key | position).items()
     if description.method == "POST":
-        form = urlencode(pairs, encoding=encoding, errors=_UNENCODABLE)
+        form = _encode(pairs, encoding)
         return SearchRequest(url, "POST", form.encode(), "application/x-www-form-urlencoded")
-    return SearchRequest(_with_parameters(url, pairs, encoding, replacing=carried))
+    return SearchRequest(_with_parameters(url, pairs, encoding, replacing=key | position))
 
 
-def _carried(description: Description, values: dict[str, Any]) -> dict[str, Any]:
-    """The parameters that KEY and PAGES name, unless a placeholder carries their value."""
-    carried = {}
-    if description.key and description.method != "PLAIN" and not description.mentions("{query}"):
-        carried[description.key] = values["query"]
-    if description.pages and description.pages.parameter and not description.mentions("{page}"):
-        carried[description.pages.parameter] = values["page"]
-    return carried
+def quote_query(query: str, encoding: str | None) -> str:
+    """Spell a query for any part of an address."""
+    return quote(query, "", encoding, _UNENCODABLE)
 
 
-def _filled(template: Any, values: dict[str, Any]) -> Any:
+def _get_key(description: Description, values: dict[str, Any]) -> dict[str, Any]:
+    """Return the parameter that KEY names, unless a placeholder carries the query."""
+    if description.key and description.method != "PLAIN" and not description.mentions(QUERY):
+        return {description.key: values["query"]}
+    return {}
+
+
+def _get_position(description: Description, values: dict[str, Any]) -> dict[str, Any]:
+    """Return the parameter that PAGES names. The first page has no cursor, and goes as written."""
+    pages = description.pages
+    if not (pages and pages.parameter) or description.mentions(pages.placeholder):
+        return {}
+    value = values["cursor" if pages.cursor else "page"]
+    return {} if value is None else {pages.parameter: value}
+
+
+def _find_holder(body: Any, name: str, may_add: bool) -> dict[str, Any] | None:
+    """Find the object in a JSON body that has the key `name`, or else should get it."""
+    parts = [body]
+    for part in parts:
+        if isinstance(part, dict) and name in part:
+            return part
+        if isinstance(part, dict | list):
+            parts += part.values() if isinstance(part, dict) else part
+    if not (may_add and isinstance(body, dict)):
+        return None
+    if f"${name}" in str(body.get("query")) and not body.get("variables"):
+        body["variables"] = {}
+    variables = body.get("variables")  # GraphQL's
+    return variables if isinstance(variables, dict) else body
+
+
+def _filled(template: Any, values: dict[str, Any], placeholder: re.Pattern[str]) -> Any:
+    """Fill in a JSON value. A placeholder that is the whole of a text keeps its value's type."""
     if isinstance(template, dict):
-        return {key: _filled(item, values) for key, item in template.items()}
+        return {key: _filled(item, values, placeholder) for key, item in template.items()}
     if isinstance(template, list):
-        return [_filled(item, values) for item in template]
-    if template == "{page}":
-        return values["page"]
-    if isinstance(template, str):
-        return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), template)
-    return template
+        return [_filled(item, values, placeholder) for item in template]
+    if not isinstance(template, str):
+        return template
+    if (whole := _PLACEHOLDER.fullmatch(template)) and whole[1] in values:
+        return values[whole[1]]
+
+    def fill(found: re.Match[str]) -> str:
+        if (name := found[1] or found[2]) not in values:
+            return found[0]
+        return _as_text(values[name]) if found[1] else json.dumps(values[name])
+
+    return placeholder.sub(fill, template)
+
+
+def _as_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _encode(pairs: list[tuple[str, Any]], encoding: str) -> str:
+    texts = [(name, _as_text(value)) for name, value in pairs]
+    return urlencode(texts, encoding=encoding, errors=_UNENCODABLE)
 
 
 def _with_parameters(
@@ -80,6 +137,6 @@ def _with_parameters(
 ) -> str:
     path, _, query = url.partition("?")
     kept = [pair for pair in query.split("&") if unquote_plus(pair.split("=")[0]) not in replacing]
-    added = urlencode(pairs, encoding=encoding, errors=_UNENCODABLE)
+    added = _encode(pairs, encoding)
     query = "&".join(part for part in (*kept, added) if part)
     return f"{path}?{query}" if query else path

@@ -38,7 +38,7 @@ _SLUG = re.compile(r"[g-zG-Z].*[-.]|[-.].*[g-zG-Z]")  # unlike a UUID
 # Parameters that choose goods or their order, whatever their values look like.
 _SELECTING = re.compile(
     r"id|sku|.*(?:product|item|variant|cat|collection|brand|model|dep|store|sort|order|filter"
-    r"|field|type|lang|locale|currency|query|view|include|index).*",
+    r"|field|type|lang|locale|currency|query|view|include|index|route).*",
     re.IGNORECASE,
 )
 _OFFER_TEXTS = [spec.name for spec in fields(Offer) if spec.name not in ("site", "query")]

@@ -1,13 +1,14 @@
 """Reads all that a crawl needs from one page, as a value that can be cached."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
 from sitespiders.description.rules import ROWS
 from sitespiders.extraction.adverts import drop_adverts
-from sitespiders.extraction.page_links import find_all_links, find_next_links
+from sitespiders.extraction.page_links import find_all_links, find_cursor, find_next_links
 from sitespiders.extraction.rules.evaluation import find_all
 from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
 from sitespiders.extraction.rules.policies import Policy, is_listing
@@ -34,6 +35,8 @@ class PageContent:
     error: PageError | None = None
     # By the `until` of PAGES.
     is_last: bool = False
+    # What the `cursor` of PAGES found.
+    cursor: Any = None
     # What a page of results says of the rest.
     extent: Extent | None = None
     # Whether each field that has a rule here got a value in any offer.
@@ -43,7 +46,10 @@ class PageContent:
 
 
 def read_with_description(
-    description: Description, response: TextResponse, search_url: str | None = None
+    description: Description,
+    response: TextResponse,
+    search_url: str | None = None,
+    query: str | None = None,
 ) -> PageContent:
     """Read a page. `search_url` is what was asked for, if this is a search's first answer."""
     page = build_page(description, response)
@@ -52,7 +58,7 @@ def read_with_description(
     policies = get_policies(description, page.url)
     listing = any(map(is_listing, policies))
     content = PageContent(
-        read_offers(description, page), find_next_links(description, page), listing
+        read_offers(description, page), find_next_links(description, page, query), listing
     )
     if search_url and (hit := read_single_hit(description, page, search_url, content.offers)):
         content = PageContent(hit[0], is_last=True, single_hit=hit[1])
@@ -64,6 +70,9 @@ def read_with_description(
         content.is_last = any(
             found is not False for found in find_all(description.pages.until, page)
         )
+    if description.pages and description.pages.cursor and not content.single_hit:
+        content.cursor = find_cursor(description, page)
+        content.is_last = content.is_last or content.cursor is None
     if (listing or search_url or not content.offers) and not content.single_hit:
         content.extent = find_extent(page, with_counts=bool(search_url))
     if error := find_truncation(page):
@@ -72,6 +81,8 @@ def read_with_description(
         content.error = _explain_no_offers(description, page, policies, content)
     elif not any(offer.price for offer in content.offers):
         _explain_no_prices(page, policies, content)
+    elif page.is_json:
+        content.error = diagnosis.find_errors_beside_data(page)
     if content.offers:
         unruled = (ROWS,) if listing else (ROWS, "url")
         names = (name for policy in policies for name in policy if name not in unruled)

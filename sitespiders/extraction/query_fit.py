@@ -24,6 +24,7 @@ MIN_PART_LENGTH = 4
 MIN_SIZE_NUMBER = 20
 # So many neighbouring words may be written as one: WH 1000 XM5.
 MAX_JOINED_WORDS = 3
+MAX_SEARCH_TERMS = 2
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _PIECE_OF_CODE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]{2,}")
 _PLURAL_ENDING = re.compile(r"(?:(?<=ss|sh|ch)|(?<=x))es$|(?<=\w[^\Ws\d])s$")
@@ -44,17 +45,17 @@ class Named(Protocol):
     def gtin(self) -> str | None: ...
 
 
-def fits_query(offer: Named, query: str) -> bool:
+def fits_query(offer: Named, query: str, search_words: str | None = None) -> bool:
     """Tell whether every word of the query is in the offer's name, brand or codes."""
-    return share_of_query(offer, query) == 1
+    return share_of_query(offer, query, search_words) == 1
 
 
-def share_of_query(offer: Named, query: str) -> float:
+def share_of_query(offer: Named, query: str, search_words: str | None = None) -> float:
     """Return the share of the query's words that are in the offer's name, brand or codes."""
     # A GTIN is the same with any number of leading zeros.
     gtin = (offer.gtin or "").lstrip("0")
     gtins = [word for word in query.split() if gtin and word.lstrip("0") == gtin]
-    others = filter(None, (offer.brand, offer.mpn, offer.sku, *gtins))
+    others = filter(None, (offer.brand, offer.mpn, offer.sku, search_words, *gtins))
     return share_in_text(offer.full_name or "", query, *others)
 
 
@@ -73,6 +74,20 @@ def share_in_text(text: str, query: str, *more_texts: str) -> float:
             if offered.has_joined("".join(written for _, written in asked[start:end])):
                 is_found[start:end] = [True] * (end - start)
     return sum(is_found) / len(asked)
+
+
+def list_search_terms(query: str) -> list[str]:
+    """List what to send to a shop that looks for one literal phrase, the most telling first.
+
+    Each is a word of the query, cut down to what its other spellings share with it.
+    """
+    terms = []
+    for word in query.split():
+        piece = max(re.split(r"[\W_]", word), key=len)
+        singular = min(_singulars(piece.lower()), key=len)
+        stem = piece[: len(singular) - (not piece.lower().startswith(singular))]  # batter(y|ies)
+        terms.append(next((part for part in (stem, piece) if len(part) >= MIN_PART_LENGTH), word))
+    return sorted(dict.fromkeys(terms), key=len, reverse=True)[:MAX_SEARCH_TERMS]
 
 
 def is_accessory(title: str, query: str) -> bool:

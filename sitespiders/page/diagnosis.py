@@ -110,6 +110,17 @@ def explain_empty(page: Page) -> PageError:
     return UNEXPLAINED
 
 
+def find_errors_beside_data(page: Page) -> PageError | None:
+    """Return the error of a GraphQL answer that has left out some of its rows or their fields."""
+    errors = (
+        page.data.get("errors") if isinstance(page.data, dict) and "data" in page.data else None
+    )
+    if not (isinstance(errors, list) and errors):
+        return None
+    message = errors[0].get("message") if isinstance(errors[0], dict) else errors[0]
+    return PageError(Status.FAILED, f"the answer lacks a part: {str(message)[:200]}")
+
+
 def count_prices(page: Page) -> int:
     """Count the amounts outside menus and banners that look like the price of something."""
     if page.is_json:

@@ -27,6 +27,8 @@ _GATHERED_TAGS = ("meta", "script", "link", "base", "title", "h1", "style", "for
 _MARKUP_START = re.compile(rb"\s*<")
 _JSON_START = re.compile(r"\s*[\[{]")
 _JSON_WRAPPER = re.compile(r"\s*(?:/\*\*/\s*)?[\w$.]+\s*[(=]|\)\]\}'")
+_HEADER_LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^",<])*)')
+_LINK_PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;]*))')
 # Country domains that are sold to the whole world.
 _VANITY_DOMAINS = frozenset(
     {"ai", "am", "cc", "co", "fm", "gg", "io", "la", "ly", "me", "nu", "sh", "so", "to", "tv", "ws"}
@@ -163,6 +165,23 @@ class Page:
         links = (link for link in self.get_elements("link") if link.get("rel") == "canonical")
         return next((self.resolve_url(link.get("href")) for link in links), None)
 
+    def get_header(self, name: str) -> list[str]:
+        return [value.decode("latin-1") for value in self.response.headers.getlist(name)]
+
+    def find_header_links(self, relation: str) -> list[str]:
+        """Return the addresses that the Link header gives for a relation such as `next`."""
+        links = _HEADER_LINK.findall(",".join(self.get_header("Link")))
+        named = (link for link, rest in links if relation.lower() in _list_relations(rest))
+        return list(filter(None, (absolute_url(self.url, link) for link in named)))
+
+    def find_related_urls(self, relation: str) -> list[str]:
+        """Return the addresses of a relation, by the Link header or else by `rel` attributes."""
+        if (in_header := self.find_header_links(relation)) or not self.is_html:
+            return in_header
+        links = self.root.iter("link", "a")
+        named = (link for link in links if relation.lower() in link.get("rel", "").lower().split())
+        return list(filter(None, map(self.get_link, named)))
+
     def resolve_url(self, link: str | None) -> str | None:
         """Return `link` as a whole http(s) address without tracking parameters, or None."""
         url = absolute_url(self.base_url, link) if link and link != "#" else None
@@ -225,6 +244,11 @@ def get_html_root(response: Response) -> Element | None:
     """Return the response's tree, if it is HTML."""
     page = Page(response)
     return page.root if page.is_html else None
+
+
+def _list_relations(parameters: str) -> list[str]:
+    pairs = _LINK_PARAMETER.findall(parameters.lower())
+    return next(((quoted or bare).split() for name, quoted, bare in pairs if name == "rel"), [])
 
 
 def _is_page_frame(element: Element) -> bool:

@@ -23,7 +23,6 @@ _TEXTS_WITH_DIGITS = etree.XPath(
     "//body//*[not(self::script or self::style or self::a or self::option)]"
     "/text()[translate(., '0123456789', '') != .][not(ancestor::a)]"
 )
-_NEXT_IN_HEADER = re.compile(r'<([^>]+)>[^,]*;\s*rel="?next\b', re.I)
 _TOTAL_HEADERS = ("X-Total-Count", "X-WP-Total")
 EXTENT_HEADERS = ("Link", *_TOTAL_HEADERS)
 _NUMBER = r"(?<![\d.,])(?:\d{1,3}(?:[ .,'\xa0\u202f]\d{3})+|\d{1,9})(?![.,]?\d)"
@@ -44,13 +43,8 @@ class Extent:
 
 def find_extent(page: Page, with_counts: bool) -> Extent:
     """Read the signs of further results. Counts in the text cost more, and one page's suffice."""
-    extent = Extent()
-    headers = page.response.headers
-    links = b",".join(headers.getlist("Link")).decode("latin-1")
-    extent.next_pages += filter(None, map(page.resolve_url, _NEXT_IN_HEADER.findall(links)))
-    extent.results = max(
-        _to_count((headers.get(name) or b"").decode("latin-1")) for name in _TOTAL_HEADERS
-    )
+    totals = (_to_count(total) for name in _TOTAL_HEADERS for total in page.get_header(name))
+    extent = Extent(page.find_header_links("next"), max(totals, default=0))
     if page.is_json:
         _add_json_signs(extent, page)
     elif page.is_html:

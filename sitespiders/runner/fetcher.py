@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, TextResponse
@@ -13,6 +14,7 @@ from sitespiders.description.model import Description, Render
 from sitespiders.description.search_request import build_search_request
 from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError, SearchError
+from sitespiders.extraction.query_fit import list_search_terms
 from sitespiders.extraction.rules.offers import get_policies
 from sitespiders.formats.files import read_bytes
 from sitespiders.learning.search.addresses import find_original_url
@@ -46,11 +48,15 @@ class PageFetcher:
     def page(self, url: str, render: bool = False) -> TextResponse:
         return fetch(url, self.settings, render)
 
-    def results(self, description: Description, query: str | None, index: int = 0) -> TextResponse:
+    def results(
+        self, description: Description, query: str | None, index: int = 0, cursor: Any = None
+    ) -> TextResponse:
         """Fetch page `index`, from 0, of the results, as a crawl would."""
         if description.needs_query and not query:
             raise InputError("has no sample to take a query from; add --query", description.path)
-        search = build_search_request(description, query, index)
+        if description.phrase_search and query:
+            query = next(iter(list_search_terms(query)), query)
+        search = build_search_request(description, query, index, cursor)
         headers = {"Content-Type": search.content_type} if search.content_type else {}
         request = Request(search.url, method=search.method, body=search.body, headers=headers)
         request.meta["page"] = index

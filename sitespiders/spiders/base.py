@@ -26,10 +26,9 @@ from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
 from sitespiders.spiders.link_rules import LinkRules, list_own_addresses, page_key
 from sitespiders.spiders.log_redaction import start_redacting
 from sitespiders.spiders.options import DownloadOptions
-from sitespiders.spiders.row_limit import count_rows
 from sitespiders.spiders.shortfalls import with_shortfalls
 from sitespiders.spiders.signals import request_ended, run_problem
-from sitespiders.spiders.state import CrawlState, outcome_of
+from sitespiders.spiders.state import CrawlState, StateKey, outcome_of
 from sitespiders.urls import has_secrets, is_web_url, site_and_port, without_login, without_secrets
 
 logger = logging.getLogger(__name__)
@@ -180,10 +179,10 @@ class ShopSpider(Spider):
         return self.is_in_shell or type(self).start is not ShopSpider.start
 
     @property
-    def crawl_states(self) -> dict[tuple[str, str | None], CrawlState]:
+    def crawl_states(self) -> dict[StateKey, CrawlState]:
         if "crawl_states" not in self.state:
             self.state["crawl_states"] = {} if self.has_foreign_start else self._first_states()
-        states: dict[tuple[str, str | None], CrawlState] = self.state["crawl_states"]
+        states: dict[StateKey, CrawlState] = self.state["crawl_states"]
         return states
 
     def state_of(self, request: Request) -> CrawlState | None:
@@ -206,7 +205,7 @@ class ShopSpider(Spider):
         self, url: str, state: CrawlState, download_options: DownloadOptions, **options: Any
     ) -> Request:
         meta = download_options.meta(state.site) | {
-            "crawl_state": (state.site, state.query),
+            "crawl_state": state.key,
             "depth": 0,
         }
         meta |= {"cookiejar": meta["crawl_state"], **options.pop("meta", {})}
@@ -246,10 +245,14 @@ class ShopSpider(Spider):
 
     def stops_at_limit(self, state: CrawlState) -> bool:
         """Note and tell whether `limit` is reached. Ask only where there is more to read."""
-        if self.limit is None or state.taken + count_rows(state.held_rows) < self.limit:
+        if self.limit is None or not all(q.is_full(self.limit) for q in state.quotas.values()):
             return False
-        state.mark_cut_off(f"stopped at the limit of {self.limit} offers")
+        state.mark_cut_off(self.limit_note)
         return True
+
+    @property
+    def limit_note(self) -> str:
+        return f"stopped at the limit of {self.limit} offers"
 
     def needs(self, request: Request) -> bool:
         """Is the page of a queued request still of use?"""
@@ -333,8 +336,8 @@ class ShopSpider(Spider):
             state.can_be_whole = False  # history leaves such an offer out, and it has not vanished
         return produced
 
-    def _first_states(self) -> dict[tuple[str, str | None], CrawlState]:
-        return {(state.site, state.query): state for state in self.new_states()}
+    def _first_states(self) -> dict[StateKey, CrawlState]:
+        return {state.key: state for state in self.new_states()}
 
     def _adopt_start_request(self, request: Request) -> None:
         """Make a command's own request one of ours, with its shop's headers, proxy and pace."""
@@ -353,8 +356,10 @@ class ShopSpider(Spider):
             state.is_public = state.is_public or response.ip_address.is_global
 
     def _uncount_offer(self, item: Any) -> None:
-        if isinstance(item, Offer) and (state := self.crawl_states.get((item.site, item.query))):
-            state.offers -= 1
+        if isinstance(item, Offer):
+            of_site = (state for state in self.crawl_states.values() if state.site == item.site)
+            if state := self.crawl_states.get((item.site, item.query)) or next(of_site, None):
+                state.offers -= 1
 
 
 def _log_page_errors(

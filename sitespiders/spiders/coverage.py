@@ -15,10 +15,16 @@ class Coverage:
 
     results: int = 0
     pages: int = 0
+    # Rows that came again, among new ones.
+    repeats: int = 0
     stated_results: int = 0
     stated_pages: int = 0
     # For each page from which the crawl did not go on, the keys of its links to a next page.
     open_ends: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def has_all_results(self) -> bool:
+        return 0 < self.stated_results <= self.results
 
     def add_page(self, name: str, extent: Extent, new_rows: int, next_keys: Iterable[str]) -> None:
         """Count a page that had something new. `next_keys` are its links that nothing follows."""
@@ -42,8 +48,15 @@ class Coverage:
         ignored our number.
         """
         keys, before = set(next_keys), self.open_ends.get(NUMBERED_PAGE, ())
-        if (keys and keys.isdisjoint(before)) or extent.pages > self.stated_pages:
+        has_moved_on = (keys and keys.isdisjoint(before)) or extent.pages > self.stated_pages
+        self.add_page_past_the_end(extent)
+        if has_moved_on:
             self.add_empty_page()
+
+    def add_page_past_the_end(self, extent: Extent) -> None:
+        """Stop believing a pager that goes on growing where the rows have ended."""
+        if extent.pages > self.stated_pages and self.pages > 1:
+            self.stated_pages = 0
 
     def find_shortfall(self, followed: Collection[str]) -> str | None:
         """Say why the list was not read whole, given the keys of the links that NEXT followed."""
@@ -52,6 +65,8 @@ class Coverage:
             return f"the shop has a next page that was not read; {advice}"
         if self.results and self.stated_results > self.results:
             counts = f"{self.stated_results:,} results, but {self.results:,} were read"
+            if self.results + self.repeats >= self.stated_results:
+                return f"the shop states {counts}; its order shifts between pages, so sort in PARAM"
             return f"the shop states {counts}; check ROWS, NEXT or PAGES"
         if self.pages and self.stated_pages > self.pages:
             return f"the shop has {self.stated_pages:,} pages, and we read {self.pages:,}; {advice}"

@@ -1,8 +1,8 @@
 """Which links a crawl follows."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import takewhile
@@ -12,6 +12,7 @@ from scrapy.http import TextResponse
 from w3lib.url import canonicalize_url
 
 from sitespiders.extraction.page_content import PageContent
+from sitespiders.extraction.query_fit import fits_query
 from sitespiders.extraction.rules.offers import get_row_key
 from sitespiders.items import Offer
 from sitespiders.spiders.row_limit import RowGroup
@@ -76,6 +77,19 @@ def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState)
         if not is_linked and response.meta.get("page") and response.request.method == "POST":  # type: ignore[union-attr]
             offer.twin += f"@{response.meta['page']}"  # these pages all have one address
     return kept if len(state.seen_rows) > before else []
+
+
+def sort_by_query(
+    rows: list[Offer], queries: Collection[str | None]
+) -> dict[str | None, list[Offer]]:
+    """Give each query that some row fits its own copies of those rows."""
+    by_query: dict[str | None, list[Offer]] = {}
+    for row in rows:
+        for query in queries:
+            if not query or fits_query(row, query, row.search_words):
+                own = replace(row, query=query, extra=dict(row.extra))
+                by_query.setdefault(query, []).append(own)
+    return by_query
 
 
 def group_rows(

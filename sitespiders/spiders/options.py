@@ -117,6 +117,13 @@ class DescribedShop:
             options["headers"]["Accept-Language"] = description.locale.replace("_", "-")
         return options
 
+    @property
+    def is_same_for_all_queries(self) -> bool:
+        """Is it a catalogue, which many queries need read only once?"""
+        description = self.description
+        has_query = description.needs_query or description.has_query_in_next
+        return description.catalogue and not has_query
+
     def is_detail(self, url: str) -> bool:
         """Is this a page that some listing's row may yet lead to?"""
         policies = get_policies(self.description, url)

@@ -159,8 +159,9 @@ class ProductSpider(ShopSpider):
         return super().handle_failure(request, state, failure)
 
     def _within_limit(self, offers: list[Offer], state: CrawlState) -> list[Offer]:
-        kept = offers if self.limit is None else offers[: max(self.limit - state.taken, 0)]
-        state.taken += len(kept)
+        quota = state.quotas[None]
+        kept = offers if self.limit is None else offers[: max(self.limit - quota.taken, 0)]
+        quota.taken += len(kept)
         if len(kept) < len(offers):
             self.stops_at_limit(state)
         return kept

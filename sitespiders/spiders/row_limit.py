@@ -1,6 +1,7 @@
 """Which of a shop's rows go out under `limit`: those that fit the query best."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitespiders.extraction.query_fit import is_accessory, share_of_query
@@ -18,6 +19,19 @@ class RowGroup(NamedTuple):
     link: str | None
     depth: int
     encoding: str
+
+
+@dataclass
+class Quota:
+    """What one query has had of its limit."""
+
+    taken: int = 0
+    # Rows that wait to see whether later pages have better ones.
+    held_rows: list[RowGroup] = field(default_factory=list)
+    is_cut_off: bool = False
+
+    def is_full(self, limit: int) -> bool:
+        return self.taken + count_rows(self.held_rows) >= limit
 
 
 def choose_rows(

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Iterable, Iterator
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from scrapy import Request
-from scrapy.http import TextResponse
+from scrapy.http import Response, TextResponse
 from twisted.python.failure import Failure
 
 from sitespiders.description.model import Description
@@ -14,34 +15,48 @@ from sitespiders.description.search_request import build_search_request
 from sitespiders.description.secrets import Secrets
 from sitespiders.errors import InputError
 from sitespiders.extraction.page_content import PageContent, read_with_description
-from sitespiders.extraction.query_fit import fits_query
+from sitespiders.extraction.page_links import find_api_address, get_api_home
+from sitespiders.extraction.query_fit import list_search_terms
 from sitespiders.extraction.rules.offers import add_charges, get_policies, join
 from sitespiders.items import Offer
 from sitespiders.learning.samples import list_own_files
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page.diagnosis import UNEXPLAINED
+from sitespiders.page.document import Page
 from sitespiders.page.extent import find_named_page
 from sitespiders.spiders import arguments, lists
 from sitespiders.spiders.base import Output, ShopSpider
-from sitespiders.spiders.coverage import NUMBERED_PAGE
+from sitespiders.spiders.coverage import NUMBERED_PAGE, Coverage
 from sitespiders.spiders.doubts import add_doubt, find_detail_doubt, find_listing_doubt
 from sitespiders.spiders.drift_monitor import DriftMonitor
-from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
+from sitespiders.spiders.failures import PAST_THE_LAST_PAGE, page_error_from
 from sitespiders.spiders.link_rules import (
     get_asked_url,
     group_rows,
     leads_back_to_itself,
     page_key,
+    sort_by_query,
     unseen_rows,
     was_redirected_away,
 )
 from sitespiders.spiders.options import DescribedShop
-from sitespiders.spiders.row_limit import RowGroup, choose_rows, count_rows
+from sitespiders.spiders.paging import (
+    FURTHER_PAGE,
+    are_all_known,
+    digest_page,
+    end_pages,
+    is_past_the_end,
+    may_end_with,
+    split_further_pages,
+)
+from sitespiders.spiders.row_limit import Quota, RowGroup, choose_rows, count_rows
 from sitespiders.spiders.state import CrawlState
 from sitespiders.urls import site_and_port, without_secrets
 
 logger = logging.getLogger(__name__)
 
+# In the meta of a request for the page that links to an API: the search's address and error.
+_FAILED_SEARCH = "failed_search"
 _NOTHING_ON_DETAIL_PAGES = PageError(
     Status.LAYOUT_CHANGED, "the rules found nothing on the linked pages"
 )
@@ -87,11 +102,17 @@ class SiteSpider(ShopSpider):
         return shop.download_options.concurrency if shop else super().concurrency(site)
 
     def new_states(self) -> Iterable[CrawlState]:
-        return (
-            CrawlState(site, query, shop.description.name, {site_and_port(shop.address)})
-            for site, shop in self.shops.items()
-            for query in self.queries or [None]
-        )
+        queries: list[str | None] = self.queries or [None]
+        for site, shop in self.shops.items():
+            groups = [queries] if shop.is_same_for_all_queries else [[query] for query in queries]
+            yield from (self._new_state(site, group) for group in groups)
+
+    def _new_state(self, site: str, queries: list[str | None]) -> CrawlState:
+        shop, query = self.shops[site], queries[0]
+        state = CrawlState(site, query, shop.description.name, {site_and_port(shop.address)})
+        state.quotas = {query: Quota() for query in queries}
+        state.terms = list_search_terms(query) if shop.description.phrase_search and query else []
+        return state
 
     def first_requests(self, state: CrawlState) -> Iterable[Request]:
         return [self._results_page_request(state, 0)]
@@ -100,8 +121,7 @@ class SiteSpider(ShopSpider):
         if (site := self._site_for(url)) is None:
             return None
         shop, query = self.shops[site], next(iter(self.queries), None)
-        new = CrawlState(site, query, shop.description.name, {site_and_port(shop.address)})
-        state = self.crawl_states.setdefault((site, query), new)
+        state = self.crawl_states.setdefault((site, query), self._new_state(site, [query]))
         state.can_be_whole = False
         search = build_search_request(shop.description, query)
         is_search = search.method == "GET" and page_key(search.url) == page_key(url)
@@ -119,9 +139,15 @@ class SiteSpider(ShopSpider):
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         description, rows = self.shops[state.site].description, response.meta.get("rows")
+        if failed_search := response.meta.get(_FAILED_SEARCH):
+            yield from self._search_at_api_root(response, state, failed_search)
+            return
         content = self.drift_monitor.extract_content(
             response, state, partial(self._extract_with, response, state)
         )
+        if content.error and (home := self._api_home_request(response, state, content.error)):
+            yield home
+            return
         if rows and was_redirected_away(response, content):
             content = PageContent(
                 error=PageError(Status.FAILED, "it redirects to another kind of page")
@@ -134,8 +160,11 @@ class SiteSpider(ShopSpider):
         found = unseen_rows(content, response, state)
         self.crawler.stats.inc_value("rows/repeated", len(content.offers) - len(found))
         if rows:
+            self._hold_for_other_queries(response, state, found)
             offers = join(rows, found)
-            state.taken += len(offers) - len(rows)
+            for offer in offers:
+                offer.query = rows[0].query
+            state.quotas[rows[0].query].taken += len(offers) - len(rows)
             if doubt := find_detail_doubt(description, rows, content, response):
                 add_doubt(offers, doubt)
                 if not state.failed_pages:
@@ -149,18 +178,17 @@ class SiteSpider(ShopSpider):
         self, response: TextResponse, state: CrawlState, content: PageContent, found: list[Offer]
     ) -> Output:
         """Yield what follows from a page that no row led to. `found` are its new offers."""
-        description, page = self.shops[state.site].description, response.meta.get("page")
-        fitting = [
-            offer
-            for offer in found
-            if not description.catalogue or fits_query(offer, state.query or "")
-        ]
-        groups, links = group_rows(fitting, content.links, response)
-        if doubt := find_listing_doubt(content):
-            add_doubt((row for group in groups if not group.link for row in group.rows), doubt)
-        state.held_rows += groups
+        shop, page = self.shops[state.site], response.meta.get("page")
+        links = self._hold_rows(response, state, content, found)
+        further, links = split_further_pages(links, response, content, shop, state)
+        is_stale = not found and (content.is_listing or are_all_known(links, state))
+        digest = digest_page(content, links) if is_stale else 0
         known = state.requested + len(state.deferred_links)
         requests = list(self._follow(links, response, state))
+        if not (is_stale and is_past_the_end(digest, response, state)):
+            requests += self._follow(further, response, state, {FURTHER_PAGE: digest})
+        elif content.extent:
+            state.coverage.add_page_past_the_end(content.extent)
         # Where the offers are all on detail pages, new links stand for new rows.
         has_news = (
             bool(found)
@@ -169,18 +197,41 @@ class SiteSpider(ShopSpider):
         )
         if has_news:
             self._add_coverage(response, state, content, found, requests)
-        elif page and not (content.offers or content.links):
-            state.coverage.add_empty_page()
-        elif page and content.extent:
-            state.coverage.add_repeated_page(
-                content.extent, map(page_key, content.extent.next_pages)
-            )
+        elif page:
+            end_pages(response, content, state)
         elif page is None and leads_back_to_itself(response, content):
             state.coverage.open_ends[page_key(response.url)] = [""]
-        if page is not None and description.paging and has_news and not content.is_last:
-            requests += self._next_results_page(state, page + 1)
+        if page is not None and shop.description.paging and has_news and not content.is_last:
+            requests += self._next_results_page(state, page + 1, content.cursor)
         yield from requests
         yield from self._release_rows(state, may_wait=state.waiting > 1)
+
+    def _hold_rows(
+        self, response: TextResponse, state: CrawlState, content: PageContent, found: list[Offer]
+    ) -> list[str]:
+        """Give each query its rows, and return the page's links that are no such row's."""
+        by_query = {state.query: found}
+        if self.shops[state.site].description.catalogue or state.terms not in ([], [state.query]):
+            by_query = sort_by_query(found, state.quotas)
+        doubt, claimed = find_listing_doubt(content), set()
+        for query, rows in by_query.items():
+            groups, links = group_rows(rows, content.links, response)
+            if doubt:
+                add_doubt((row for group in groups if not group.link for row in group.rows), doubt)
+            state.quotas[query].held_rows += groups
+            claimed.update(set(content.links).difference(links))
+            for group in groups if len(state.quotas) > 1 else ():
+                if group.link:
+                    state.claims.setdefault(page_key(group.link), set()).add(query)
+        return [link for link in content.links if link not in claimed]
+
+    def _hold_for_other_queries(
+        self, response: TextResponse, state: CrawlState, details: list[Offer]
+    ) -> None:
+        """Give a catalogue's detail page to the queries that fit it, but didn't fit its row."""
+        if claimants := state.claims.pop(page_key(get_asked_url(response)), None):
+            for query, rows in sort_by_query(details, state.quotas.keys() - claimants).items():
+                state.quotas[query].held_rows += group_rows(rows, [], response)[0]
 
     def _add_coverage(
         self,
@@ -208,20 +259,37 @@ class SiteSpider(ShopSpider):
             next_pages = []
         name = NUMBERED_PAGE if is_numbered else own_key
         new_rows = len(found) if content.is_listing else 0
+        state.coverage.repeats += len(content.offers) - len(found)
         state.coverage.add_page(name, content.extent, new_rows, map(page_key, next_pages))
 
     def _extract_with(
         self, response: TextResponse, state: CrawlState, description: Description
     ) -> PageContent:
         search_url = get_asked_url(response) if response.meta.get("page") == 0 else None
-        extract = partial(read_with_description, description, response, search_url)
-        return self.extract_content(response, state, extract, (description, search_url))
+        query = state.query if description.has_query_in_next else None
+        headers = repr(list(map(response.headers.getlist, description.header_names)))
+        extract = partial(read_with_description, description, response, search_url, query)
+        recipe = description, search_url, query, headers
+        return self.extract_content(response, state, extract, recipe)
 
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
-        status = getattr(getattr(failure.value, "response", None), "status", None)
+        assert failure.value is not None
+        response = getattr(failure.value, "response", None)
         rows = request.meta.get("rows", ())
-        if request.meta.get("page") and status in PAST_THE_LAST_PAGE:
+        if failed_search := request.meta.get(_FAILED_SEARCH):
+            state.add_failure(*failed_search)
+        elif response and response.status in PAST_THE_LAST_PAGE and may_end_with(request, state):
             state.coverage.add_empty_page()
+        elif (
+            response
+            and response.status == HTTPStatus.NOT_FOUND
+            and (
+                home := self._api_home_request(
+                    response, state, page_error_from(failure.value, request)
+                )
+            )
+        ):
+            return iter([home])
         else:
             super().handle_failure(request, state, failure)
             failed = state.failed_pages[-1]
@@ -234,22 +302,26 @@ class SiteSpider(ShopSpider):
         self, content: PageContent, error: PageError, response: TextResponse, state: CrawlState
     ) -> None:
         is_first = response.meta.get("page") == 0
-        is_past_the_end = bool(response.meta.get("page")) and not content.offers
-        if error == UNEXPLAINED and (content.is_listing or is_first) and not is_past_the_end:
+        is_beyond = bool(response.meta.get("page")) and not content.offers
+        if error == UNEXPLAINED and (content.is_listing or is_first) and not is_beyond:
             state.can_be_whole = False
             if not is_first:
                 state.mark_cut_off("a linked page of results has no rows, and doesn't say why")
         if error.status in (Status.NO_RESULTS, Status.NO_PRODUCT):
-            if is_first or (error.cause and not content.is_listing and not is_past_the_end):
+            if is_first or (error.cause and not content.is_listing and not is_beyond):
                 state.error_if_empty = error if is_first else _NOTHING_ON_DETAIL_PAGES
-        elif is_past_the_end and error.status == Status.LAYOUT_CHANGED and not content.is_last:
+        elif is_beyond and error.status == Status.LAYOUT_CHANGED and not content.is_last:
             # Suggestions, most likely, but perhaps rows that we miss.
             state.mark_cut_off("the last page shows prices but no rows")
-        elif not (is_past_the_end and content.is_last):
+        elif not (is_beyond and content.is_last):
             state.add_failure(response.url, error)
 
     def _follow(
-        self, links: list[str], response: TextResponse, state: CrawlState
+        self,
+        links: list[str],
+        response: TextResponse,
+        state: CrawlState,
+        meta: dict[str, Any] | None = None,
     ) -> Iterator[Request]:
         """Yield requests for the links that no row of this page has."""
         shop, depth = self.shops[state.site], response.meta["depth"] + 1
@@ -259,7 +331,9 @@ class SiteSpider(ShopSpider):
             elif shop.is_detail(link):
                 state.deferred_links[link] = depth, response.encoding
             elif self.may_follow(link, depth, state, shop.link_rules):
-                yield self._link_request(link, state, depth, response.encoding, [])
+                request = self._link_request(link, state, depth, response.encoding, [])
+                request.meta.update(meta or {})
+                yield request
             elif shop.link_rules.reason_to_skip(link, depth, state) == "depth" and (
                 page_key(link) not in state.seen_links and shop.may_be_results(link)
             ):
@@ -267,15 +341,17 @@ class SiteSpider(ShopSpider):
 
     def _release_rows(self, state: CrawlState, may_wait: bool) -> Output:
         """Yield the held rows that the limit has room for, or the requests for their pages."""
-        groups = state.held_rows
-        others: list[RowGroup] = []
-        if self.limit is not None:
-            groups, others = choose_rows(groups, state.query, self.limit - state.taken, may_wait)
-        state.taken += count_rows(groups)
-        state.held_rows = others
-        if others and not may_wait:
-            self.stops_at_limit(state)
-            state.held_rows = []
+        groups: list[RowGroup] = []
+        for query, quota in state.quotas.items():
+            chosen, quota.held_rows = quota.held_rows, []
+            if self.limit is not None:
+                room = self.limit - quota.taken
+                chosen, quota.held_rows = choose_rows(chosen, query, room, may_wait)
+            quota.taken += count_rows(chosen)
+            groups += chosen
+            if quota.held_rows and not may_wait:
+                quota.held_rows, quota.is_cut_off = [], True
+                state.add_note(self.limit_note)
         rules = self.shops[state.site].link_rules
         for rows, link, depth, encoding in groups:
             if link and self.may_follow(link, depth, state, rules, again=True):
@@ -291,6 +367,40 @@ class SiteSpider(ShopSpider):
         for link, (depth, encoding) in deferred_links.items():
             if self.may_follow(link, depth, state, self.shops[state.site].link_rules):
                 yield self._link_request(link, state, depth, encoding, [])
+        if not deferred_links:
+            yield from self._search_next_term(state)
+
+    def _search_next_term(self, state: CrawlState) -> Iterator[Request]:
+        """Send another word of the query, where nothing that the last one found fits it."""
+        has_failed = state.failed_pages or state.coverage.find_shortfall(state.followed_pages)
+        if state.terms[1:] and not (has_failed or state.quotas[state.query].taken):
+            state.terms, state.seen_rows, state.coverage = state.terms[1:], set(), Coverage()
+            yield from self._next_results_page(state, 0)
+
+    def _api_home_request(
+        self, response: Response, state: CrawlState, error: PageError
+    ) -> Request | None:
+        """Ask for the page that links to the API, if a search met a page in the API's place."""
+        shop = self.shops[state.site]
+        home = get_api_home(shop.description)
+        if not home or state.address or response.meta.get("page") != 0:
+            return None
+        if error.status == Status.BLOCKED or (response.status == 200 and Page(response).is_json):
+            return None
+        options = shop.options(home, state.home_sites)
+        meta = {_FAILED_SEARCH: (response.url, error)}
+        return self.build_request(home, state, shop.download_options, meta=meta, **options)
+
+    def _search_at_api_root(
+        self, home: TextResponse, state: CrawlState, failed_search: tuple[str, PageError]
+    ) -> Iterator[Request]:
+        state.address = find_api_address(self.shops[state.site].description, Page(home))
+        if state.address:
+            address = without_secrets(state.address)
+            state.add_note(f"its API is at {address}; as QHANDL, that saves two requests")
+            yield self._results_page_request(state, 0)
+        else:
+            state.add_failure(*failed_search)
 
     def _link_request(
         self, link: str, state: CrawlState, depth: int, encoding: str, rows: list[Offer]
@@ -306,18 +416,23 @@ class SiteSpider(ShopSpider):
             add_charges(offer, self.shops[state.site].description)
             yield offer
 
-    def _next_results_page(self, state: CrawlState, page: int) -> Iterator[Request]:
+    def _next_results_page(
+        self, state: CrawlState, page: int, cursor: Any = None
+    ) -> Iterator[Request]:
         max_pages = self.shops[state.site].link_rules.max_pages
         if self.stops_at_limit(state):
             return
         if state.requested >= max_pages:
             state.at_max_pages = max_pages
         else:
-            yield self._results_page_request(state, page)
+            yield self._results_page_request(state, page, cursor)
 
-    def _results_page_request(self, state: CrawlState, page: int) -> Request:
+    def _results_page_request(self, state: CrawlState, page: int, cursor: Any = None) -> Request:
         shop = self.shops[state.site]
-        search = build_search_request(shop.description, state.query, page)
+        description, sent = shop.description, next(iter(state.terms), state.query)
+        if state.address:
+            description = description.model_copy(update={"qhandl": state.address})
+        search = build_search_request(description, sent, page, cursor)
         if search.method == "GET":
             state.seen_links.add(page_key(search.url))
         options = shop.options(search.url, state.home_sites)
@@ -329,6 +444,6 @@ class SiteSpider(ShopSpider):
             shop.download_options,
             method=search.method,
             body=search.body,
-            meta={"page": page},
+            meta={"page": page, "cursor": cursor},
             **options,
         )

@@ -9,13 +9,16 @@ from sitespiders.description.rules import ESSENTIAL_FIELDS, IDENTIFYING_FIELDS
 from sitespiders.description.secrets import Secrets
 from sitespiders.outcomes import FailedPage, PageError, SiteOutcome, Status
 from sitespiders.spiders.coverage import Coverage
-from sitespiders.spiders.row_limit import RowGroup
+from sitespiders.spiders.row_limit import Quota
 from sitespiders.urls import redact_address, without_secrets
+
+# The site and its queries.
+StateKey = tuple[str | None, ...]
 
 
 @dataclass
 class CrawlState:
-    """The progress, failures and seen links of one shop for one query."""
+    """The progress, failures and seen links of one shop for a query, or for all of them."""
 
     site: str
     query: str | None = None
@@ -30,8 +33,15 @@ class CrawlState:
     # Links to detail pages whose rows may still come, with their depth and their page's charset.
     deferred_links: dict[str, tuple[int, str]] = field(default_factory=dict)
     seen_rows: set[int] = field(default_factory=set)
-    # Rows that wait to see whether later pages have better ones, under a limit.
-    held_rows: list[RowGroup] = field(default_factory=list)
+    # For each query that the pages are read for. Many share one reading of a catalogue.
+    quotas: dict[str | None, Quota] = field(default_factory=dict)
+    # For each detail page that is still to come, which of those queries have a row for it.
+    claims: dict[str, set[str | None]] = field(default_factory=dict)
+    has_several_lists: bool = False
+    # What is still to be sent for the query under PHRASE_SEARCH, from the current term on.
+    terms: list[str] = field(default_factory=list)
+    # In place of QHANDL, once API_ROOT has been looked for.
+    address: str | None = None
     coverage: Coverage = field(default_factory=Coverage)
     # For each field with a rule: in how many offers it found nothing, or None once it has a value.
     unfilled: dict[str, int | None] = field(default_factory=dict)
@@ -44,8 +54,7 @@ class CrawlState:
     is_public: bool = False
     cached_pages: int = 0
     cached_at: datetime | None = None
-    # `taken` offers count towards the limit; `offers` came through the pipelines.
-    taken: int = 0
+    # Those that came through the pipelines.
     offers: int = 0
     cut_off: bool = False
     # Why the shop has more than the description reaches.
@@ -58,6 +67,13 @@ class CrawlState:
     began: float = field(default_factory=time.time)
     ended: float | None = None
 
+    def __post_init__(self) -> None:
+        self.quotas = self.quotas or {self.query: Quota()}
+
+    @property
+    def key(self) -> StateKey:
+        return self.site, *self.quotas
+
     @property
     def is_finished(self) -> bool:
         return self.started and not self.waiting
@@ -66,6 +82,11 @@ class CrawlState:
     def is_whole(self) -> bool:
         lacks_pages = self.failed_pages or self.cut_off or self.shortfall or self.at_max_pages
         return self.can_be_whole and self.is_finished and not lacks_pages
+
+    @property
+    def whole_queries(self) -> list[str]:
+        quotas = self.quotas.items() if self.is_whole else ()
+        return [query or "" for query, quota in quotas if not quota.is_cut_off]
 
     def add_failure(self, url: str, error: PageError) -> None:
         self.failed_pages.append(FailedPage(redact_address(without_secrets(url)), *error))
@@ -145,8 +166,10 @@ def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutco
         pages=pages,
         seconds=round(ended - first.began, 2),
         failed_pages=failed,
-        whole_queries=[state.query or "" for state in states if state.is_whole],
-        cut_off=any(state.cut_off for state in states),
+        whole_queries=[query for state in states for query in state.whole_queries],
+        cut_off=any(
+            state.cut_off or quota.is_cut_off for state in states for quota in state.quotas.values()
+        ),
         cached_at=cached_at if is_cached else None,
         is_public=any(state.is_public for state in states),
     )

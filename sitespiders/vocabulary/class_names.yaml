@@ -165,6 +165,10 @@ kinds:
   page_count_key: [^total pages$, ^nb pages$, ^num pages$, ^page count$, ^pages count$, ^last page$]
   has_more_key: [^has next$, ^has next page$, ^has more$, ^has more results$, ^next$, ^next page$,
     ^next url$, ^next link$, ^next page url$, ^next cursor$, ^next page token$]
+  # The value that asks for the next page, and the parameter that takes it.
+  cursor_key: ["*cursor*", "*after$", "next*", "*page token$", "continuation*", "*scroll id$",
+    ^bookmark$, ^page info$, "last*key$", ^last id$]
+  not_the_next_key: ["prev*", "*before*", start cursor, first, current, "has*", url, link]
   variants_key: ["*variant*"]
   side_list_key: ["*recommend*", "*related*", "*similar*", "*recent*", "*carousel*", "*suggest*",
     "*facet*", "*filter*", "*cart*", "*menu*"]

@@ -298,3 +298,14 @@ def test_bad_arguments_are_refused_before_any_request(serve, arguments, settings
     with pytest.raises(InputError, match=words):
         run("site", settings, sites=shop(server), **arguments)
     assert server.visits == []
+
+
+def test_a_catalogues_detail_pages_serve_every_query_that_fits_them(serve):
+    routes = {"/p/lamp": "<p id=sku>W700<p id=price>$8", "/p/mug": "<p id=sku>M100"}
+    server = serve(routes | {"/search": listing("lamp", "mug")})
+    catalogue = shop(server, KEY=None, CATALOGUE=True, **WITH_DETAILS)
+    result = run(queries=["lamp", "w700", "m100"], sites=catalogue)
+    assert sorted((offer.query, offer.sku) for offer in result.offers) == [
+        *[("lamp", "W700"), ("m100", "M100"), ("w700", "W700")]
+    ]
+    assert len(server.pages) == 3

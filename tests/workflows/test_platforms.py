@@ -2,12 +2,13 @@
 
 import json
 from decimal import Decimal
+from urllib.parse import urlencode
 
 import pytest
 
 from sitespiders import load_description
 from sitespiders.outcomes import Status
-from tests.crawls import ask
+from tests.crawls import ask, run
 from tests.loopback import Reply
 from tests.workflows.shops import FORM, STOCK, Shop, page
 
@@ -30,6 +31,8 @@ def shopify(visit):
             "title": title,
             "handle": handle,
             "vendor": "Aldra",
+            "product_type": "Drinkware" if title == "Mug" else "",
+            "tags": ["camping", "gift idea"] if "Travel" in title else [],
             "variants": variants,
             "images": [],
         }
@@ -98,7 +101,8 @@ def magento(visit, with_page_info=True):
         [product("Glass kettle", "G", 19.99, 19.99) | {"url_key": "glass", "url_suffix": None}],
     ]
     sent = json.loads(visit.body)
-    assert "kettle" not in sent["query"]
+    assert "kettle" not in sent["query"] and "fragment" not in sent["query"]
+    assert sent["query"].count("{") == sent["query"].count("}")
     number = sent["variables"]["currentPage"]
     if sent["variables"]["search"] != "kettle":
         return {
@@ -226,6 +230,8 @@ def test_magentos_error_past_the_last_page_is_no_failure_but_others_are(serve):
     down = {"errors": [{"message": "Internal server error"}]}
     server.routes["/graphql"] = lambda v: magento(v) if b'Page": 1' in v.body else down
     assert ask(shop).outcome.status == Status.PARTIAL
+    server.routes["/graphql"] = lambda visit: magento(visit) | down
+    assert (ask(shop).outcome.offers, ask(shop).outcome.whole_queries) == (3, [])
 
 
 def test_prestashop_may_answer_with_its_themes_page(serve):
@@ -282,3 +288,97 @@ def test_woocommerce_may_list_only_products_with_variations(serve, route):
     result = ask({"EXTENDS": "woocommerce", "QHANDL": server.url + route})
     assert [(offer.variant, offer.price) for offer in result.offers] == [("Size: L", 45)]
     assert result.outcome.status == Status.OK
+
+
+class WordPress:
+    """Searches and pages as the Store API's source does, here two products at a time."""
+
+    def __init__(self, serve, root):
+        self.root = root
+        self.server = serve({"/": self.home, root.partition("?")[0] + self.rest: self.api})
+        self.shop = {"EXTENDS": "woocommerce", "QHANDL": self.server.url}
+
+    @property
+    def rest(self):
+        return "" if "?" in self.root else "wc/store/v1/products"
+
+    def home(self, visit):
+        link = f'<{self.server.url}{self.root}>; rel="https://api.w.org/"'
+        return Reply(page(FORM, PLATFORMS["woocommerce"][1]), headers={"Link": link})
+
+    def api(self, visit):
+        asked, number = visit.params, int(visit.params.get("page", 1))
+        if asked.get("type") == "variation":
+            rows = [row for row in WARES if str(row["parent"]) in asked["parent"].split(",")]
+        else:
+            wanted = asked["search"].lower()
+            rows = [row for row in WARES if wanted in row["name"].lower() and not row["parent"]]
+        onward = f"<{self.server.url}{visit.path}?{urlencode(asked | {'page': number + 1})}>"
+        link = f'{onward}; rel="next"' if rows[2 * number :] else None
+        return Reply(rows[2 * number - 2 :][:2], headers={"X-WP-Total": len(rows), "Link": link})
+
+
+def ware(id, name, price, parent=0, variation="", spread=None, variations=()):
+    prices = {"price": price, "price_range": spread, "currency_code": "GBP"}
+    return {"id": id, "name": name, "permalink": f"/?p={id}", "parent": parent} | {
+        "variation": variation, "variations": variations, "is_in_stock": True,
+        "prices": prices | {"currency_minor_unit": 2},
+    }  # fmt: skip
+
+
+SPREAD = {"spread": {"min_amount": "100", "max_amount": "900"}}
+WARES = [
+    ware(1, "Fenwold Hob Kettle", "100", variations=[{"id": 11}], **SPREAD),
+    ware(2, "Fenwold Teapot", "100", variations=[{"id": 21}], **SPREAD),
+    ware(3, "Fenwold Steel Kettle", "3600"),
+    ware(4, "Fenwold Kettle and Mug Set", "100", **SPREAD),
+    ware(5, "Orrin WX-2000 Kettle", "1800"),
+    ware(21, "Fenwold Teapot", "100", 2, "Size: S"),
+    ware(22, "Fenwold Teapot", "900", 2, "Size: L"),
+    ware(11, "Fenwold Hob Kettle", "100", 1, "Size: S"),
+    ware(12, "Fenwold Hob Kettle", "900", 1, "Size: L"),
+]
+
+
+@pytest.mark.parametrize("root", ["/wp-json/", "/index.php?rest_route=/", "/index.php/wp-json/"])
+def test_woocommerce_finds_words_that_are_no_phrase_wherever_its_api_is(serve, root):
+    result = ask(WordPress(serve, root).shop, "kettles fenwold")
+    assert {offer.url.rpartition("=")[2]: offer.price for offer in result.offers} == {
+        "3": 36, "4": None, "11": 1, "12": 9,
+    }  # fmt: skip
+    assert result.outcome.whole_queries == ["kettles fenwold"]
+
+
+def test_woocommerce_is_sent_a_second_word_if_the_first_is_spelt_otherwise(serve):
+    site = WordPress(serve, "/wp-json/")
+    assert ask(site.shop, "orrin wx2000").names == ["Orrin WX-2000 Kettle"]
+    assert [visit.params["search"] for visit in site.server.pages] == ["wx2000", "orrin", "orrin"]
+
+
+def test_learn_writes_the_address_that_wordpress_names(serve, command, folder):
+    site = WordPress(serve, "/index.php?rest_route=/")
+    assert command("learn", site.server.url, "--query", "teapot", "--name", "shop").code == 0
+    written = load_description(folder / "shop.yaml").written
+    assert written["QHANDL"] == f"{site.server.url}/index.php?rest_route=/wc/store/v1/products"
+
+
+def test_an_api_that_is_nowhere_keeps_its_own_error(serve):
+    outcome = ask({"EXTENDS": "woocommerce", "QHANDL": serve({"/": page(FORM)}).url}).outcome
+    assert (outcome.status, outcome.cause) == (Status.FAILED, "HTTP 404 Not Found")
+
+
+def test_many_queries_read_shopifys_catalogue_once_each_with_its_own_limit(serve):
+    server = serve(PLATFORMS["shopify"][0])
+    shop, queries = (
+        {"EXTENDS": "shopify", "QHANDL": server.url},
+        ["kettle", "drinkware", "camping kettle", "sofa"],
+    )
+    result = run(queries=queries, sites=shop, limit=2)
+    assert sorted((offer.query, offer.name) for offer in result.offers) == [
+        ("camping kettle", "Travel Kettle"),
+        ("drinkware", "Mug"),
+        ("kettle", "Steel Kettle - 1 l"),
+        ("kettle", "Steel Kettle - 2 l"),
+    ]
+    assert (result.outcome.whole_queries, result.outcome.cut_off) == (queries[1:], True)
+    assert (len(server.pages), result.offers[0].extra) == (4, {})

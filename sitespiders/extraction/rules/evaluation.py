@@ -101,6 +101,10 @@ def _find(rule: Rule, scope: Any, chained: bool, view: View) -> Iterable[Any]:
         text = _get_searched_text(scope, chained, "".join(rule.between))
         found = _compile_between(*rule.between).finditer(text)
         return _keep_markup(text, (match[1] for match in found if match[2] is not None))
+    if rule.header is not None:
+        return scope.get_header(rule.header) if isinstance(scope, Page) else []
+    if rule.link is not None:
+        return scope.find_related_urls(rule.link) if isinstance(scope, Page) else []
     if rule.call is not None:
         return _call(rule.call, scope)
     return [rule.value]

@@ -12,7 +12,7 @@ from sitespiders.extraction.rules.evaluation import run
 from sitespiders.learning.listing.css_selectors import is_generated
 from sitespiders.learning.listing.hints import Hints
 from sitespiders.learning.listing.induction import DraftPolicy, RawRule
-from sitespiders.learning.listing.json_fields import JsonFields, add_key, is_address, iter_leaves
+from sitespiders.learning.listing.json_fields import JsonFields, add_key, iter_leaves
 from sitespiders.page.class_names import compile_kinds, names_say
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element
@@ -28,6 +28,7 @@ MIN_JSON_ATTRIBUTE_LENGTH = 200
 MIN_SHARE_OF_NUMBERED_KEYS = 0.7
 
 _ASSIGNMENT = re.compile(r"""([A-Za-z_$][\w$]*)["']?\]?\s*([=(])\s*(?=[\[{]\s*["'{\w])""")
+_PAGE_ADDRESS = re.compile(r"https?://|\S*\?[^\s=]+=|/?[a-z][a-z_.-]*/[a-z\d/_.-]+$")
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,14 @@ class JsonList:
 
     def find_next_rules(self) -> list[RawRule]:
         for path, value in iter_leaves(self.source.data):
-            if "[" not in path and names_say(path, "next") and is_address(value):
+            if "[" not in path and names_say(path, "next") and is_page_address(value):
                 return [self.source.build_rule(path)]
         return []
+
+
+def is_page_address(value: Any) -> bool:
+    """Tell a link to a page of results from a cursor, in which base64 may put a slash."""
+    return isinstance(value, str) and bool(_PAGE_ADDRESS.match(value))
 
 
 def find_json_list(page: Page, hints: Hints) -> JsonList | None:

@@ -10,10 +10,10 @@ from urllib.parse import parse_qsl, unquote, unquote_plus, urldefrag, urlsplit
 from scrapy.http import TextResponse
 
 from sitespiders import vocabulary
+from sitespiders.description.model import QUERY
 from sitespiders.page.document import get_html_root
 from sitespiders.urls import clean_url, is_web_url
 
-QUERY = "{query}"
 Pairs = Sequence[tuple[str, str]]
 
 # The parts of addresses that shop software uses. {search}, {term} and {page} stand for the
@@ -24,7 +24,9 @@ _PATTERNS = {
     "search word": "{search}",
     "search folder": r"[sq]|find|results?|query|(?:key)?words?|\w*{search}\w*",
     "page parameter": r"p|pg|paged|(?:current_?)?{page}(?:_?(?:no|num|number))?",
-    "offset parameter": "offset|start|skip|from",
+    "offset parameter": r"(?:\w+[-_])?offset|start(?:_?(?:index|at|row))?|skip|from",
+    "page size parameter": r"limit|size|count|rows|take|num|sz|(?:page|max)[-_]?(?:size|results)"
+    r"|(?:hits|items|results)?_?per[-_]?page",
     "possible page parameter": r"p|pg|(?!.*(?:size|per|limit)).*(?:{page}|offset|start).*",
     "page in a path": r"(?:{page}|/p)[-_/=]?(\d+)",
 }
@@ -186,13 +188,19 @@ def drop_page_number(url: str) -> str:
     return _PAGE_FOLDER.sub("", address) + (f"?{'&'.join(kept)}" if kept else "")
 
 
-def find_pages_key(url: str, rows_on_page: int) -> dict[str, Any] | None:
-    """Return the value for PAGES, if a parameter of the address counts pages or rows."""
-    for name, value in parse_qsl(urlsplit(url).query):
+def find_pages_key(pairs: Pairs, rows_on_page: int) -> dict[str, Any] | None:
+    """Return the value for PAGES, if one of an address's or an answer's pairs counts pages or rows.
+
+    A shop may give fewer rows than it is asked for, and a row may make several offers. So an
+    offset grows by the smaller of the two: pages that overlap lose nothing.
+    """
+    sizes = (value for name, value in pairs if _compile("page size parameter").fullmatch(name))
+    size = next((int(value) for value in sizes if value.isdecimal() and int(value)), rows_on_page)
+    for name, value in pairs:
         if not _is_paging(name, value):
             continue
         if _compile("offset parameter").fullmatch(name):
-            return {"parameter": name, "start": 0, "step": rows_on_page}
+            return {"parameter": name, "start": int(value == "1"), "step": min(size, rows_on_page)}
         return {"parameter": name} | ({"start": 0} if value == "0" else {})
     return None
 

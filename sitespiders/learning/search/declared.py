@@ -10,8 +10,9 @@ from scrapy.http import TextResponse
 from scrapy.utils.response import get_base_url
 
 from sitespiders.description.field_types import to_list
+from sitespiders.description.model import QUERY
 from sitespiders.extraction.rules.scopes import as_data
-from sitespiders.learning.search.addresses import QUERY, Pairs, Search
+from sitespiders.learning.search.addresses import Pairs, Search
 from sitespiders.page.document import get_html_root
 from sitespiders.urls import absolute_url, clean_url
 

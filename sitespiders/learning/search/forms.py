@@ -9,8 +9,8 @@ from scrapy.http import TextResponse
 from scrapy.utils.response import get_base_url
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, resolve_encoding
 
+from sitespiders.description.model import QUERY
 from sitespiders.learning.search.addresses import (
-    QUERY,
     Pairs,
     Search,
     is_query_name,

@@ -72,7 +72,11 @@ class Proposal:
 
     @property
     def fitting_offers(self) -> list[Offer]:
-        return [offer for offer in self.offers if fits_query(offer, self.query or "")]
+        return [
+            offer
+            for offer in self.offers
+            if fits_query(offer, self.query or "", offer.search_words)
+        ]
 
     @property
     def answers_query(self) -> bool:

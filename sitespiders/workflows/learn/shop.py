@@ -9,14 +9,16 @@ from urllib.parse import urljoin
 
 from scrapy.http import TextResponse
 
+from sitespiders.description.model import QUERY
 from sitespiders.description.yaml_loader import load_description
 from sitespiders.errors import InputError, SearchError
+from sitespiders.extraction.page_content import read_with_description
+from sitespiders.extraction.page_links import find_api_address
 from sitespiders.learning.confidence import DOUBT_WEIGHTS, Doubt
 from sitespiders.learning.listing import CannotLearn, NeedsRendering, learn_listing
 from sitespiders.learning.listing.learner import NO_CURRENCY, find_shop_name
 from sitespiders.learning.platforms import iter_platform_keys
 from sitespiders.learning.search.addresses import (
-    QUERY,
     ResultsUrl,
     Search,
     is_home,
@@ -98,8 +100,10 @@ class ShopLearner:
         if self.examples or self.render:
             return None
         for keys in iter_platform_keys(page):
-            for home in list_possible_homes(page.url):
-                if proposal := self._try_platform(keys | {"QHANDL": home}, page, query):
+            homes = list_possible_homes(page.url)
+            stated = find_api_address(load_description(keys | {"QHANDL": homes[0]}), Page(page))
+            for address in filter(None, (stated, *homes)):
+                if proposal := self._try_platform(keys | {"QHANDL": address}, page, query):
                     return proposal
         return None
 
@@ -111,6 +115,9 @@ class ShopLearner:
             return None
         try:
             page = self.fetcher.results(description, query)
+            content = read_with_description(description, page)
+            if content.links and not content.offers:  # all have their offers behind links
+                page = self.fetcher.given(description, content.links[0], content.links[0])
         except SearchError:
             return None
         explanation = f"The shop runs on {keys['EXTENDS']}."
