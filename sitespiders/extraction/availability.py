@@ -89,16 +89,20 @@ def _separate_words(text: str) -> str:
 
 @cache
 def _list_stock_wordings() -> list[tuple[str, list[Step]]]:
-    label = vocabulary.pattern("stock_label", "in_stock")
+    """List each state with the steps of a wording for it. Of two at one place, the first wins."""
+    label, no = vocabulary.pattern("stock_label", "in_stock"), vocabulary.pattern("answer_no")
     have, soon = vocabulary.pattern("in_stock"), vocabulary.pattern("in_the_future")
+    end = re.compile(r"\W*$")
     denials: list[list[Step]] = [
         [label, re.compile(r" ?: ?0(?![.,]?\d)\b")],
-        [label, re.compile(" ?: ?"), vocabulary.pattern("answer_no"), re.compile(r"\W*$")],
-        *([soon, re.compile(rf"(?: [\w']+){{{count}}} "), have] for count in range(4)),
-        *([have, re.compile(gap), soon, re.compile(r"\W*$")] for gap in (" ", r" \w+ ")),
+        [label, re.compile(" ?: ?"), no, end],
+        [have, re.compile(" "), soon, end],
+        [have, re.compile(r" \w+ "), soon, end],
     ]
-    return [
-        (state, steps)
-        for state, concept in _CONCEPT_OF_STATE.items()
-        for steps in ([vocabulary.pattern(concept)], *denials * (state == "OutOfStock"))
-    ]
+    for words_between in range(4):
+        denials.append([soon, re.compile(rf"(?: [\w']+){{{words_between}}} "), have])
+    wordings: list[tuple[str, list[Step]]] = []
+    for state, concept in _CONCEPT_OF_STATE.items():
+        wordings.append((state, [vocabulary.pattern(concept)]))
+        wordings += [(state, steps) for steps in denials if state == "OutOfStock"]
+    return wordings

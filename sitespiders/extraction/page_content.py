@@ -13,6 +13,7 @@ from sitespiders.extraction.rules.evaluation import find_all
 from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
 from sitespiders.extraction.rules.policies import Policy, is_listing
 from sitespiders.extraction.single_hit import read_single_hit
+from sitespiders.extraction.trace import get_trace
 from sitespiders.items import SOLD_OUT, Offer, OfferAdapter
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis
@@ -53,6 +54,8 @@ def read_with_description(
 ) -> PageContent:
     """Read a page. `search_url` is what was asked for, if this is a search's first answer."""
     page = build_page(description, response)
+    if trace := get_trace():
+        trace.page = page
     if error := diagnosis.find_block(page):
         return PageContent(error=error)
     policies = get_policies(description, page.url)
@@ -116,6 +119,9 @@ def read_without_description(
     found = read_page(page, default_currency, asked_url)
     if only_selected:
         found = found.keep_selected()
+    if trace := get_trace():
+        trace.page = page
+        trace.add_product(found, found.offers)
     content = PageContent(found.offers, find_all_links(page) if with_links else [])
     if error := find_truncation(page):
         _keep_what_is_sound(page, content, error)

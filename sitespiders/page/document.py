@@ -143,14 +143,22 @@ class Page:
     @cached_property
     def currency(self) -> str | None:
         """The currency that the page declares, or else that of its country domain."""
+        return self._currency_and_source[0]
+
+    @property
+    def currency_source(self) -> str:
+        return self._currency_and_source[1]
+
+    @cached_property
+    def _currency_and_source(self) -> tuple[str | None, str]:
         if self.stated_currency or self.is_json:
-            return self.stated_currency
+            return self.stated_currency, "CURRENCY"
         tagged = (currency_code(self.meta.get(name)) for name in _CURRENCY_TAGS)
-        return (
-            next(filter(None, tagged), None)
-            or _find_script_currency(self.get_elements("script"))
-            or currency_of_country(_get_domain_country(self.url))
-        )
+        if code := next(filter(None, tagged), None):
+            return code, "the page's meta tags"
+        if code := _find_script_currency(self.get_elements("script")):
+            return code, "the page's scripts"
+        return currency_of_country(_get_domain_country(self.url)), "the domain's country"
 
     # Links
 

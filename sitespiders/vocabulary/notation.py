@@ -83,7 +83,8 @@ def _check(phrase: str) -> str:
 
 def phrases_to_regex(phrases: Iterable[str]) -> str:
     """Build a regex without groups that matches any of these expanded phrases."""
-    whole_words, anywhere = [], []
+    whole_words: list[Sequence[str]] = []
+    anywhere: list[Sequence[str]] = []
     for phrase in sorted(phrases):
         (whole_words if is_spaced(phrase) else anywhere).append(_translate(phrase))
     branches = [WORD_START + _factor(whole_words) + WORD_END] if whole_words else []

@@ -138,7 +138,7 @@ def _scale_prices(offer: Offer, factor: Decimal, shown: Decimal) -> None:
 
 
 def _describe_tax(factor: Decimal) -> str:
-    return f"the page shows the price in markup with {(100 * factor - 100).normalize():f}% tax"
+    return f"it is a price in markup with {(100 * factor - 100).normalize():f}% tax"
 
 
 def _take_price(offer: Offer, best: PriceCandidate) -> None:

@@ -124,10 +124,8 @@ class ProductReader:
             *(offer for product in self.products for offer in product.offers),
             sources.opengraph,
         ]
-        self.currency = (
-            next((offer.currency for offer in stated if offer.currency), None)
-            or sources.page.currency
-        )
+        self.stated_currency = next((offer.currency for offer in stated if offer.currency), None)
+        self.currency = self.stated_currency or sources.page.currency
         is_marked = any(offer.price and (offer.sku or offer.gtin) for offer in self.marked)
         reach = _REACH_TO_CHECK if is_marked else _REACH_TO_SEARCH
         self.around = Surroundings(sources.page, sources.anchor, reach, self.currency)

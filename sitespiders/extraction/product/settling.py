@@ -206,7 +206,7 @@ class OfferSettler:
 
     def _note_price(self, reason: str | None) -> None:
         if reason:
-            self.notes.append(f"The price is the one that the page shows: {reason}.")
+            self.notes.append(f"The shown price is taken: {reason}.")
 
 
 def gives_only_a_range(products: list[MarkedProduct]) -> bool:

@@ -24,15 +24,7 @@ _OF_ONE_VARIANT = re.compile(r"(?:X*[SML]|(?:EU |UK |US )?\d\d?(?:[.,]5)?) ?[:(-
 
 def read_availability(around: Surroundings, stated: str | None) -> str | None:
     """Return `stated`, the availability in markup, unless the page plainly says otherwise."""
-    end = max([MAX_LINES_AFTER, *(button.place + 3 for button in around.buy_buttons[:1])])
-    near = [line for line in around.lines if -MAX_LINES_BEFORE <= line.place <= end]
-    worded = (
-        line
-        for line in around.sift_lines(*STOCK_CONCEPTS)
-        if -MAX_LINES_BEFORE <= line.place <= end
-    )
-    notices = [notice for line in worded if (notice := _read_notice(line, around))]
-    notices.sort(key=_is_in_passing)
+    notices = list_notices(around)
     said = [value for value, _ in notices]
     can_buy = has_working_buy_button(around)
     if stated in SOLD_OUT:
@@ -43,7 +35,7 @@ def read_availability(around: Surroundings, stated: str | None) -> str | None:
     if stated not in (None, "InStock"):
         return stated
     if not said:
-        return "OutOfStock" if not can_buy and _implies_sold_out(near, around) else stated
+        return "OutOfStock" if not can_buy and _implies_sold_out(around) else stated
     if can_buy:
         # Themes keep a "Sold out" badge in every page and show it with styles.
         said = [
@@ -60,8 +52,21 @@ def has_working_buy_button(around: Surroundings) -> bool:
     return any(map(_can_be_pressed, around.buy_buttons))
 
 
-def _implies_sold_out(near: list[Line], around: Surroundings) -> bool:
+def list_notices(around: Surroundings) -> list[tuple[str, Line]]:
+    """List what the lines near the name say of the product's stock, the plainest first."""
+    worded = _keep_near(around.sift_lines(*STOCK_CONCEPTS), around)
+    notices = (_read_notice(line, around) for line in worded)
+    return sorted(filter(None, notices), key=_is_in_passing)
+
+
+def _keep_near(lines: list[Line], around: Surroundings) -> list[Line]:
+    end = max([MAX_LINES_AFTER, *(button.place + 3 for button in around.buy_buttons[:1])])
+    return [line for line in lines if -MAX_LINES_BEFORE <= line.place <= end]
+
+
+def _implies_sold_out(around: Surroundings) -> bool:
     """Look for a waiting list, or a "sold out" mark on the product's box or name."""
+    near = _keep_near(around.lines, around)
     boxes = around.heading.iterancestors()
     if any(not get_whole_classes("sold_out").isdisjoint(get_classes(box)) for box in boxes):
         return True

@@ -52,13 +52,19 @@ def find_all(
 
 
 def run(rule: Rule, scope: Any, *, chained: bool = False, view: View = PLAIN_VIEW) -> Iterable[Any]:
-    found = _find(rule, scope, chained, view)
-    if rule.each is not None:
-        found = _repeat_for_items(found, rule.each)
+    found = find_matches(rule, scope, chained=chained, view=view)
     if not (rule.then or rule.filter):
         return found
     # An outer rule's filters are still to come.
     return refine(rule, found, View(view.get_text, view.order) if chained else view)
+
+
+def find_matches(
+    rule: Rule, scope: Any, *, chained: bool = False, view: View = PLAIN_VIEW
+) -> Iterable[Any]:
+    """Return what the rule's selector finds, before its `then` and filters."""
+    found = _find(rule, scope, chained, view)
+    return found if rule.each is None else _repeat_for_items(found, rule.each)
 
 
 def refine(rule: Rule, found: Iterable[Any], view: View = PLAIN_VIEW) -> Iterator[Any]:

@@ -253,7 +253,7 @@ def find_link(found: Any, attribute: str) -> str:
 
 def _locate(found: list[Any]) -> list[_Match]:
     """Pair what a selector found with the elements that set each match apart from the others."""
-    holders = list(map(_get_holder, found))
+    holders = list(map(get_holder, found))
     if any(holder is None for holder in holders):
         return [_Match(value, []) for value in found]
     shared = find_common_ancestor(holders)
@@ -263,7 +263,7 @@ def _locate(found: list[Any]) -> list[_Match]:
     ]
 
 
-def _get_holder(found: Any) -> Element | None:
+def get_holder(found: Any) -> Element | None:
     if etree.iselement(found):
         return found
     parent = found.getparent() if hasattr(found, "getparent") else None

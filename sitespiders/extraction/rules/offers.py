@@ -11,6 +11,7 @@ from sitespiders.description.model import Description
 from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.policies import Item, Policy, is_listing, read_items
 from sitespiders.extraction.title_facts import add_title_facts
+from sitespiders.extraction.trace import get_trace
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.page.document import Page
 from sitespiders.urls import address_key, site_of, without_secrets
@@ -102,6 +103,8 @@ def adopt_offers(description: Description, page: Page, found: "ReadResult") -> l
         offer.url = without_secrets(offer.url)
     if description.tax and found.reader:
         _remove_tax(offers, found.reader.list_shown_amounts(), 1 + description.tax / 100)
+    if trace := get_trace():
+        trace.add_product(found, offers)
     return offers
 
 
@@ -110,6 +113,10 @@ def _remove_tax(offers: list[Offer], shown: list[Decimal], factor: Decimal) -> N
     gross = offers[0].price if offers else None
     if not gross or not any(abs(net * factor - gross) <= Decimal("0.01") for net in shown):
         return
+    if trace := get_trace():
+        trace.notes.append(
+            "The page shows the price with and without tax. TAX is added to the net one."
+        )
     for offer in offers:
         offer.price = offer.price and round(offer.price / factor, 2)
         offer.regular_price = offer.regular_price and round(offer.regular_price / factor, 2)
@@ -125,6 +132,8 @@ def _build_offer(item: Item, blank: Offer) -> Offer:
         offer.source, offer.price_per = offer.source or "rule", offer.price_per or price.per
     if regular and (not price or regular.amount > price.amount):
         offer.regular_price = regular.amount
+    if trace := get_trace():
+        trace.add_offer(item, offer)
     return offer
 
 

@@ -8,6 +8,7 @@ from sitespiders.description.selectors import get_index_ranges
 from sitespiders.extraction.rules.evaluation import View, find_all, refine, run
 from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.node_paths import Node, follow
+from sitespiders.extraction.trace import get_trace
 
 Policy = dict[str, list[Rule]]
 Item = dict[str, Any]
@@ -56,7 +57,7 @@ def read_items(policy: Policy, reader: FieldReader) -> Iterator[Item]:
     elif slices := _list_slices(policy):
         return _read_sliced_items(fields, slices, reader)
     else:
-        items = (_read_item(fields, page) for page in [reader.page])
+        items = (_read_row(fields, page, reader) for page in [reader.page])
     return (item for item in items if item)
 
 
@@ -70,6 +71,8 @@ def _read_row(fields: list[Field], row: Any, reader: FieldReader) -> Item | None
     # A rule for a "sold out" notice finds nothing once a buy button has taken its place.
     if item and item.get("availability", "") is None:
         item["availability"] = reader.read_buy_button(row)
+    if trace := get_trace():
+        trace.add_row(fields, row, item)
     return item
 
 
@@ -110,6 +113,9 @@ def _read_sliced_items(
                     break
             else:
                 item[field.name] = field.default()
+        if trace := get_trace():
+            nodes = {key: column.get(position) for key, column in columns.items()}
+            trace.add_row(fields, reader.page, item if is_real else None, nodes)
         if is_real:
             yield item
 
