@@ -1,7 +1,9 @@
-"""The errors that users are meant to read."""
+"""The errors and the advice that users are meant to read."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import PurePath
 
 
 class InputError(ValueError):
@@ -21,3 +23,13 @@ def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(name.casefold(), spellings, n=1):
         return f"unknown {kind} {name!r}; did you mean {spellings[nearest[0]]}?"
     return f"unknown {kind} {name!r}; expected one of {', '.join(spellings.values())}"
+
+
+def get_program_name() -> str:
+    """Return what the user types before a command such as `learn`, for advice that names one."""
+    started = PurePath(sys.argv[0] if sys.argv else "")
+    if started.match("sitespiders/__main__.py"):
+        return "python -m sitespiders"
+    # In a project that has only our add-on, `scrapy` has not loaded our commands.
+    has_our_commands = started.stem == "scrapy" and "sitespiders.commands.learn" in sys.modules
+    return "scrapy" if has_our_commands else "sitespiders"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from sitespiders.errors import InputError, SearchError
+from sitespiders.errors import InputError, SearchError, get_program_name
 from sitespiders.terminal.command import BaseCommand, print_lines, print_warnings
 
 if TYPE_CHECKING:
@@ -136,5 +136,5 @@ def _print_proposal(proposal: "Proposal", path: Path) -> None:
     checks = [f"Also read rightly: {'; '.join(proposal.checks)}."] if proposal.checks else []
     print_lines([found.strip(), "", *rows, "", *checks, confidence_line(proposal.confidence)])
     print_warnings([*proposal.doubts, *([_EXAMPLE_HINT] if proposal.needs_example else [])])
-    search = f"scrapy search {shlex.quote(proposal.query or 'QUERY')} --sites {path.stem}"
-    print_lines([f"Wrote {path} and its sample. Try: {search}"])
+    search = f"search {shlex.quote(proposal.query or 'QUERY')} --sites {path.stem}"
+    print_lines([f"Wrote {path} and its sample. Try: {get_program_name()} {search}"])

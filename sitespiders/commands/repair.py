@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from sitespiders.errors import SearchError
+from sitespiders.errors import SearchError, get_program_name
 from sitespiders.terminal.command import BaseCommand, print_lines, print_warnings
 
 if TYPE_CHECKING:
@@ -46,7 +46,8 @@ class Command(BaseCommand):
         elif result.drift:
             raise SearchError(
                 f"{', '.join(result.drift)}, and no better rule was found. "
-                f"Edit {description.path}, or accept the page: `scrapy verify {site} --record`"
+                f"Edit {description.path}, or accept the page: "
+                f"`{get_program_name()} verify {site} --record`"
             )
         else:
             print_lines(

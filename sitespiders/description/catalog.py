@@ -14,7 +14,7 @@ from sitespiders.description.model import Description
 from sitespiders.description.placeholders import make_variable_name
 from sitespiders.description.shipped import SUFFIXES, descriptions_in, shipped_folder
 from sitespiders.description.yaml_loader import Source, load_description
-from sitespiders.errors import InputError, unknown_name_message
+from sitespiders.errors import InputError, get_program_name, unknown_name_message
 from sitespiders.formats.files import read_text
 from sitespiders.urls import site_and_port, site_of
 
@@ -124,10 +124,11 @@ class Catalog:
                 f"there are no descriptions in {self.folder}{os.sep} or in the project's egg; "
                 "its setup.py must list them in package_data"
             )
+        program = get_program_name()
         return (
             f"there are no descriptions in {self.folder}{os.sep}. Make one with "
-            "`scrapy learn https://shop.example/ --query kettle` or `scrapy gendesc NAME`, "
-            "or try `scrapy demo` first. (Outside a checkout, `scrapy` is `sitespiders`.)"
+            f"`{program} learn https://shop.example/ --query kettle` or `{program} gendesc NAME`, "
+            f"or try `{program} demo` first."
         )
 
 

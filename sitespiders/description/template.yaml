@@ -1,6 +1,6 @@
 # Search the shop in your browser, then change the lines below to match. These commands help:
-#   scrapy tree URL --find TEXT        the CSS selector and node path of some text on a page
-#   scrapy search QUERY --sites ID     try this file; ID is its name without .yaml
+#   {program} tree URL --find TEXT        the CSS selector and node path of some text on a page
+#   {program} search QUERY --sites ID     try this file; ID is its name without .yaml
 NAME: Example
 
 # The request. These lines ask for https://shop.example/search?q=QUERY

@@ -15,7 +15,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, SingleQuotedScala
 
 from sitespiders.description.model import Description
 from sitespiders.description.shipped import descriptions_in
-from sitespiders.errors import InputError
+from sitespiders.errors import InputError, get_program_name
 from sitespiders.formats.files import write_file
 
 SCHEMA_FILE = "description.schema.json"
@@ -27,6 +27,7 @@ _BLOCK_LEVELS = {"POLICY": 2, "NEXT": 1, "SESSION": 2}
 def render_template(name: str) -> str:
     """A commented description to start from."""
     text = (files("sitespiders.description") / "template.yaml").read_text(encoding="utf-8")
+    text = text.replace("{program}", get_program_name())
     return SCHEMA_LINE + text.replace("NAME: Example\n", _dump({"NAME": _styled(name)}))
 
 

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
 from sitespiders.description.model import Description
-from sitespiders.errors import InputError
+from sitespiders.errors import InputError, get_program_name
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_boolean
 from sitespiders.learning.confidence import SURE
@@ -98,7 +98,8 @@ class DriftMonitor:
         state.can_be_whole = False  # rows that the repair misses have not vanished
         self._crawler.stats.set_value(f"sites/{state.site}/repaired", True)
         state.add_note(
-            f"layout changed; repaired for this run only: see `scrapy repair {state.site}`"
+            "layout changed; repaired for this run only: "
+            f"see `{get_program_name()} repair {state.site}`"
         )
         return content
 

@@ -18,7 +18,7 @@ from scrapy.settings import Settings
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
-from sitespiders.errors import InputError, SearchError
+from sitespiders.errors import InputError, SearchError, get_program_name
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.formats.files import write_error
 from sitespiders.runner import outputs
@@ -49,6 +49,11 @@ class BaseCommand(ScrapyCommand):
     # Do its arguments name files that it reads, and not a query?
     takes_files = True
     settings: Settings
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.prog = get_program_name()
+        parser.usage = parser.usage and parser.usage.replace("scrapy", parser.prog, 1)
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)

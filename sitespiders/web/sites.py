@@ -14,7 +14,7 @@ from sitespiders.description.catalog import Catalog
 from sitespiders.description.model import Description
 from sitespiders.description.secrets import Secrets
 from sitespiders.description.shipped import SUFFIXES
-from sitespiders.errors import InputError, unknown_name_message
+from sitespiders.errors import InputError, get_program_name, unknown_name_message
 from sitespiders.outcomes import SiteOutcome, Status
 
 # For descriptions that may depend on a file outside the folder.
@@ -69,10 +69,9 @@ class InstalledSites:
     def choose(self, asked: Iterable[str]) -> list[Site]:
         """Return the sites with these ids, by default all. What callers send is never a path."""
         if not (known := self.all()):
-            cause = (
-                "no site is installed; add one with `scrapy learn`, or try `scrapy serve --demo`"
-            )
-            raise HTTPException(503, cause)
+            program = get_program_name()
+            advice = f"add one with `{program} learn`, or try `{program} serve --demo`"
+            raise HTTPException(503, f"no site is installed; {advice}")
         ids = [
             id.strip() for text in asked for id in ([text] if text in known else text.split(","))
         ]

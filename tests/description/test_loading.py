@@ -176,7 +176,7 @@ def test_the_catalog_takes_ids_and_paths(tmp_path):
 
 
 def test_no_descriptions_says_how_to_make_one(tmp_path):
-    with pytest.raises(InputError, match=r"scrapy learn .*scrapy gendesc"):
+    with pytest.raises(InputError, match=r"`sitespiders learn .*`sitespiders gendesc"):
         Catalog(tmp_path).select()
 
 
