@@ -35,6 +35,8 @@ def _run(suite: str, data: Path, rounds: int) -> None:
     elif suite == "matching":  # in a process of its own, for its peak memory
         options = [str(data), "--left-out", "--scale"]
         subprocess.run([sys.executable, "-m", "benchmarks.matching", *options], check=True)
+    elif suite == "product_pages":  # likewise, so that its time includes the start
+        subprocess.run([sys.executable, "-m", "benchmarks.product_pages", str(data)], check=True)
     else:
         measure = import_module(f"benchmarks.{suite}").measure
         for name, figure in (measure(data) if suite in NEED_DATA else measure()).items():

@@ -3,9 +3,11 @@
 python -m benchmarks.product_pages DATA_FOLDER
 """
 
+import gc
 import gzip
 import json
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -37,39 +39,56 @@ class Tally:
 
 
 def measure(data: Path) -> dict[str, float]:
-    # The first pass includes reading and compiling the vocabulary, which a process does once.
-    first, again = (_real_pages(data / "product-pages") for _ in range(2))
-    start_up = {"CPU ratio with start-up": first["CPU ratio to extruct"]}
-    return again | start_up | _reported_faults(data / "reported-faults")
+    older, recent = data / "product-pages", data / "product-pages-recent"
+    figures = _time_pages(older)  # first, so that it includes what a process does once
+    keys = sorted(_json(recent / "ground-truth.json"))
+    for name, scores in (
+        ("2021", _score_pages(older, _json(older / "ground-truth.json"), "sku")),
+        ("recent", _score_pages(recent, keys, "currency")),
+        ("recent, set aside", _score_pages(recent, keys[2::3], "currency")),
+    ):
+        figures |= {f"{name}: {measure}": score for measure, score in scores.items()}
+    return figures | _reported_faults(data / "reported-faults")
 
 
-def _real_pages(folder: Path) -> dict[str, float]:
-    price, sku, stock, sold_out = Tally(), Tally(), Tally(), Tally()
-    ours = theirs = 0.0
+def _time_pages(folder: Path) -> dict[str, float]:
     truths = _json(folder / "ground-truth.json")
+    ours = theirs = 0.0
+    gc.collect()  # or one side pays for the collection that the imports are due
     for key, truth in truths.items():
-        body = gzip.decompress((folder / "html" / f"{key}.html.gz").read_bytes())
+        body = _read_body(folder, key)
         # Each side decodes and parses the page for itself.
         start = process_time()
-        offers = read_product(HtmlResponse(truth["url"], body=body))
+        read_product(HtmlResponse(truth["url"], body=body))
         middle = process_time()
         _extruct_pass(HtmlResponse(truth["url"], body=body))
         ours, theirs = ours + middle - start, theirs + process_time() - middle
+    return {"CPU ms a page": 1000 * ours / len(truths), "CPU ratio to extruct": ours / theirs}
+
+
+def _score_pages(folder: Path, keys: Iterable[str], field: str) -> dict[str, float]:
+    price, other, stock, sold_out = Tally(), Tally(), Tally(), Tally()
+    truths = _json(folder / "ground-truth.json")
+    for key in keys:
+        truth = truths[key]
+        offers = read_product(HtmlResponse(truth["url"], body=_read_body(folder, key)))
         first = offers[0] if offers else Offer(site="", url="")
         is_gone = first.availability in SOLD_OUT
         price.add(first.price, [Decimal(label) for label in truth.get("price", [])])
-        sku.add(first.sku, truth.get("sku", []))
+        other.add(getattr(first, field), truth.get(field, []))
         stock.add("OutOfStock" if is_gone else "InStock", truth.get("availability", []))
         sold_out.add("OutOfStock" if is_gone else None, truth.get("OutOfStock", []))
     return {
         "price F1": price.f1,
         "price precision": price.right / max(price.answered, 1),
-        "sku F1": sku.f1,
+        f"{field} F1": other.f1,
         "availability F1": stock.f1,
         "out of stock F1": sold_out.f1,
-        "CPU ms a page": 1000 * ours / len(truths),
-        "CPU ratio to extruct": ours / theirs,
     }
+
+
+def _read_body(folder: Path, key: str) -> bytes:
+    return gzip.decompress((folder / "html" / f"{key}.html.gz").read_bytes())
 
 
 def _extruct_pass(response: HtmlResponse) -> None:
@@ -119,4 +138,4 @@ def _json(path: Path) -> Any:
 
 if __name__ == "__main__":
     for name, figure in measure(Path(sys.argv[1])).items():
-        print(f"{name}: {figure:.3f}")
+        print(f"  {name:50}{figure:9.3f}")
