@@ -60,10 +60,11 @@ class Command(BaseCommand):
         return [*super().list_outputs(opts), *files]
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from sitespiders.extraction.query_fit import clean_query
         from sitespiders.history.exports import Export
         from sitespiders.history.price_history import PriceChange, PriceHistory
 
-        url, query = require_history_url(self.settings), " ".join(args).strip()
+        url, query = require_history_url(self.settings), clean_query(" ".join(args))
         since = None if opts.since is None else parse_since(opts.since, datetime.now(UTC))
         exports = [Export.parse(name, append=True) for name in opts.output]
         exports += [Export.parse(name, append=False) for name in opts.overwrite_output]

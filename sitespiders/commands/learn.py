@@ -64,7 +64,7 @@ class Command(BaseCommand):
         from sitespiders.workflows.learn.shop import ShopLearner
         from sitespiders.workflows.learn.walls import NeedsSession, SessionFetcher, learn_past_walls
 
-        query = " ".join((opts.query or "").split()) or None
+        query = opts.query or None
         examples = _parse_examples(opts.example)
         folder = catalog_from(self.settings).folder
         if url := as_url(source):

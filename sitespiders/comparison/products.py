@@ -9,6 +9,7 @@ from sitespiders.comparison.exchange_rates import Rate
 from sitespiders.comparison.trends import Trend
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import SiteOutcome
+from sitespiders.urls import unwrap_redirect
 
 
 class Standing(StrEnum):
@@ -69,8 +70,8 @@ class RankedOffer:
 
     @property
     def link(self) -> str | None:
-        """Where to buy. Never a javascript: or file: address, whatever a shop or a feed says."""
-        return web_link(self.offer.affiliate_url) or web_link(self.offer.url)
+        """Where to buy. Never a click counter or a javascript: address, whatever a feed says."""
+        return web_link(self.offer.affiliate_url) or web_link(unwrap_redirect(self.offer.url))
 
 
 @dataclass(kw_only=True)

@@ -1,9 +1,10 @@
-"""Whether an offer fits a query.
+"""How a query is spelt, and whether an offer fits it.
 
 Catalogues, the comparison's order, watches, the history's search and learning all ask here.
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import accumulate
 from typing import Protocol
@@ -28,6 +29,9 @@ MAX_SEARCH_TERMS = 2
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _PIECE_OF_CODE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]{2,}")
 _PLURAL_ENDING = re.compile(r"(?:(?<=ss|sh|ch)|(?<=x))es$|(?<=\w[^\Ws\d])s$")
+_QUOTED = re.compile(r"(?<!\w)(?:[“„«»”]([^“„«»]*)[”“»«]|[‘‚‹]([^‘‚‹]*)[’‘›])(?!\w)")
+_INCH_MARK = re.compile(r"(?<=\d)[”“]")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”„«»", "''     ")
 
 
 class Named(Protocol):
@@ -43,6 +47,15 @@ class Named(Protocol):
     def mpn(self) -> str | None: ...
     @property
     def gtin(self) -> str | None: ...
+
+
+def clean_query(text: str) -> str:
+    """Spell a pasted query as a keyboard would, since shops take a curly quote for a letter.
+
+    Curly quotes around words go. An apostrophe or an inch mark stays, as a straight one.
+    """
+    text = _QUOTED.sub(r"\1\2", unicodedata.normalize("NFC", text))
+    return " ".join(_INCH_MARK.sub('"', text).translate(_STRAIGHT_QUOTES).split())
 
 
 def fits_query(offer: Named, query: str, search_words: str | None = None) -> bool:

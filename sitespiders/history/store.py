@@ -189,7 +189,8 @@ def _at_address(connection: Connection, url: str) -> ColumnElement[bool]:
 
 
 def _named(query: str) -> ColumnElement[bool]:
-    query = (make_storable(query) or "").strip()
+    # A title may have the curly form of an apostrophe or an inch mark.
+    query = (make_storable(query) or "").replace("'", " ").replace('"', " ")
     return and_(
         offers.c.id.is_not(None),
         *(

@@ -4,11 +4,11 @@ import json
 import logging
 import os
 import re
-import unicodedata
 from pathlib import Path
 from typing import Any
 
 from sitespiders.errors import InputError
+from sitespiders.extraction.query_fit import clean_query
 from sitespiders.formats.files import read_text
 from sitespiders.formats.tables import read_rows
 from sitespiders.formats.workbooks import is_workbook
@@ -60,7 +60,7 @@ def read_queries(given: Any) -> list[str]:
 
 
 def distinct_queries(queries: Any) -> list[str]:
-    spelt = (" ".join(unicodedata.normalize("NFC", str(text)).split()) for text in queries)
+    spelt = (clean_query(str(text)) for text in queries)
     distinct = list(dict.fromkeys(filter(None, spelt)))
     if broken := [query for query in distinct if re.search("[\ud800-\udfff]", query)]:
         raise InputError(f"the query {broken[0]!a} is not in this terminal's charset")

@@ -63,6 +63,10 @@ class BaseCommand(ScrapyCommand):
         for option, name in _SETTING_OF_OPTION.items():
             if (value := getattr(opts, option, None)) is not None:
                 self.settings.set(name, value, priority="cmdline")
+        if query := getattr(opts, "query", None):
+            from sitespiders.extraction.query_fit import clean_query
+
+            opts.query = clean_query(query)
         if getattr(opts, "fresh", False):
             self.settings.set("HTTPCACHE_EXPIRATION_SECS", 0, priority="cmdline")
         try:

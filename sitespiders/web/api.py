@@ -12,6 +12,7 @@ from sitespiders import limits
 from sitespiders.comparison.report.data import as_data
 from sitespiders.comparison.report.wording import sites_with_problems
 from sitespiders.errors import unknown_name_message
+from sitespiders.extraction.query_fit import clean_query
 from sitespiders.formats.feed_values import offer_to_record, serialize_value
 from sitespiders.history.location import require_history_url
 from sitespiders.history.store import load_price_histories
@@ -119,7 +120,7 @@ def get_searcher(request: Request) -> Searcher:
 
 
 def check_query(text: str) -> str:
-    query, limit = " ".join(text.split()), limits.SERVE_MAX_QUERY_LENGTH
+    query, limit = clean_query(text), limits.SERVE_MAX_QUERY_LENGTH
     if not query:
         raise HTTPException(422, "say what to search for: q is empty")
     if len(query) > limit:

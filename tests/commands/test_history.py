@@ -23,7 +23,7 @@ def test_table_exports_and_changes(cli, tmp_path):
     options = {"env": {"COLUMNS": "80"}}
 
     shown = cli(
-        "history", "KETTLE", "-s", f"HISTORY_URL={url}", "-O", "a.csv", "-O", "a.json", **options
+        "history", "“KETTLE”", "-s", f"HISTORY_URL={url}", "-O", "a.csv", "-O", "a.json", **options
     )
     assert shown.returncode == 0, shown.stderr
     assert "shop €999.50 €1,299.00 €1,100.00" in " ".join(shown.stdout.split())

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitespiders import Offer
-from sitespiders.extraction.query_fit import fits_query, is_accessory, share_of_query
+from sitespiders.extraction.query_fit import clean_query, fits_query, is_accessory, share_of_query
 
 
 @pytest.mark.parametrize(
@@ -90,3 +90,27 @@ def test_any_title_fits_itself_and_any_query_has_a_share(title, query):
 )
 def test_is_accessory(title, query, expected):
     assert is_accessory(title, query) is expected
+
+
+@pytest.mark.parametrize(
+    ("pasted", "typed"),
+    [
+        ("“portable  ssd”", "portable ssd"),
+        ("“iphone 15” ‘pro’", "iphone 15 pro"),
+        ("„Wasserkocher“ « bouilloire » »kedel« ”kanna”", "Wasserkocher bouilloire kedel kanna"),
+        ("“steel kettle", "steel kettle"),
+        ("‘Levi’s 501’", "Levi's 501"),
+        ("kids’ ’90s jeans", "kids' '90s jeans"),
+        ("27” or 32” monitor", '27" or 32" monitor'),
+        ("“27” monitor”", '27" monitor'),
+        ('"exact phrase"', '"exact phrase"'),
+        ("“ ”", ""),
+    ],
+)
+def test_a_pasted_query_is_spelt_as_a_typed_one(pasted, typed):
+    assert clean_query(pasted) == typed
+
+
+@given(st.text("“”„«»‘’‚‹›\"' a7", max_size=12))
+def test_cleaning_a_query_twice_changes_nothing(text):
+    assert clean_query(clean_query(text)) == clean_query(text)

@@ -67,6 +67,11 @@ def test_accessories_noise_and_used_offers_are_no_deals_unasked(sqlite_url):
     assert len(Runs(sqlite_url, under="202", all_results="true")(*others)) == 2
 
 
+def test_a_closing_quote_in_a_watch_is_no_inch_mark(sqlite_url):
+    runs = Runs(sqlite_url, query="“acme phone 15”", under="200")
+    assert runs.at("150", name="Acme Phone 15") == ["under €200.00"]
+
+
 def test_a_limit_converts_other_currencies_and_a_bare_one_keeps_its_first(url):
     runs = Runs(url, {"GBP": Decimal("0.8")}, under="200")
     assert runs(seen(0, "250"), seen(0, "260", "K2"), seen(0, "170", "G", currency="GBP")) == []

@@ -133,6 +133,11 @@ def test_search_by_words_query_site_or_url(url):
     assert (skus("100"), skus("10")) == (["N"], [])
 
 
+def test_a_straight_apostrophe_finds_a_curly_one(sqlite_url):
+    record_offers(sqlite_url, [seen(0, "1", name="Baker’s 12” pan")])
+    assert load_price_histories(sqlite_url, "baker's 12\" pan")
+
+
 def test_only_a_whole_read_of_a_query_that_found_it_makes_an_offer_vanish(url):
     others = [seen(0, "5", "T", query="toaster"), seen(0, "5", "E", site="elsewhere")]
     record_offers(url, [seen(0, "10"), seen(0, "20", "K2"), *others])

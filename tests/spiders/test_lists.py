@@ -78,3 +78,7 @@ def test_lists_in_a_workbook(tmp_path, heading):
     rows = [["Mine"], [], ["No.", heading, "Lien"], [1, "thé", A], [2, 4006381333931, B]]
     path = save_workbook(tmp_path / "list.xlsx", [["Read me"]], List=[*rows, ["Total", 2]])
     assert (read_queries(path), read_urls(path)) == (["thé", "4006381333931"], [A, B])
+
+
+def test_a_query_in_curly_quotes_is_the_same_query():
+    assert read_queries(["“steel kettle”", "steel kettle"]) == ["steel kettle"]

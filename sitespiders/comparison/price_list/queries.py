@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sitespiders import vocabulary
 from sitespiders.comparison.products import PriceListLine
 from sitespiders.extraction.quantities import measures_in
+from sitespiders.extraction.query_fit import clean_query
 
 
 def queries_for(lines: Iterable[PriceListLine]) -> list[str]:
@@ -16,7 +17,7 @@ def queries_for(lines: Iterable[PriceListLine]) -> list[str]:
     for line in lines:
         code = line.gtin or line.mpn or (None if line.name else line.sku)
         queries += [line.name, _model_name(line.name or ""), code]
-    return list(dict.fromkeys(" ".join(query.split()) for query in queries if query))
+    return list(dict.fromkeys(clean_query(query) for query in queries if query))
 
 
 def _model_name(name: str) -> str | None:

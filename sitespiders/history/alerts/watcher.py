@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 from sitespiders.comparison.ranking import ComparisonOptions, is_used
 from sitespiders.comparison.report.wording import count, day, money
-from sitespiders.extraction.query_fit import fits_query, is_accessory
+from sitespiders.extraction.query_fit import clean_query, fits_query, is_accessory
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
@@ -162,6 +162,7 @@ class Watcher:
 
 def _is_the_thing(offer: Offer, query: str) -> bool:
     """Stricter than a report, which shows the nearest results when none has all the words."""
+    query = clean_query(query)
     return fits_query(offer, query) and not is_accessory(offer.name or "", query)
 
 

@@ -33,6 +33,7 @@ def test_shops_are_also_asked_for_the_model_alone_once():
     names = ["Brewick K170, steel", "Brewick K170 1.7L cream", "Ondara Espresso 250 g", "Tea 1kg"]
     queries = queries_for(PriceListLine(line=2, name=name) for name in names)
     assert [query for query in queries if query not in names] == ["Brewick K170", "Ondara Espresso"]
+    assert queries_for([PriceListLine(line=2, name="“Arc” lamp")]) == ["Arc lamp"]
 
 
 def test_the_table_of_product_by_shop():
