@@ -31,7 +31,7 @@ _PIECE_OF_CODE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]{2,}")
 _PLURAL_ENDING = re.compile(r"(?:(?<=ss|sh|ch)|(?<=x))es$|(?<=\w[^\Ws\d])s$")
 _QUOTED = re.compile(r"(?<!\w)(?:[“„«»”]([^“„«»]*)[”“»«]|[‘‚‹]([^‘‚‹]*)[’‘›])(?!\w)")
 _INCH_MARK = re.compile(r"(?<=\d)[”“]")
-_STRAIGHT_QUOTES = str.maketrans("‘’“”„«»", "''     ")
+_STRAIGHT_QUOTES = str.maketrans(dict.fromkeys("‘’", "'") | dict.fromkeys("“”„«»‚‹›", " "))
 
 
 class Named(Protocol):
