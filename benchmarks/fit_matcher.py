@@ -36,9 +36,9 @@ ONLY_MEASURED = ("-test", "near-variants", UNSEEN_CATALOGUE)
 # The catalogues have far more pairs, but one search is what most runs match.
 SEARCH_WEIGHT = 4
 # Many shops make many pairs of each product, which would drown the other sets.
-MANY_SHOPS_WEIGHT = 0.3
+MANY_SHOPS_WEIGHT = 0.6
 # Two large groups count for more than two titles, but not for all their pairs.
-PAIRS_POWER = 0.5
+PAIRS_POWER = 0.75
 # A set of chosen pairs has few, and those are hard ones.
 CHOSEN_PAIRS_WEIGHT = 2
 THINNED = (0.5, 0.3, 0.2, 0.1)
@@ -85,7 +85,7 @@ class Lesson:
 
         def note_and_judge(pairs: GroupPairs, clusters: Clusters) -> np.ndarray:
             for groups, row in zip(pairs.groups, pairs.rows, strict=True):
-                if (key := (groups.tobytes(), row[:6].tobytes())) not in seen:
+                if (key := (groups.tobytes(), row[:8].tobytes())) not in seen:
                     members = (clusters.by_record[group].members for group in groups)
                     seen[key] = (row, *self._share_same(*members))
             return judge.log_odds(pairs.rows) if judge else pairs.rows[:, 1]
@@ -147,7 +147,7 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
 
 def fit_titles(lessons: Sequence[Lesson]) -> dict[str, Any]:
     examples = [batch for lesson in lessons for batch in lesson.title_examples]
-    return _boost(examples, TITLE_FEATURES, max_iter=260, learning_rate=0.1, max_features=0.3)
+    return _boost(examples, TITLE_FEATURES, max_iter=200, learning_rate=0.1, max_features=0.3)
 
 
 def fit_groups(lessons: Sequence[Lesson], titles: Trees) -> dict[str, Any]:
@@ -156,7 +156,7 @@ def fit_groups(lessons: Sequence[Lesson], titles: Trees) -> dict[str, Any]:
     for _ in range(2):
         examples = [lesson.label_groups(judge, titles) for lesson in lessons]
         stored = _boost(
-            examples, GROUP_FEATURES, max_iter=120, learning_rate=0.08, max_features=0.5
+            examples, GROUP_FEATURES, max_iter=100, learning_rate=0.08, max_features=0.5
         )
         judge = Trees(stored, [*GROUP_FEATURES])
     return stored
@@ -171,7 +171,7 @@ def _boost(
     )
     booster = HistGradientBoostingClassifier(
         monotonic_cst=list(features.values()),
-        max_depth=4,
+        max_depth=5,
         min_samples_leaf=30,
         l2_regularization=5,
         early_stopping=False,

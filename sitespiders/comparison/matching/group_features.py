@@ -18,6 +18,8 @@ GROUP_FEATURES = {
     "best_log_odds": 1,
     "mean_log_odds": 1,
     "worst_log_odds": 1,
+    "longest_shared_code": 1,
+    "mean_shared_code": 1,
     "share_of_pairs_compared": 1,
     "least_shops": 0,
     "most_shops": 0,
@@ -51,6 +53,8 @@ class Links(NamedTuple):
     # Those that nothing rules out, and the log-odds that their titles give them.
     possible: np.ndarray
     log_odds: np.ndarray
+    # For each of those, how much of a model code the two titles share, in characters.
+    shared_codes: np.ndarray
     conflicting: np.ndarray
 
 
@@ -73,6 +77,8 @@ class _Edges(NamedTuple):
     best: np.ndarray
     mean: np.ndarray
     worst: np.ndarray
+    longest_code: np.ndarray
+    mean_code: np.ndarray
     links: np.ndarray
 
 
@@ -121,7 +127,7 @@ class GroupComparer:
         lengths = np.zeros(self._size)
         np.maximum.at(lengths, groups, self._model_lengths)
         columns = (
-            *(chosen.best, chosen.mean, chosen.worst),
+            *(chosen.best, chosen.mean, chosen.worst, chosen.longest_code, chosen.mean_code),
             chosen.links / (records[one] * records[other]),
             *_least_and_most(sizes[one], sizes[other]),
             np.maximum(repeats[one], repeats[other]),
@@ -146,9 +152,11 @@ class GroupComparer:
         across = np.flatnonzero(one != other)
         order = across[np.lexsort((-odds[across], keys[across]))]
         unique, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-        sums = np.bincount(np.repeat(np.arange(len(unique)), counts), odds[order])
         best, worst = order[starts], order[starts + counts - 1]
-        return _Edges(unique, best, odds[best], sums / counts, odds[worst], counts)
+        codes = self._links.shared_codes[order]
+        mean, mean_code = (np.add.reduceat(own, starts) / counts for own in (odds[order], codes))
+        longest_code = np.maximum.reduceat(codes, starts)
+        return _Edges(unique, best, odds[best], mean, odds[worst], longest_code, mean_code, counts)
 
     def _find_open(
         self, edges: _Edges, groups: np.ndarray, shops: Sequence[frozenset[str]]

@@ -21,6 +21,7 @@ Tree = float | list[Any]
 _ROWS_AT_ONCE = 500
 # So many pairs' features are held at a time.
 _PAIRS_AT_ONCE = 20_000
+_SHARED_CODE = [[*TITLE_FEATURES].index(name) for name in ("code_stem", "model_opening")]
 
 Link = tuple[int, int]
 
@@ -131,6 +132,8 @@ def compare_pairs(
 def score_links(batches: Iterable[ComparedPairs], trees: Trees) -> Links:
     """Weigh each possible pair by its titles alone."""
     none = np.empty((0, 2), np.int32)
-    parts = [Links(none, np.empty(0), none)]
-    parts += (Links(one.possible, trees.log_odds(one.rows), one.conflicting) for one in batches)
+    parts = [Links(none, np.empty(0), np.empty(0), none)]
+    for possible, rows, conflicting in batches:
+        codes = rows[:, _SHARED_CODE].max(axis=1)
+        parts.append(Links(possible, trees.log_odds(rows), codes, conflicting))
     return Links(*map(np.concatenate, zip(*parts, strict=True)))
