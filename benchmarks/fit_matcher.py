@@ -41,6 +41,7 @@ MANY_SHOPS_WEIGHT = 0.6
 PAIRS_POWER = 0.75
 # A set of chosen pairs has few, and those are hard ones.
 CHOSEN_PAIRS_WEIGHT = 2
+TWO_SHOPS_WEIGHT = 1.5
 THINNED = (0.5, 0.3, 0.2, 0.1)
 SEARCH_SHARES = (1, 0.7, 0.5, 0.3)
 REPEATED = 0.1
@@ -133,7 +134,8 @@ def lessons(data: Path) -> list[Lesson]:
             parts = [labelled, *searches_in(labelled, SEARCHES_IN_A_CATALOGUE)]
             found += (Lesson(part, MANY_SHOPS_WEIGHT) for part in parts)
         elif labelled.lists_every_match:
-            found += (Lesson(part, 1) for part in (labelled, *map(labelled.thinned, THINNED)))
+            found.append(Lesson(labelled, TWO_SHOPS_WEIGHT))
+            found += (Lesson(labelled.thinned(share), 1) for share in THINNED)
         else:
             found.append(Lesson(labelled, CHOSEN_PAIRS_WEIGHT))
     found += (Lesson(search, SEARCH_WEIGHT) for search in searches(SEARCH_SHARES, REPEATED))

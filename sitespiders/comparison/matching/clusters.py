@@ -35,7 +35,7 @@ from sitespiders.comparison.matching.titles import (
 )
 
 # The chance that a join needs in each round. Later rounds see the groups that earlier ones made.
-ROUNDS = (0.85, 0.75, 0.6, 0.5, 0.45, 0.45)
+ROUNDS = (0.85, 0.7, 0.55, 0.45, 0.42, 0.42)
 # The chance of titles that say the same. Shops do give two things one title.
 SAME_TITLE = 0.95
 # Of the titles that state the same facts, so many are checked for conflicts with a newcomer.

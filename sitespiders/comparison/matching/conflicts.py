@@ -152,7 +152,7 @@ def _is_listed_twice(pair: Pair) -> bool:
     if any(pair.differs_only_in(*title.words[:1], *title.part_numbers) for title in pair.titles):
         return True
     kinds = {side.title.kinds[word] for side in pair.sides for word in side.significant}
-    return kinds == {NAME} and len(pair.code) >= FULL_CODE_LENGTH
+    return kinds == {NAME} and len(pair.code) > FULL_CODE_LENGTH
 
 
 def have_full_code(one: Title, other: Title) -> bool:
@@ -195,11 +195,30 @@ def _amounts_differ(one: Title, other: Title, unit: str) -> bool:
 
 
 def _ratings_differ(pair: Pair) -> bool:
-    """Compare inches, watts and the like, which shops quote too freely to outweigh a code."""
+    """Compare inches, watts and the like, which shops quote too freely to outweigh a long code."""
     one, other = pair.titles
-    return not pair.shares_full_code and any(
+    if len(pair.stem) > FULL_CODE_LENGTH:
+        return _screens_differ(one, other)
+    return any(
         _amounts_differ(one, other, unit) and not (unit == "mhz" and _are_one_processor(one, other))
         for unit in one.amounts
+    )
+
+
+def _screens_differ(one: Title, other: Title) -> bool:
+    """Look for two sizes in whole inches, since one long code may name a range of televisions."""
+    ours, theirs = (
+        {
+            inches
+            for size in title.amounts.get("mm", ())
+            if (inches := round(size / 25.4, 3)) % 1 == 0
+        }
+        for title in (one, other)
+    )
+    return (
+        len(ours) == len(theirs) == 1
+        and min(*ours, *theirs) > 20
+        and abs(min(ours) - min(theirs)) > 2
     )
 
 
@@ -318,7 +337,7 @@ def _is_cut_short(code: str, ending: str, side: Side) -> bool:
     ends = (stem[start:] for stem in stems for start in range(len(stem) - len(code)))
     written = max((end for end in ends if end in title.joined), key=len, default=code)
     return (
-        len(written) + (len(ending) > 1) >= FULL_CODE_LENGTH
+        len(written) + (len(ending) > 1) > FULL_CODE_LENGTH
         and title.kinds[code] != SPEC
         and not (code[-1].isdigit() and ending[0].isdigit())
         and not (written.isdigit() or PROCESSOR.fullmatch(written))
@@ -373,9 +392,7 @@ def _differ_in_region(code: str, rival: str) -> bool:
     """Tell KD55X85BU beside KD55X85BAEP from two colours, whose endings are of one length."""
     shared = Prefix.similarity(code, rival)
     return (
-        shared >= FULL_CODE_LENGTH
-        and code[shared - 1].isalpha()
-        and abs(len(code) - len(rival)) > 1
+        shared > FULL_CODE_LENGTH and code[shared - 1].isalpha() and abs(len(code) - len(rival)) > 1
     )
 
 

@@ -172,8 +172,8 @@ def _near_codes(ours: Side, theirs: Side) -> tuple[float, float]:
     stem, likeness = 0, 0.0
     for side in (ours, theirs):
         for code in side.title.codes[:4]:
-            while stem < len(code) and code[: stem + 1] in side.other.joined:
-                stem += 1
+            if code[: stem + 1] in side.other.joined:
+                stem = max(stem, side.other.measure_start(code))
     for code in ours.models[:4]:
         for rival in theirs.models[:4]:
             likeness = max(likeness, Indel.normalized_similarity(code, rival))
@@ -184,7 +184,11 @@ def _compare_models(one: Title, other: Title) -> tuple[int, ...]:
     """Measure how much of the two model codes agrees, and how much of the shorter doesn't."""
     ours, theirs = one.model, other.model
     least, most = sorted((len(ours), len(theirs)))
-    found = len(ours) * (ours in other.joined) + len(theirs) * (theirs in one.joined)
+    found = sum(
+        len(model)
+        for model, title in ((ours, other), (theirs, one))
+        if model in title.joined and title.measure_start(model) == len(model)
+    )
     common = LCSseq.similarity(ours, theirs)
     return least, most, found, common, Prefix.similarity(ours, theirs), least - common
 

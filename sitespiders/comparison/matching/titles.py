@@ -46,7 +46,7 @@ _NOTHING: frozenset[str] = frozenset()
 # Inches, feet and ounces are rounded when shops convert them; 1 TB is also written 1024 GB.
 _TOLERANCE = {"mm": 0.025, "g": 0.015, "ml": 0.015, "gb": 0.025, "mp": 0.06, "cuft": 0.02}
 # A code this long is one product's, where a shorter one may be a whole range's.
-FULL_CODE_LENGTH = 8
+FULL_CODE_LENGTH = 7
 # Two titles seldom share a code of this length by chance.
 SHORT_CODE_LENGTH = 6
 _PIECE_LENGTH = 4
@@ -142,6 +142,15 @@ class Title:
                 later = self.joints >> end
                 yield self.joined[end : end + (later & -later).bit_length() - 1]
             start = self.joined.find(code, start + 1)
+
+    def measure_start(self, code: str) -> int:
+        """Count how much of a code's start is here. "X45 Washer" has no W of X45W."""
+        length = len(code) if code in self.joined else 0
+        while length < len(code) and code[: length + 1] in self.joined:
+            length += 1
+        end = self.joined.find(code[:length]) + length
+        opens_a_word = length > 1 and self.joints >> (end - 1) & 0b1111 == 1
+        return length - opens_a_word
 
     def spells(self, word: str) -> bool:
         """Tell whether the word is here, however it is spaced or hyphenated."""
