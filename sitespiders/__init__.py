@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sitespiders.learning.repair import repair
     from sitespiders.prices.parsing import parse_price
     from sitespiders.runner.crawl import search
+    from sitespiders.workflows.price_list import check_prices
 
 __version__ = "0.1.0"
 
@@ -26,6 +27,7 @@ __all__ = [
     "InputError",
     "Offer",
     "SearchError",
+    "check_prices",
     "extract",
     "learn",
     "load_description",
@@ -42,6 +44,7 @@ _MODULES = {
     "InputError": "errors",
     "Offer": "items",
     "SearchError": "errors",
+    "check_prices": "workflows.price_list",
     "extract": "extraction.rules.offers",
     "learn": "learning.listing",
     "load_description": "description.yaml_loader",

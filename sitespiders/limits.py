@@ -3,6 +3,7 @@
 PAGE_MAX_BYTES = 10 * 1024 * 1024
 PAGE_MAX_NESTING = 2_040  # libxml2 stops reading, silently, just past this
 MAX_PAGES = 1_000
+SEARCH_MAX_OFFERS = 50  # from one shop, for one query, unless --limit says otherwise
 MAX_REDIRECTS = 5
 MAX_RETRY_AFTER_SECONDS = 120
 REFUSED_SIGN_IN_SECONDS = 3_600

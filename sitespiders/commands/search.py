@@ -7,13 +7,14 @@ from typing import Any
 from scrapy import signals as scrapy_signals
 from scrapy.exceptions import UsageError
 
+from sitespiders import limits
 from sitespiders.runner.result import get_result
 from sitespiders.spiders import signals
 from sitespiders.terminal.command import SpiderCommand, add_comparison_options
 
 
 class Command(SpiderCommand):
-    default_limit = 50
+    default_limit = limits.SEARCH_MAX_OFFERS
 
     def syntax(self) -> str:
         return "[options] QUERY"

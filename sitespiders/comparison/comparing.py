@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 from sitespiders.comparison.exchange_rates import Rate, Rates
 from sitespiders.comparison.matching import Group, Overrides, group_offers
-from sitespiders.comparison.price_list.rivals import check_lines, find_unread_sites, with_currency
-from sitespiders.comparison.products import Comparison, Fit, PriceListLine, Product
+from sitespiders.comparison.price_list.changes import Past
+from sitespiders.comparison.price_list.checking import check_lines
+from sitespiders.comparison.price_list.lines import PriceListLine
+from sitespiders.comparison.price_list.rivals import with_currency
+from sitespiders.comparison.price_list.suggestions import PricingRules
+from sitespiders.comparison.products import Comparison, Fit, Product
 from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
 from sitespiders.extraction.query_fit import is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
@@ -29,6 +33,8 @@ def compare(
     queries: Iterable[str] = (),
     overrides: Overrides | None = None,
     price_list: Sequence[PriceListLine] | None = None,
+    rules: PricingRules | None = None,
+    past: Past | None = None,
 ) -> Comparison:
     """Group offers into ranked products, and check a price list against them."""
     distinct = latest(offers)
@@ -43,9 +49,8 @@ def compare(
     products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
     currencies = {offer.currency for offer in distinct if offer.price}
     currencies |= {line.currency for line in price_list}
-    checked = check_lines(price_list, products, options, overrides) if price_list else None
-    for line in checked or ():
-        line.unread_sites = find_unread_sites(line, outcomes)
+    rules, past = rules or PricingRules(), past or Past()
+    checked = check_lines(price_list, products, outcomes, options, overrides, rules, past)
     return Comparison(
         products=products,
         sites=outcomes,
@@ -53,7 +58,7 @@ def compare(
         currency=options.currency,
         rates=_rates_used(currencies, options),
         made_at=datetime.now(UTC),
-        price_list=checked,
+        price_list=checked or None,
     )
 
 

@@ -4,12 +4,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from sitespiders.comparison.exchange_rates import Rate
 from sitespiders.comparison.trends import Trend
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import SiteOutcome
 from sitespiders.urls import unwrap_redirect
+
+if TYPE_CHECKING:
+    from sitespiders.comparison.price_list.lines import CheckedLine
+    from sitespiders.comparison.price_list.reading import OwnTable
 
 
 class Standing(StrEnum):
@@ -69,6 +74,12 @@ class RankedOffer:
         return self.standing in (Standing.RANKED, Standing.USED)
 
     @property
+    def is_sound_rival(self) -> bool:
+        """Can it be had now, at a price that a retailer may act on?"""
+        is_awaited = self.offer.availability in ("PreOrder", "BackOrder")
+        return self.standing is Standing.RANKED and not (is_awaited or self.offer.doubt)
+
+    @property
     def link(self) -> str | None:
         """Where to buy. Never a click counter or a javascript: address, whatever a feed says."""
         return web_link(self.offer.affiliate_url) or web_link(unwrap_redirect(self.offer.url))
@@ -109,79 +120,6 @@ class Product:
         return None if self.spread is None else percent(self.spread, self.totals[-1])
 
 
-@dataclass(frozen=True, kw_only=True)
-class PriceListLine:
-    """One line of the user's own price list."""
-
-    line: int
-    name: str | None = None
-    price: Decimal | None = None
-    currency: str | None = None
-    # Beside the price. One such as $ tells a currency only once the comparison's is known.
-    sign: str | None = field(default=None, compare=False)
-    shipping: Decimal | None = None
-    gtin: str | None = None
-    mpn: str | None = None
-    sku: str | None = None
-    brand: str | None = None
-    condition: str | None = None
-    # `price` is the list's sale_price, and it has a regular one too.
-    is_on_sale: bool = False
-    # What the user pays for it, without tax.
-    cost: Decimal | None = None
-    min_price: Decimal | None = None
-    max_price: Decimal | None = None
-    # The percentage of tax in the price.
-    vat: Decimal | None = None
-    # Rivals' pages for it.
-    urls: tuple[str, ...] = ()
-
-    @property
-    def label(self) -> str:
-        return self.name or self.gtin or self.mpn or self.sku or f"Line {self.line}"
-
-
-@dataclass(kw_only=True)
-class CheckedLine:
-    """A line of the price list beside the shops' offers for it, best first."""
-
-    own: PriceListLine
-    total: Decimal | None
-    rivals: list[RankedOffer]
-    product_id: str | None
-    # Sites that show no offer for it, but were not read far enough to say that they have none.
-    unread_sites: list[str] = field(default_factory=list)
-
-    @property
-    def cheapest(self) -> RankedOffer | None:
-        """The best new offer in stock. A used one is no rival to a retailer's new goods."""
-        return next((ranked for ranked in self.rivals if ranked.standing is Standing.RANKED), None)
-
-    @property
-    def gap(self) -> Decimal | None:
-        """The line's total less the cheapest rival's."""
-        rival = self.cheapest.total if self.cheapest else None
-        return None if self.total is None or rival is None else self.total - rival
-
-    @property
-    def gap_percent(self) -> Decimal | None:
-        rival = self.cheapest.total if self.cheapest else None
-        return None if self.gap is None or rival is None else percent(self.gap, rival)
-
-    @property
-    def status(self) -> str:
-        if self.cheapest is None and self.unread_sites:
-            return "incomplete"
-        if self.cheapest is None:
-            return "no rival" if self.rivals else "no match"
-        if self.gap is None:
-            return "not compared"
-        return "dearer" if self.gap > 0 else "cheaper" if self.gap < 0 else "level"
-
-    def at(self, site: str) -> RankedOffer | None:
-        return next((ranked for ranked in self.rivals if ranked.offer.site == site), None)
-
-
 @dataclass(kw_only=True)
 class Comparison:
     products: list[Product]
@@ -194,7 +132,9 @@ class Comparison:
     made_at: datetime
     # What the reader should know: cells that couldn't be read, a history that was out of reach.
     warnings: list[str] = field(default_factory=list)
-    price_list: list[CheckedLine] | None = None
+    price_list: "list[CheckedLine] | None" = None
+    # The price list's file as it came, to be written out again.
+    own_table: "OwnTable | None" = None
 
     @property
     def offers(self) -> list[RankedOffer]:

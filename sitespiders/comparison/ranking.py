@@ -17,7 +17,7 @@ from sitespiders.items import Offer, offer_key
 # a deposit or another thing than a bargain. Over this multiple, it is a placeholder or a pack.
 _PLAUSIBLE_NEW = Decimal("0.5")
 _PLAUSIBLE_USED = Decimal("0.25")
-_MAX_PLAUSIBLE = 4
+MAX_PLAUSIBLE = 4
 # Of two prices so far apart, neither vouches for the product.
 _ABSURD_RATIO = 500
 # How much older than the comparison's newest a price may be, and still win.
@@ -86,7 +86,7 @@ def judge(
     for ranked in current:
         price = ranked.price or 0
         plausible = _PLAUSIBLE_USED if is_used(ranked.offer) else _PLAUSIBLE_NEW
-        ranked.is_too_dear = price > usual * _MAX_PLAUSIBLE or (is_absurd and price == usual)
+        ranked.is_too_dear = price > usual * MAX_PLAUSIBLE or (is_absurd and price == usual)
         ranked.suspicious = ranked.is_too_dear or price < usual * plausible
     for ranked in offers:
         ranked.standing = _get_standing(ranked, options)

@@ -95,13 +95,13 @@ class Sheet:
         self._default_currency = default_currency
         self._unclear_sign: str | None = None
         money = (row.cells[name] for row in rows for name in _MONEY if name in row.cells)
-        self._amounts = AmountReader.for_cells(money, decimal_mark)
+        self.amounts = AmountReader.for_cells(money, decimal_mark)
         times = TimeReader.for_cells(row.cells["seen_at"] for row in rows if "seen_at" in row.cells)
         self._left_out: defaultdict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
         self._readers: dict[str, Callable[[str], Any]] = {
             **dict.fromkeys(_MONEY, self._money),
             "shipping": lambda text: self._money("0" if _is_free(text) else text),
-            "tax_added": lambda text: self._amounts.read(text.removesuffix("%")),
+            "tax_added": lambda text: self.amounts.read(text.removesuffix("%")),
             "vat": read_vat,
             "currency": _currency,
             "condition": str,
@@ -157,7 +157,7 @@ class Sheet:
     def _money(self, text: str) -> Any:
         if currency_sign(text) and not _known_sign_in(text):
             raise CellError("is not an amount")
-        return self._amounts.read(text)
+        return self.amounts.read(text)
 
 
 def sign_in(row: SheetRow, name: str) -> str | None:

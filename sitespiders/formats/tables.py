@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -85,11 +86,18 @@ def build_table(
     return build_csv(headings, rows, "\t" if format == "tsv" else ",")
 
 
-def build_csv(headings: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str) -> bytes:
+def build_csv(
+    headings: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str, decimal_mark: str = "."
+) -> bytes:
     """Write UTF-8 text in which no cell is a formula."""
-    text = io.StringIO()
+
+    def with_mark(value: Any) -> Any:
+        cell = escape_cell(value)
+        return cell.replace(".", decimal_mark) if isinstance(value, Decimal) else cell
+
+    text, write_cell = io.StringIO(), escape_cell if decimal_mark == "." else with_mark
     writer = csv.writer(text, delimiter=delimiter)
-    writer.writerows(map(escape_cell, row) for row in chain([headings], rows))
+    writer.writerows(map(write_cell, row) for row in chain([headings], rows))
     return text.getvalue().encode(errors="replace")
 
 

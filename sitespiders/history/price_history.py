@@ -17,6 +17,7 @@ class PriceState(NamedTuple):
     currency: str | None
     regular_price: Decimal | None
     availability: str | None
+    shipping: Decimal | None = None
 
 
 class Span(NamedTuple):
@@ -26,7 +27,9 @@ class Span(NamedTuple):
 
 
 def get_price_state(offer: Offer) -> PriceState:
-    return PriceState(offer.price, offer.currency, offer.regular_price, offer.availability)
+    return PriceState(
+        offer.price, offer.currency, offer.regular_price, offer.availability, offer.shipping
+    )
 
 
 def merge_spans(spans: Iterable[Span], observations: dict[datetime, PriceState]) -> list[Span]:

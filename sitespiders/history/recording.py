@@ -280,4 +280,4 @@ def _mark_vanished(
     )
     # Otherwise an offer that only another query still finds would vanish at every run.
     gone = finds.update().where(used_to_find, is_sure, of_offer(is_missed))
-    connection.execute(gone.values(still_found=False, missed_at=None))
+    connection.execute(gone.values(still_found=False))

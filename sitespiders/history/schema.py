@@ -141,6 +141,7 @@ prices = Table(
     Column("currency", Text),
     Column("regular_price", Money),
     Column("availability", Text),
+    Column("shipping", Money),
     sqlite_with_rowid=False,
 )
 

@@ -32,7 +32,9 @@ from sitespiders.spiders.base import ShopSpider
 
 if TYPE_CHECKING:
     from sitespiders.comparison.matching import Overrides
+    from sitespiders.comparison.price_list.changes import Past
     from sitespiders.comparison.price_list.reading import PriceList
+    from sitespiders.comparison.price_list.suggestions import PricingRules
     from sitespiders.comparison.products import Comparison
     from sitespiders.comparison.ranking import ComparisonOptions
     from sitespiders.comparison.trends import Trend
@@ -84,7 +86,9 @@ class ComparePipeline:
 
             offers = latest(offers)
             outcomes, queries = outcomes_of(offers), ()
-        comparison = await run_in_thread(compare_offers, offers, outcomes, settings, queries)
+        evidence = spider.state.get("history") if isinstance(spider, ShopSpider) else None
+        began = evidence and evidence.began
+        comparison = await run_in_thread(compare_offers, offers, outcomes, settings, queries, began)
         if skipped := self.converter.describe_skipped("report"):
             logger.warning("%s", skipped)
             comparison.warnings.append(skipped)
@@ -117,6 +121,7 @@ def check_settings(settings: BaseSettings) -> None:
     comparison_options(settings)
     _overrides(settings)
     _price_list(settings)
+    _pricing_rules(settings)
 
 
 def price_list_queries(settings: BaseSettings) -> list[str]:
@@ -133,14 +138,21 @@ def compare_offers(
     outcomes: Iterable[SiteOutcome],
     settings: BaseSettings,
     queries: Iterable[str] = (),
+    began: datetime | None = None,
 ) -> Comparison:
-    """Group and rank offers. This blocks: it reads files and the history, and may fetch rates."""
+    """Group and rank offers. This blocks: it reads files and the history, and may fetch rates.
+
+    `began` is when the run that found them began, if that is known.
+    """
     from sitespiders.comparison.comparing import compare
 
     price_list, outcomes = _price_list(settings), list(outcomes)
     own_currencies = {line.currency for line in price_list.lines} if price_list else set()
     options, rate_warnings = load_fresh_options(settings, offers, outcomes, own_currencies)
     trends, warnings = _trends(offers, settings)
+    queries, rules = list(queries), _pricing_rules(settings)
+    has_past = price_list and not warnings
+    past, problems = _past(offers, outcomes, queries, began, settings) if has_past else (None, [])
     comparison = compare(
         offers,
         replace(options, trends=trends),
@@ -148,8 +160,15 @@ def compare_offers(
         queries=queries,
         overrides=_overrides(settings),
         price_list=price_list.lines if price_list else None,
+        rules=rules,
+        past=past,
     )
-    comparison.warnings += [*rate_warnings, *warnings, *(price_list.warnings if price_list else ())]
+    comparison.warnings += [*rate_warnings, *warnings, *problems]
+    if price_list:
+        comparison.own_table = price_list.table
+        comparison.warnings += price_list.warnings
+        if rules.min_margin and not any(line.cost for line in price_list.lines):
+            comparison.warnings.append("--min-margin does nothing: the price list gives no cost.")
     return comparison
 
 
@@ -238,6 +257,33 @@ def _price_list(settings: BaseSettings) -> PriceList | None:
     from sitespiders.comparison.price_list.reading import read_price_list
 
     return read_price_list(Path(settings["AGAINST"]).expanduser())
+
+
+def _pricing_rules(settings: BaseSettings) -> PricingRules:
+    from sitespiders.comparison.price_list.suggestions import parse_rules
+
+    return parse_rules(settings["UNDERCUT"], settings["MIN_MARGIN"], settings["VAT"])
+
+
+def _past(
+    offers: Sequence[Offer],
+    outcomes: Sequence[SiteOutcome],
+    queries: Iterable[str],
+    began: datetime | None,
+    settings: BaseSettings,
+) -> tuple[Past | None, list[str]]:
+    """Load what the price list's rivals asked before, or give a warning that says why not."""
+    from sitespiders.history.location import HistoryError, get_history_url
+
+    if not (url := get_history_url(settings)):
+        return None, []
+    from sitespiders.history.previous import load_past
+
+    asked = {*queries, *price_list_queries(settings), *(o.query for o in offers if o.query)}
+    try:
+        return load_past(url, offers, outcomes, asked, began), []
+    except HistoryError as error:
+        return None, [f"What changed is left out: {error}"]
 
 
 def _trends(offers: Sequence[Offer], settings: BaseSettings) -> tuple[dict[str, Trend], list[str]]:

@@ -28,7 +28,7 @@ from sitespiders.spiders.lists import distinct_queries, read_queries
 
 _LOCAL_SETTINGS = re.compile(
     r"FEED.*|REPORT|AGAINST|COMPARE_.*|RATES|MATCH_FILE|HISTORY_URL|JOBDIR"
-    r"|LOG_(FILE.*|ENABLED)"
+    r"|UNDERCUT|MIN_MARGIN|VAT|LOG_(FILE.*|ENABLED)"
 )
 _SECRET_SETTING = re.compile(r".*_(PASS|PASSWORD|TOKEN|SECRET\w*|API_KEY)")
 _PASSWORD = re.compile(r"(?:://|^)[^\s:/]*:(?!//).*@|password=", re.IGNORECASE)

@@ -35,8 +35,9 @@ EXIT_FAILED = 1
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
-# The options that are short for a setting.
-_SETTING_OF_OPTION = {"report": "REPORT", "against": "AGAINST"}
+# The options that are short for the setting of the same name.
+_PRICING_OPTIONS = ("undercut", "min_margin", "vat")
+_SETTING_OPTIONS = ("report", "against", *_PRICING_OPTIONS)
 # The options and spider arguments that may name a file to read.
 _INPUT_OPTIONS = ("queries", "urls", "page", "from_perl")
 
@@ -60,9 +61,11 @@ class BaseCommand(ScrapyCommand):
         logging.raiseExceptions = False  # or a log on a full disk gives a traceback for each line
         if unknown := [arg for arg in args if arg.startswith("--")]:
             raise UsageError(f"Unknown option {unknown[0]}")
-        for option, name in _SETTING_OF_OPTION.items():
+        for option in _SETTING_OPTIONS:
             if (value := getattr(opts, option, None)) is not None:
-                self.settings.set(name, value, priority="cmdline")
+                self.settings.set(option.upper(), value, priority="cmdline")
+        if not self.settings["AGAINST"] and any(getattr(opts, o, None) for o in _PRICING_OPTIONS):
+            raise UsageError("--undercut, --min-margin and --vat need --against FILE.")
         if query := getattr(opts, "query", None):
             from sitespiders.extraction.query_fit import clean_query
 
@@ -179,6 +182,18 @@ def add_comparison_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--against", metavar="FILE", help="set your own price list (CSV or xlsx) beside the shops'"
+    )
+    parser.add_argument(
+        "--undercut",
+        metavar="BY",
+        help="suggest prices this far under the cheapest rival: 1%%, 0.50, or 0 to match it "
+        "(default: the currency's smallest unit)",
+    )
+    parser.add_argument(
+        "--min-margin", metavar="N%", help="suggest no price with less margin on the list's cost"
+    )
+    parser.add_argument(
+        "--vat", metavar="N%", help="the tax in your prices, for lines that give no rate"
     )
 
 

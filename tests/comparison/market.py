@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import count
 
 from sitespiders.comparison.comparing import compare
-from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.trends import PricePoint, Trend
 from sitespiders.items import Offer, offer_key

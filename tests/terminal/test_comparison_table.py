@@ -44,6 +44,8 @@ def test_the_price_list(printed):
     lines = printed(retailer())
     assert max(map(cell_len, lines)) <= 80
     assert "line 2 €309.00 €283.95 Ash Audio +€25.05 +8.8%" in squeezed(lines)
+    assert "charge €283.94: €0.01 under Ash Audio at €283.95" in squeezed(lines)
+    assert "Ash Audio: “Sony WH-1000XM5 Headphones Black” · 100% sure" in squeezed(lines)
     assert "Walnut record stand (line 4, €45.00)" in lines
 
 

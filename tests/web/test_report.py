@@ -1,13 +1,15 @@
 """The HTML report, in Chromium."""
 
 from contextlib import ExitStack
+from decimal import Decimal
 
 import pytest
 
 from sitespiders.comparison.comparing import compare
-from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.html import render_comparison, render_report
+from sitespiders.comparison.saved_feeds import outcomes_of
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
 from sitespiders.pipelines.report import write_report
 from tests.comparison.market import XM5, market, offer, retailer
@@ -107,3 +109,61 @@ def test_an_empty_report_says_why():
     html = render_report(compare([], ComparisonOptions(), outcomes=[robots]))
     assert "No offers were found" in html
     assert "robots.txt forbids /search" in html
+
+
+def long_list(lines, shops):
+    """Line n costs 100 n, and its rivals ask 5 + n less, so money and percent sort apart."""
+    names = [f"Acme Lamp AL{number}00" for number in range(1, lines + 1)]
+    offers = [
+        offer(f"shop-with-a-long-name-{site}", name, str(99 * number - 5 + site), shipping=0)
+        for number, name in enumerate(names, 1)
+        for site in range(shops)
+    ]
+    own = [
+        PriceListLine(line=n, name=name, price=Decimal(100 * n)) for n, name in enumerate(names, 1)
+    ]
+    return compare(offers, ComparisonOptions(), outcomes=outcomes_of(offers), price_list=own)
+
+
+def test_the_gap_sorts_in_money_and_in_percent(visit):
+    page = visit(long_list(3, 1))
+    gaps = page.locator("[data-label=Gap] b")
+    page.get_by_label("Sort").select_option(label="Most undercut, in money")
+    assert gaps.all_inner_texts() == ["+€8.00", "+€7.00", "+€6.00"]
+    page.get_by_label("Sort").select_option(label="Most undercut, in percent")
+    assert gaps.all_inner_texts() == ["+€6.00", "+€7.00", "+€8.00"]
+
+
+@pytest.mark.parametrize(("shops", "width"), [(4, 1280), (12, 1280), (4, 720)])
+def test_the_header_stays_in_sight_on_a_long_list(visit, shops, width):
+    page = visit(long_list(20, shops), viewport={"width": width, "height": 600})
+    page.locator("#line-15").scroll_into_view_if_needed()
+    heading = page.get_by_role("columnheader", name="Suggested price")
+    box = heading.bounding_box()
+    on_top = page.evaluate(
+        "([x, y]) => document.elementFromPoint(x, y + 3).innerText", [box["x"] + 9, box["y"]]
+    )
+    assert (0 < box["y"] < 150, on_top) == (True, "Suggested price")
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_printing_keeps_every_shop(visit):
+    page = visit(long_list(2, 12), viewport={"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    cells = page.locator("#line-1 td:visible")
+    edges = cells.evaluate_all("cells => cells.map(cell => cell.getBoundingClientRect().right)")
+    assert (len(edges), max(edges) <= 700) == (4 + 12, True)
+
+
+def test_the_summary_counts_every_line_once_and_action_comes_first(visit):
+    offers = [offer(gtin=XM5), offer(name="Sony WH-1000XM4", availability="OutOfStock")]
+    lines = [
+        PriceListLine(line=number, gtin=XM5, price=price and Decimal(price))
+        for number, price in enumerate((110, 100, 90, 80, None))
+    ]
+    lines += [PriceListLine(line=8, name="Sony WH-1000XM4"), PriceListLine(line=9, name="Mug")]
+    page = visit(compare(offers, ComparisonOptions(), price_list=lines))
+    assert page.locator(".figures dd").all_inner_texts() == ["1 of 7 lines", *"12111"]
+    assert page.locator("h2").first.inner_text() == "Room to raise 2 lines"
+    assert page.locator(".actions b").all_inner_texts() == ["€80.00 → €99.99", "€90.00 → €99.99"]
+    assert "“Sony WH-1000XM5” 100% sure" in page.inner_text("#line-0")

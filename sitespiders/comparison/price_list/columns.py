@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from enum import IntEnum
 from functools import cache, lru_cache
 from pathlib import Path
@@ -14,10 +15,11 @@ from sitespiders.prices.currencies import CODES, known_sign
 from sitespiders.vocabulary.headings import fields_by_heading, heading_key
 
 IDENTIFYING = ("name", "gtin", "mpn", "sku")
-PRICES = ("price", "sale_price", "min_price", "max_price")
-AMOUNTS = (*PRICES, "cost", "shipping")
+AMOUNTS = ("price", "sale_price", "min_price", "max_price", "cost", "shipping")
 # A list may have several columns of these.
 REPEATED = ("option", "attribute", "urls")
+# Before the heading of a report's column whose name the list has already.
+ADDED_PREFIX = "sitespiders_"
 
 # The concepts that label these fields on product pages head their columns too.
 _LABELS = {
@@ -81,6 +83,24 @@ def find_columns(table: Table, path: Path) -> dict[int, Column]:
             raise InputError(f"{cause}; head the right one {field!r}", path, table.header_line)
         columns |= chosen
     return dict(sorted(columns.items()))
+
+
+def drop_added_columns(table: Table) -> Table:
+    """Take out the columns that a report added to the list: from `line` to `notes`."""
+    names = [heading.removeprefix(ADDED_PREFIX) for heading in table.headings]
+    if "suggested_why" not in names:
+        return table
+    middle = names.index("suggested_why")
+    start = max((at for at in range(middle) if names[at] == "line"), default=0)
+    end = next((at + 1 for at in range(middle, len(names)) if names[at] == "notes"), len(names))
+    if not is_header(headings := table.headings[:start] + table.headings[end:]):
+        return table
+    rows = [(line, cells[:start] + cells[end:]) for line, cells in table.rows]
+    return replace(table, headings=headings, rows=rows)
+
+
+def is_own_name(heading: str, column: Column) -> bool:
+    return heading_key(heading) == heading_key(column.field)
 
 
 @lru_cache(maxsize=1024)

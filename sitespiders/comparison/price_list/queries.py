@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sitespiders import vocabulary
-from sitespiders.comparison.products import PriceListLine
+from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.extraction.quantities import measures_in
 from sitespiders.extraction.query_fit import clean_query
 

@@ -1,6 +1,6 @@
 """Reading the user's own price list."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,14 +12,24 @@ from sitespiders.comparison.price_list.columns import (
     IDENTIFYING,
     REPEATED,
     Column,
+    drop_added_columns,
     find_columns,
     is_header,
+    is_own_name,
 )
+from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.shop_exports import ListRow
-from sitespiders.comparison.products import PriceListLine
-from sitespiders.comparison.spreadsheets import Sheet, SheetRow, is_absent, rows_of, sign_in
+from sitespiders.comparison.spreadsheets import (
+    AmountReader,
+    Sheet,
+    SheetRow,
+    is_absent,
+    rows_of,
+    sign_in,
+)
 from sitespiders.errors import InputError
 from sitespiders.formats.tables import Table, read_table
+from sitespiders.formats.workbooks import Row
 from sitespiders.prices.currencies import currency_code
 from sitespiders.urls import find_addresses, is_web_url
 from sitespiders.vocabulary.headings import is_total_label
@@ -28,8 +38,23 @@ _EXPECTED = "a price column, and name, gtin, mpn or sku"
 _LINE_FIELDS = frozenset(spec.name for spec in fields(PriceListLine))
 
 
+class OwnTable(NamedTuple):
+    """The list as its file has it, less any title and rows of sums."""
+
+    headings: list[str]
+    rows: list[Row]
+    # The field of each column that has one, by place.
+    fields: dict[int, str]
+    # None for a workbook.
+    delimiter: str | None
+    amounts: AmountReader
+    # How it was read, where that isn't plain.
+    notes: Sequence[str] = ()
+
+
 class PriceList(NamedTuple):
     lines: list[PriceListLine]
+    table: OwnTable
     warnings: list[str]
 
 
@@ -38,7 +63,8 @@ def read_price_list(path: Path) -> PriceList:
     table = _read_table(path)
     columns = find_columns(table, path)
     entries = _name_cells(table, columns, path)
-    entries = shop_exports.complete_variants([e for e in entries if not _is_total(e.row)])
+    sums = {entry.row.line for entry in entries if _is_total(entry.row)}
+    entries = shop_exports.complete_variants([e for e in entries if e.row.line not in sums])
     strays = [entry.row.line for entry in entries if entry.has_price and not _names(entry.row)]
     entries = [entry for entry in entries if _names(entry.row)]
     if not entries:
@@ -49,16 +75,34 @@ def read_price_list(path: Path) -> PriceList:
     calendar = shop_exports.SaleCalendar(rows, path, datetime.now(UTC))
     lines = [_build_line(entry, sheet.values(entry.row), sign, calendar, path) for entry in entries]
     skipped = [f"{path}:{line}: rows with no name or code were left out." for line in strays[:1]]
-    return PriceList(lines, [*table.warnings, *skipped, *sheet.warnings])
+    own = _build_own_table(table, columns, sums, sheet.amounts)
+    return PriceList(lines, own, [*table.warnings, *skipped, *sheet.warnings])
 
 
 def _read_table(path: Path) -> Table:
     if not shop_exports.is_xml(path):
-        return read_table(path, is_header, _EXPECTED)
+        return drop_added_columns(read_table(path, is_header, _EXPECTED))
     table = shop_exports.read_merchant_xml(path)
     if not is_header(table.headings):
         raise InputError("has no items with a price, and a title, gtin, mpn or id", path)
     return table
+
+
+def _build_own_table(
+    table: Table, columns: Mapping[int, Column], sums: set[int], amounts: AmountReader
+) -> OwnTable:
+    translated = [
+        f"“{table.headings[at]}” as {column.field}"
+        for at, column in columns.items()
+        if column.field in AMOUNTS and not is_own_name(table.headings[at], column)
+    ]
+    notes = [f"Your list was read with {', '.join(translated)}."] if translated else []
+    if sums:
+        numbers = ", ".join(map(str, sorted(sums)[:10])) + ", …" * (len(sums) > 10)
+        notes.append(f"Rows of sums were left out: line {numbers}.")
+    rows = [row for row in table.rows if row[0] not in sums]
+    names = {at: column.field for at, column in columns.items()}
+    return OwnTable(table.headings, rows, names, table.delimiter, amounts, notes)
 
 
 def _name_cells(table: Table, columns: Mapping[int, Column], path: Path) -> list[ListRow]:

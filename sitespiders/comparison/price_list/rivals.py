@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from sitespiders.comparison.matching import Overrides, group_offers
+from sitespiders.comparison.matching import Group, Overrides, find_near_misses, group_offers
 from sitespiders.comparison.matching.conflicts import details_differ, find_any_conflict
 from sitespiders.comparison.matching.titles import Title
+from sitespiders.comparison.price_list.lines import CheckedLine, Match, PriceListLine
 from sitespiders.comparison.price_list.queries import queries_for
-from sitespiders.comparison.products import CheckedLine, PriceListLine, Product, RankedOffer
+from sitespiders.comparison.products import Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
@@ -20,49 +21,75 @@ from sitespiders.prices.currencies import currency_of_sign
 
 # The `site` by which the match file names a line of the list.
 OWN_SITE = "price-list"
+# A rule finds these, not the matcher, so the figure is set and not measured.
+_SAME_CODE = Match(0.8, "same MPN or SKU")
 
 
-def check_lines(
+def find_rivals(
     lines: Sequence[PriceListLine],
     products: list[Product],
     options: ComparisonOptions,
     overrides: Overrides | None,
 ) -> list[CheckedLine]:
-    """Find each line's rivals among the products.
+    """Find each line's rivals among the products, or else its nearest misses.
 
     The lines are matched in a round of their own, so that they change no product's id.
     """
     by_offer = {id(ranked.offer): ranked for product in products for ranked in product.offers}
     homes = {id(ranked.offer): product for product in products for ranked in product.offers}
-    own = [_as_offer(line) for line in lines]
-    groups = group_offers([*(ranked.offer for ranked in by_offer.values()), *own], overrides)
-    mates = {id(offer): group.offers for group in groups for offer in group.offers}
+    offers, own = [ranked.offer for ranked in by_offer.values()], list(map(_as_offer, lines))
+    groups = _group_by_member([*offers, *own], overrides)
     codes = _by_code(products)
     checked = []
     for line, offer in zip(lines, own, strict=True):
-        matched = [by_offer[id(mate)] for mate in mates[id(offer)] if id(mate) in by_offer]
-        rivals = matched or _with_same_code(line, codes)
+        matches = _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
+        rivals = [by_offer[key] for key in matches]
         if any(ranked.suspicious for ranked in rivals):
             home = homes[id(rivals[0].offer)]
             own_price = _total(replace(line, shipping=None), options)
             home.offers = judge(home.offers, options, own_price)
         rivals = in_order(rivals)
-        product_id = homes[id(rivals[0].offer)].id if rivals else None
-        total = _total(line, options)
-        checked.append(CheckedLine(own=line, total=total, rivals=rivals, product_id=product_id))
+        checked.append(
+            CheckedLine(
+                own=line,
+                total=_total(line, options),
+                rivals=rivals,
+                matches=[matches[id(ranked.offer)] for ranked in rivals],
+                product_id=homes[id(rivals[0].offer)].id if rivals else None,
+            )
+        )
+    _add_near_misses([line for line in checked if not line.rivals], offers)
     return checked
+
+
+def find_more_offers(
+    lines: Sequence[CheckedLine], offers: Sequence[Offer], overrides: Overrides | None
+) -> list[list[Offer]]:
+    """Return, for each line, those of some further offers that match it or its rivals."""
+    if not offers:
+        return [[] for _ in lines]
+    known = [[_as_offer(line.own), *(ranked.offer for ranked in line.rivals)] for line in lines]
+    distinct = {id(offer): offer for members in known for offer in members}
+    groups = _group_by_member([*distinct.values(), *offers], overrides)
+    mates = ({id(m): m for offer in members for m in groups[id(offer)].offers} for members in known)
+    return [[offer for key, offer in found.items() if key not in distinct] for found in mates]
 
 
 def find_unread_sites(line: CheckedLine, outcomes: Iterable[SiteOutcome]) -> list[str]:
     """Return the sites that may sell the line's product although they show no offer for it."""
-    queries = {query.casefold() for query in queries_for([line.own])}
     return [
         outcome.site
         for outcome in outcomes
-        if outcome.may_lack_offers
-        and line.at(outcome.site) is None
-        and not queries <= {query.casefold() for query in outcome.whole_queries}
+        if is_unread(line.own, outcome) and line.at(outcome.site) is None
     ]
+
+
+def is_unread(line: PriceListLine, outcome: SiteOutcome) -> bool:
+    """Tell whether a shop is known not to have been read whole for a line."""
+    if not outcome.may_lack_offers:
+        return False
+    whole = {query.casefold() for query in outcome.whole_queries}
+    return any(query.casefold() not in whole for query in queries_for([line]))
 
 
 def with_currency(line: PriceListLine, compared_in: str | None) -> PriceListLine:
@@ -75,8 +102,36 @@ def with_currency(line: PriceListLine, compared_in: str | None) -> PriceListLine
     return replace(line, currency=currency_of_sign(line.sign, compared_in, None))
 
 
+def _group_by_member(offers: Sequence[Offer], overrides: Overrides | None) -> dict[int, Group]:
+    return {id(offer): group for group in group_offers(offers, overrides) for offer in group.offers}
+
+
+def _find_matches(own: Offer, group: Group) -> dict[int, Match]:
+    """Return the match of each shop's offer in the line's group, by the offer's `id`.
+
+    It is as sure as the less sure of the two is to belong to the group, unless a GTIN ties them.
+    """
+    matches, ours = {}, group.get_evidence(own)
+    for offer, theirs in zip(group.offers, group.evidence, strict=True):
+        if offer.site == OWN_SITE:
+            continue
+        if own.gtin and offer.gtin and own.gtin.zfill(14) == offer.gtin.zfill(14):
+            matches[id(offer)] = Match(1.0, f"same GTIN {own.gtin}")
+        else:
+            weaker = min(filter(None, (ours, theirs)), key=lambda evidence: evidence.confidence)
+            matches[id(offer)] = Match(weaker.confidence, weaker.reason)
+    return matches
+
+
+def _add_near_misses(lines: Sequence[CheckedLine], offers: Sequence[Offer]) -> None:
+    if lines and offers:
+        found = find_near_misses([_as_offer(line.own) for line in lines], offers)
+        for line, misses in zip(lines, found, strict=True):
+            line.near_misses = misses
+
+
 def _total(line: PriceListLine, options: ComparisonOptions) -> Decimal | None:
-    currency = line.currency if line.sign else line.currency or options.currency
+    currency = line.get_currency(options.currency)
     cost = line.price and line.price + (line.shipping or 0)
     return cost and options.rates.convert(cost, currency, options.currency)
 
@@ -109,7 +164,7 @@ def _by_code(products: list[Product]) -> dict[str, list[tuple[Product, Offer]]]:
 
 def _with_same_code(
     line: PriceListLine, codes: dict[str, list[tuple[Product, Offer]]]
-) -> list[RankedOffer]:
+) -> dict[int, Match]:
     """Find the one product that has the line's MPN or SKU.
 
     Price lists seldom give the brand that makes a code unique, so the name must vouch for it.
@@ -120,7 +175,8 @@ def _with_same_code(
         for product, offer in codes.get(code, ())
         if _name_confirms(line, offer, code) and not _gtins_differ(line, product)
     }
-    return products.popitem()[1].offers if len(products) == 1 else []
+    found = products.popitem()[1].offers if len(products) == 1 else []
+    return {id(ranked.offer): _SAME_CODE for ranked in found}
 
 
 def _codes(thing: Offer | PriceListLine) -> set[str]:

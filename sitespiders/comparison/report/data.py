@@ -5,14 +5,9 @@ from typing import Any
 
 from itemadapter import ItemAdapter
 
-from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
-from sitespiders.comparison.report.wording import (
-    FEED_NOTE,
-    caveats,
-    is_of_saved_offers,
-    money,
-    site_status,
-)
+from sitespiders.comparison.price_list.lines import CheckedLine
+from sitespiders.comparison.products import Comparison, Product, RankedOffer
+from sitespiders.comparison.report.price_list_data import build_price_list_table, get_line_record
 from sitespiders.formats.feed_values import offer_to_record, serialize_value
 from sitespiders.formats.tables import build_table
 from sitespiders.items import FIELDS
@@ -29,10 +24,6 @@ _OFFER_FIELDS = (
     "unseen_regular_price",
     "total_is_estimate",
     "estimated_shipping",
-)
-_LINE_COLUMNS = (
-    *("line", "name", "gtin", "mpn", "sku", "status", "currency", "your_price"),
-    *("cheapest_shop", "cheapest_total", "gap", "gap_percent", "cheapest_url", "product_id"),
 )
 
 
@@ -61,7 +52,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
 def as_table(comparison: Comparison, format: str) -> bytes:
     """Write one row an offer; with a price list, one row a line and one column a shop."""
     if comparison.price_list is not None:
-        return _price_list_table(comparison.price_list, comparison, format)
+        return build_price_list_table(comparison, comparison.price_list, format)
     own = (*_PRODUCT_COLUMNS, *_OFFER_FIELDS, *FIELDS)
     extras = {name: None for ranked in comparison.offers for name in ranked.offer.extra}
     columns = [*own, *(name for name in extras if name not in own)]
@@ -112,52 +103,12 @@ def _offer_row(product: Product, place: int, currency: str | None) -> dict[str, 
     return dict(ItemAdapter(ranked.offer)) | ranking | placing
 
 
-def _line_values(line: CheckedLine, currency: str | None) -> list[Any]:
-    own, rival = line.own, line.cheapest
-    return [
-        *(own.line, own.name, own.gtin, own.mpn, own.sku, line.status),
-        *((own.currency, own.price) if line.total is None else (currency, line.total)),
-        *(rival and rival.shop, rival and rival.total, line.gap, line.gap_percent),
-        *(rival and rival.link, line.product_id),
-    ]
-
-
 def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
-    values = map(serialize_value, _line_values(line, comparison.currency))
-    offers = [_offer_data(ranked) for ranked in line.rivals]
-    return dict(zip(_LINE_COLUMNS, values, strict=True)) | {
-        "gap_is_estimate": bool(
-            line.gap is not None and line.cheapest and line.cheapest.total_is_estimate
-        ),
-        "unread_sites": line.unread_sites,
-        "offers": offers,
-    }
-
-
-def _price_list_table(lines: list[CheckedLine], comparison: Comparison, format: str) -> bytes:
-    def row(line: CheckedLine) -> list[Any]:
-        cells = [_shop_cell(line, outcome) for outcome in comparison.sites]
-        return [*_line_values(line, comparison.currency), *cells, _notes(line, comparison)]
-
-    sites = [outcome.site for outcome in comparison.sites]
-    return build_table(format, "Price list", [*_LINE_COLUMNS, *sites, "notes"], map(row, lines))
-
-
-def _shop_cell(line: CheckedLine, outcome: SiteOutcome) -> Any:
-    """Give a number only where the shop competes, so that a spreadsheet's MIN is right."""
-    offer = line.at(outcome.site)
-    if offer is None:
-        return site_status(outcome) if outcome.site in line.unread_sites else None
-    return offer.total if offer.standing is Standing.RANKED else offer.standing
-
-
-def _notes(line: CheckedLine, comparison: Comparison) -> str:
-    rival = line.cheapest
-    if rival is None:
-        return FEED_NOTE if is_of_saved_offers(comparison) else ""
-    notes = [mark.text for mark in caveats(rival)]
-    if estimate := rival.estimated_shipping:
-        notes.append(f"shipping unknown, estimated at {money(estimate, comparison.currency)}")
-    elif rival.total_is_estimate:
-        notes.append("shipping unknown")
-    return "; ".join(notes)
+    record = get_line_record(line, comparison.currency)
+    data = {name: serialize_value(value) for name, value in record.items()}
+    misses = [{k: serialize_value(v) for k, v in miss.items()} for miss in record["nearest_misses"]]
+    offers = [
+        _offer_data(ranked) | {"match_confidence": match.confidence, "match_reason": match.reason}
+        for ranked, match in zip(line.rivals, line.matches, strict=True)
+    ]
+    return data | {"nearest_misses": misses, "offers": offers}

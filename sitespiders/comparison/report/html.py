@@ -18,7 +18,7 @@ from sitespiders.comparison.products import (
     percent,
     web_link,
 )
-from sitespiders.comparison.report import wording
+from sitespiders.comparison.report import price_list_wording, wording
 from sitespiders.comparison.report.chart import build_chart
 
 # As many as report.css has.
@@ -47,6 +47,7 @@ def templates(*packages: str) -> Environment:
     )
     environment.globals.update(
         wording=wording,
+        list_wording=price_list_wording,
         Standing=Standing,
         build_chart=build_chart,
         percent=percent,

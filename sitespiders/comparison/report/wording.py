@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
-from sitespiders.comparison.products import CheckedLine, Comparison, Product, RankedOffer, Standing
+from sitespiders.comparison.products import Comparison, Product, RankedOffer, Standing
 from sitespiders.comparison.ranking import MAX_AGE, is_used
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, Status
@@ -125,34 +125,6 @@ def spread(product: Product, currency: str | None) -> str:
     return ESTIMATE * is_estimate + money(product.spread or Decimal(0), currency)
 
 
-def own_cost(line: CheckedLine, currency: str | None) -> str:
-    if line.total is not None:
-        return money(line.total, currency)
-    return money(line.own.price, line.own.currency) if line.own.price else "no price"
-
-
-def gap(line: CheckedLine, currency: str | None) -> tuple[str, str]:
-    """Format the gap to the cheapest rival, as an amount and as a percentage of the rival's."""
-    if line.gap is None:
-        return "", ""
-    share = f"{line.gap_percent:+}%".replace("-", "−") if line.gap else ""
-    is_estimate = bool(line.cheapest and line.cheapest.estimated_shipping)
-    return f"{ESTIMATE} " * is_estimate + money(line.gap, currency, signed=True), share
-
-
-def unread_shops(line: CheckedLine, comparison: Comparison) -> str:
-    """Name the shops that may sell the line's product unseen, each with the reason."""
-    return ", ".join(
-        f"{outcome.shop or outcome.site} ({site_status(outcome)})"
-        for outcome in comparison.sites
-        if outcome.site in line.unread_sites
-    )
-
-
-def gap_tone(line: CheckedLine) -> Tone:
-    return "plain" if not line.gap else "bad" if line.gap > 0 else "good"
-
-
 def site_status(outcome: SiteOutcome) -> str:
     return "cut off" if outcome.cut_off and outcome.is_complete else outcome.status
 
@@ -186,13 +158,6 @@ def footnotes(comparison: Comparison) -> Iterator[str]:
     yield from _age_notes(priced, comparison.made_at)
     if any(ranked.standing is Standing.SUSPICIOUS for ranked in priced):
         yield "A suspicious price is never the best, and sets no saving or gap. Check its page."
-    if comparison.price_list and is_of_saved_offers(comparison):
-        yield FEED_NOTE
-    own = [line.own for line in comparison.price_list or () if line.own.price]
-    if currency and any(not (line.currency or line.sign) for line in own):
-        yield f"Your list names no currency, so its prices are taken to be in {currency}."
-    if any(line.shipping is None for line in own):
-        yield "Your prices have no shipping added, unless the list gives it."
     yield from _rate_notes(comparison)
     unrated = {ranked.offer.currency for ranked in priced if ranked.standing is Standing.NO_RATE}
     if codes := ", ".join(sorted(filter(None, unrated))):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from sitespiders import InputError, vocabulary
 from sitespiders.comparison.price_list.columns import parse_heading
+from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.reading import read_price_list
-from sitespiders.comparison.products import PriceListLine
 from sitespiders.vocabulary.headings import heading_key
 from tests.comparison.market import XM4, XM5
 from tests.workbooks import save_workbook

@@ -6,9 +6,9 @@ import pytest
 
 from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.exchange_rates import parse_rates
+from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.price_list.reading import read_price_list
-from sitespiders.comparison.products import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.data import as_data, as_table
 from sitespiders.comparison.saved_feeds import outcomes_of
@@ -34,6 +34,18 @@ def test_shops_are_also_asked_for_the_model_alone_once():
     queries = queries_for(PriceListLine(line=2, name=name) for name in names)
     assert [query for query in queries if query not in names] == ["Brewick K170", "Ondara Espresso"]
     assert queries_for([PriceListLine(line=2, name="“Arc” lamp")]) == ["Arc lamp"]
+
+
+def test_a_match_can_be_checked():
+    offers = [offer(name="Acme Volt V1 1TB SSD", gtin=XM5), offer(name="ACME Volt V2 SSD, 1 TB")]
+    names = ("Our drive", "Acme Volt V2 1TB", "Acme Volt V2 4TB SSD", "Teapot")
+    lines = [PriceListLine(line=n, name=name, gtin=XM5 * (n == 0)) for n, name in enumerate(names)]
+    comparison = compare(offers, ComparisonOptions(), price_list=lines)
+    by_code, by_title, near, far = as_data(comparison)["price_list"]
+    assert (by_code["cheapest_name"], by_code["match_confidence"]) == (offers[0].name, 1)
+    assert 0.5 < by_title["match_confidence"] == by_title["offers"][0]["match_confidence"] < 1
+    assert (near["nearest_misses"][0]["name"], far["nearest_misses"]) == (offers[1].name, [])
+    assert "ACME Volt V2 SSD, 1 TB (Ash Audio, €100.00): another capacity" in as_csv(comparison)
 
 
 def test_the_table_of_product_by_shop():
@@ -66,7 +78,7 @@ def test_a_suspicious_price_sets_no_verdict(rivals, own, status, cheapest):
 
 
 def test_a_shop_that_was_cut_off_may_still_sell_what_it_did_not_show():
-    lines = [PriceListLine(line=2, name=name, price=Decimal(9)) for name in ("Teapot", "Mug")]
+    lines = [PriceListLine(line=n, name=name) for n, name in enumerate(("Teapot", "Mug"))]
     cut_off = SiteOutcome(site="ash", status=Status.OK, cut_off=True, whole_queries=["teapot"])
     comparison = compare([offer()], ComparisonOptions(), outcomes=[cut_off], price_list=lines)
     rows = csv.DictReader(as_csv(comparison).splitlines())

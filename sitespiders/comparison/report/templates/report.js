@@ -36,6 +36,15 @@
     }
   }
 
+  // A price list's header stays in sight just under the controls, which may wrap.
+  document.addEventListener("DOMContentLoaded", () => {
+    const controls = document.querySelector(".comparison:has(.matrix) .controls");
+    if (!controls) return;
+    new ResizeObserver(() => {
+      controls.parentElement.style.setProperty("--controls-height", `${controls.offsetHeight}px`);
+    }).observe(controls);
+  });
+
   document.addEventListener("input", ({ target }) => {
     const controls = target.closest(".comparison .controls");
     if (!controls) return;

@@ -36,6 +36,7 @@ def upgrade() -> None:
     )
     for column in added:
         op.add_column("offers", column)
+    op.add_column("prices", sa.Column("shipping", MONEY))
     op.add_column("finds", sa.Column("missed_at", MOMENT))
     op.create_table(
         "aliases",

@@ -1,0 +1,48 @@
+"""Laying out a comparison's lines by hand: a link must stay on one line to be copied or clicked."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from sitespiders.comparison.products import Comparison, RankedOffer
+from sitespiders.terminal.cells import cell, fitted
+
+MAX_SHOP_WIDTH = 18
+STYLES = {"good": "green", "plain": "", "warn": "yellow", "bad": "red"}
+_MAX_WIDTH = 120
+
+
+class Layout:
+    """What the table of products and that of a price list share."""
+
+    def __init__(self, comparison: Comparison, console: Console) -> None:
+        self.comparison = comparison
+        self.currency = comparison.currency
+        self.console = console
+        self.width = max(60, min(console.width, _MAX_WIDTH))
+
+    def _shop(self, ranked: RankedOffer, width: int) -> Text:
+        return fitted(cell(ranked.shop, Style(link=ranked.link)), width)
+
+    def _rule(self, heading: str) -> Text:
+        line = Text.assemble(("── ", "dim"), cell(heading, "bold"), (f" {'─' * self.width}", "dim"))
+        line.truncate(self.width, overflow="crop")
+        return line
+
+    def _packed(self, start: Text, notes: Iterable[Text]) -> Iterator[Text]:
+        """Put the notes after `start`, and under each other where they don't fit beside."""
+        indent = start.cell_len + 2
+        rows: list[Text] = []
+        for note in filter(None, notes):
+            if rows and indent + rows[-1].cell_len + 3 + note.cell_len <= self.width:
+                rows[-1] += Text(" · ", "dim") + note
+            else:
+                rows += self._wrapped(note, self.width - indent)
+        for place, row in enumerate(rows or [Text()]):
+            yield (Text(" " * indent) if place else start + Text("  ")) + row
+
+    def _wrapped(self, text: Text, width: int | None = None) -> list[Text]:
+        width = max(width or self.width, 10)
+        return [text] if text.cell_len <= width else list(text.wrap(self.console, width))

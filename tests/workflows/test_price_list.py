@@ -1,0 +1,106 @@
+"""A retailer's mornings, with real shops and a real history."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from sitespiders import check_prices
+from tests.crawls import ROWS, SETTINGS, shop
+from tests.loopback import Reply
+
+NAMES = {"K": "Brewick Kettle", "M": "Ondara Mug", "T": "Halvik Teapot", "S": "Tessaro Sieve"}
+MONDAY = {
+    "ash": {"K": "32.00", "M": "9.00", "T": "24.00", "S": "7.00"},
+    "birch": {"K": "35.00", "M": "12.00", "T": "25.00", "S": "6.00"},
+    "cedar": {"T": "21.00"},
+}
+# Ash undercuts the kettle and sells out of mugs, Birch drops the sieve, and Cedar is down.
+TUESDAY = {
+    "ash": MONDAY["ash"] | {"K": "29.00", "M": "sold out 9.00"},
+    "birch": {"K": "35.00", "M": "12.00", "T": "25.00"},
+    "cedar": None,
+}
+
+
+class Market:
+    def __init__(self, serve, folder):
+        self.day = MONDAY
+        self.list = folder / "mine.csv"
+        prices = {"K": 30, "M": 10, "T": 20, "S": 5}
+        rows = (f"{sku}-1,{NAMES[sku]},{price}\n" for sku, price in prices.items())
+        self.list.write_text("sku,name,price\n" + "".join(rows))
+        self.sites = [folder / f"{site}.json" for site in MONDAY]
+        for path in self.sites:
+            server = serve({"/search": lambda visit, site=path.stem: self.answer(site, visit)})
+            rules = {"/search": ROWS | {"availability": {"css": "i"}}}
+            shipping = "0.50" if path.stem == "cedar" else "0"
+            path.write_text(
+                json.dumps(shop(server, POLICY=rules, SHIPPING=shipping, CURRENCY="USD"))
+            )
+
+    def answer(self, site, visit):
+        if (stock := self.day[site]) is None:
+            return Reply("Forbidden", 403)
+        rows = [
+            f'<li><a href="/p/{sku}">{NAMES[sku]}</a><b>${price}</b><i>{state}</i></li>'
+            for sku, text in stock.items()
+            for state, _, price in [text.rpartition(" ")]
+            if NAMES[sku] == visit.params["q"]
+        ]
+        return f"<html><body><ul>{''.join(rows) or 'No results found'}</ul></body></html>"
+
+
+@pytest.fixture
+def market(serve, tmp_path):
+    return Market(serve, tmp_path)
+
+
+def summarize(lines):
+    names = ("previous_cheapest_total", "suggested_price")
+    return [
+        (*(line[name] and Decimal(line[name]) for name in names), *line["actions"])
+        for line in lines
+    ]
+
+
+TUESDAYS_NEWS = [
+    (32, 29, "newly undercut"),
+    (9, 12, "rival sold out", "room to raise"),
+    (Decimal("21.50"), 20),
+    (6, 7, "rival sold out", "room to raise"),
+]
+
+
+@pytest.mark.parametrize("store", ["sqlite", "postgres"])
+def test_three_mornings(market, tmp_path, request, store):
+    is_sqlite = store == "sqlite"
+    url = f"sqlite:///{tmp_path}/h.sqlite" if is_sqlite else request.getfixturevalue("postgres_url")
+
+    def morning(day):
+        market.day, settings = day, SETTINGS | {"HISTORY_URL": url}
+        return summarize(
+            check_prices(market.list, sites=market.sites, undercut=0, settings=settings)
+        )
+
+    raised = "room to raise"
+    assert morning(MONDAY) == [
+        *[(None, 32, raised), (None, 9), (None, Decimal("21.50"), raised), (None, 6, raised)]
+    ]
+    assert morning(TUESDAY) == TUESDAYS_NEWS
+    assert morning(TUESDAY) == [(29, 29), (12, 12, raised), (Decimal("21.50"), 20), (7, 7, raised)]
+
+
+def test_search_and_compare_tell_the_same(market, cli, tmp_path):
+    options = ["--against", "mine.csv", "--undercut", "0", "--report", "r.json"]
+    sites = ["--sites", "ash.json,birch.json,cedar.json", "-s", "DOWNLOAD_DELAY=0", "--fresh"]
+    cli("search", *options, *sites)
+    market.day = TUESDAY
+    for command in (("search", *sites, "-O", "tuesday.jl"), ("compare", "tuesday.jl")):
+        done = cli(*command, *options)
+        assert done.stdout.startswith("── Newly undercut: 1 line"), done.stderr
+        assert "ash asks $29.00; was $32.00" in done.stdout
+        assert "keep $20.00: no raise while cedar can't be read" in done.stdout
+        assert (
+            summarize(json.loads((tmp_path / "r.json").read_text())["price_list"]) == TUESDAYS_NEWS
+        )
