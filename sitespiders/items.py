@@ -58,6 +58,8 @@ class Offer:
     is_condition_inferred: bool = field(default=False, repr=False, compare=False)
     # Such as its tags, by which a query finds it in a catalogue. Not exported.
     search_words: str | None = field(default=None, repr=False)
+    # Its row was an advert, which may stand for a row of another page. Not exported.
+    is_advert: bool = field(default=False, repr=False, compare=False)
     # Its page's other addresses: canonical, fetched, or moved for good. Not exported.
     aliases: list[str] = field(default_factory=list, repr=False)
 
@@ -79,9 +81,9 @@ def add_variant_to_name(name: str | None, variant: str | None) -> str | None:
     return name if has_it else f"{name} - {variant}"
 
 
-def offer_key(offer: Offer) -> str:
+def offer_key(offer: Offer, address: str | None = None) -> str:
     """Return what tells an offer from the others of one run or feed. Nothing stores it."""
-    parts = "\0".join((*_identifying(offer), offer.twin))
+    parts = "\0".join((*_identifying(offer, address), offer.twin))
     return blake2b(parts.encode(errors="replace"), digest_size=16).hexdigest()
 
 
@@ -100,11 +102,11 @@ def tell_apart(offers: Sequence[Offer]) -> None:
             earlier[name] += 1
 
 
-def _identifying(offer: Offer) -> tuple[str, ...]:
+def _identifying(offer: Offer, address: str | None = None) -> tuple[str, ...]:
     thing = offer.sku or offer.gtin or (offer.name or "").casefold()
     condition = None if offer.is_condition_inferred else offer.condition
     terms = offer.seller or "", condition or "new", offer.variant or ""
-    return offer.site, address_key(offer.url), thing, *terms
+    return offer.site, address or address_key(offer.url), thing, *terms
 
 
 class OfferAdapter(AdapterInterface):

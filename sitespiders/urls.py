@@ -52,7 +52,17 @@ _RANK = re.compile(
 )
 _SEARCH_WORDS = re.compile(r"q|query|kw|keywords?|search(?:_?(?:term|query|text))?")
 _ADVERT_ID = re.compile(r"ad(?:vert)?[-_]?(?:id)?")
+# These choose a variant or a seller, or name the product.
+CHOICE_PARAMETER = re.compile(
+    r"varia|sku|colou?r|size|dwvar|attribute|option|style|finish|material|flavou?r|preselect"
+    r"|seller|merchant|vendor|smid|(?:shop|store)[-_]?id|condition"
+)
+ID_PARAMETER = re.compile(
+    r"(?:(?:prod(?:uct)?s?|item|art(?:icle|ikel)?|goods|listing|offer|ad|p|l)[-_]?)?"
+    r"(?:id|no|nr|code|number)?|asin|ean|gtin|isbn|model|ref|q"
+)
 _PATH_NOISE = re.compile(r";jsessionid=[^/]*|/ref=.*", re.IGNORECASE)
+_OWN_PATH = re.compile(r"/.*[-\d]")
 _MAX_WRAPPINGS = 3
 _TYPED_ADDRESS = re.compile(r'https?://(?:(?![,;|]https?://)[^\s"<>])+', re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"www\.\S+|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S*", re.IGNORECASE)
@@ -163,12 +173,24 @@ def address_key(url: str) -> str:
         return path
     pairs = f"{query}&{fragment if '=' in fragment else '#=' + fragment}".split("&")
     # On a site of small ads, an advert's id is all that names the goods.
-    has_own_path = _is_redirector(place) or re.search(r"/.*[-\d]", path) is not None
+    has_own_path = _is_redirector(place) or _OWN_PATH.search(path) is not None
     kept = sorted(
         f"{name}={value}"
         for name, _, value in (unquote(pair).partition("=") for pair in pairs)
         if value and not _is_context(name.lower(), value, has_own_path)
     )
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def target_key(url: str) -> str:
+    """Return `address_key` less unknown parameters, in which an advert and its row differ."""
+    address = address_key(url)
+    path, _, query = address.partition("?")
+    names = {pair: pair.partition("=")[0].lower() for pair in query.split("&") if pair}
+    ids = [pair for pair, name in names.items() if ID_PARAMETER.fullmatch(name)]
+    if not (ids or _OWN_PATH.search(path)):
+        return address
+    kept = [pair for pair, name in names.items() if pair in ids or CHOICE_PARAMETER.search(name)]
     return f"{path}?{'&'.join(kept)}" if kept else path
 
 

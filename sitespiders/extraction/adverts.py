@@ -7,10 +7,10 @@ from functools import cache
 from sitespiders import vocabulary
 from sitespiders.items import Offer, tell_apart
 from sitespiders.urls import (
-    address_key,
     clean_url,
     is_redirect_link,
     site_and_port,
+    target_key,
     unwrap_redirect,
 )
 
@@ -25,7 +25,7 @@ def drop_adverts(
 
     A link that holds its target gives way to it, so that no advert is clicked.
     """
-    has_repeats = len({address_key(row.url) for row in rows}) < len(rows)
+    has_repeats = len({target_key(row.url) for row in rows}) < len(rows)
     if not (has_repeats or any(is_redirect_link(row.url) for row in rows)):
         return rows, links
     is_advert = [_remove_label(row) or is_redirect_link(row.url) for row in rows]
@@ -41,6 +41,8 @@ def drop_adverts(
         original = _find_original(row, plain[mark]) if is_paid else None
         if original is None:
             kept.append(row)
+            # Where every link is a redirect, none is a sign of an advert.
+            row.is_advert = is_paid and not all(is_advert)
             # A target on another site may not be followed, though the shop's own link may.
             if site_and_port(target := unwrap_redirect(link)) == site_and_port(page_url):
                 row.url = clean_url(target)
@@ -54,7 +56,7 @@ def drop_adverts(
 
 def _list_marks(row: Offer, page_url: str) -> list[object]:
     shown = ((row.name or "").casefold(), row.price)
-    return [shown] if row.url == page_url else [address_key(row.url), shown]
+    return [shown] if row.url == page_url else [target_key(row.url), shown]
 
 
 def _find_original(advert: Offer, rows: list[Offer]) -> Offer | None:

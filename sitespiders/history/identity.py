@@ -7,7 +7,7 @@ counts as new: that may miss a drop, but a wrong match would invent one.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from hashlib import blake2b
 from operator import attrgetter
@@ -15,12 +15,23 @@ from typing import NamedTuple
 from zlib import crc32
 
 from sitespiders.extraction.title_facts import find_condition
-from sitespiders.history.likeness import Likeness, Move, compare_addresses, compare_names, get_page
+from sitespiders.history.likeness import (
+    Likeness,
+    Move,
+    compare_addresses,
+    compare_names,
+    get_page,
+    get_shape,
+)
 from sitespiders.items import Offer
 from sitespiders.urls import address_key
 
 # So many links must change at once before the change counts as the shop's, not the goods'.
 MIN_MOVED_TOGETHER = 3
+# Where both the link and the name changed, each reading is compared with each missing offer.
+MAX_COMPARISONS = 20_000
+# Two offers that were seen this soon after each other may have stood on two pages of one search.
+ONE_CRAWL = timedelta(minutes=15)
 _NOT_YET = datetime.max.replace(tzinfo=UTC)
 _get_details = attrgetter("site", "url", "name", "sku", "gtin", "seller", "condition", "variant")
 
@@ -75,7 +86,7 @@ class Reading:
     sightings: list[Offer]
     address: str
     description: tuple[str | None, ...]
-    # Did the query show another offer that is described in the same way?
+    # Does the query or the store have two offers that are described in this way?
     has_twin: bool = False
     known: KnownOffer | None = None
     # Is `known` described exactly as this is?
@@ -122,7 +133,7 @@ def build_lookups(offer: Offer | KnownOffer, address: str) -> Lookups:
 def describe(offer: Offer | KnownOffer, address: str) -> tuple[str | None, ...]:
     """Return all that must be equal for an offer to be recognised without a second look."""
     terms = offer.seller, offer.condition or "new", offer.variant
-    return offer.site, address, offer.name, offer.sku, offer.gtin, *terms
+    return offer.site, address, (offer.name or "").casefold(), offer.sku, offer.gtin, *terms
 
 
 def group_readings(offers: Iterable[Offer]) -> list[Reading]:
@@ -185,13 +196,14 @@ class Recogniser:
         # By query and identity: the `twin` of the reading that took it.
         self._taken: defaultdict[str | None, dict[str, str]] = defaultdict(dict)
         self._prices: dict[str, Decimal | None] = {}
-        self._counts: Counter[tuple[str, str | None]] = Counter()
+        # By site and query: how many addresses of each shape it has shown.
+        self._shapes: defaultdict[object, Counter[str]] = defaultdict(Counter)
 
     def take(self, reading: Reading, known: KnownOffer) -> None:
         offer, reading.known = reading.offer, known
         self._taken[offer.query][known.identity] = offer.twin
         self._prices[known.identity] = offer.price
-        self._counts[offer.site, offer.query] += 1
+        self._shapes[offer.site, offer.query][get_shape(reading.address)] += 1
 
     def take_if_unchanged(self, reading: Reading, candidates: Candidates) -> bool:
         """Recognise a reading that is described exactly as one listed offer is."""
@@ -199,7 +211,8 @@ class Recogniser:
         if not alike:
             return False
         taken, twin = self._taken[reading.offer.query], reading.offer.twin
-        if len(alike) > 1 or reading.has_twin or alike[0].identity in taken:
+        reading.has_twin = reading.has_twin or len(alike) > 1
+        if reading.has_twin or alike[0].identity in taken:
             alike = [known for known in alike if taken.get(known.identity) == twin]
         elif alike[0].vanished_at or _came_as_other_choice(reading, alike[0]):
             return False
@@ -237,7 +250,41 @@ class Recogniser:
         self._pair(near, _is_listed_alike, is_loose=False)
         for rule in (by_code, by_address):
             self._pair(near, rule, is_loose=True)
-        self._pair_moved_together(near)
+
+    def take_moved(
+        self, readings: Sequence[Reading], load_listed: Callable[[], list[KnownOffer]]
+    ) -> None:
+        """Recognise what is left of a query by name alone, if the shop has changed all its links.
+
+        `load_listed` gives the offers that the query used to find.
+        """
+        first = readings[0].offer
+        shapes = self._shapes[first.site, first.query] + Counter(
+            get_shape(x.address) for x in readings
+        )
+        if shapes.total() < MIN_MOVED_TOGETHER:
+            return
+        missing = [x for x in load_listed() if x.identity not in self._taken[first.query]]
+        by_name: defaultdict[str, list[KnownOffer]] = defaultdict(list)
+        for known in missing:
+            by_name[(known.name or "").casefold()].append(known)
+        near = {x: by_name[(x.offer.name or "").casefold()] for x in readings}
+        fitting = [(x, self._list_fitting(x, near[x], _has_moved, True)) for x in readings]
+        kept = [any(_has_same_price(x, known) for known in own) for x, own in fitting if own]
+        # Most links changed at once, and most prices didn't.
+        have_all_moved = MIN_MOVED_TOGETHER <= sum(kept) > len(kept) / 2 > shapes.total() / 4
+        shape, count = shapes.most_common(1)[0]
+        if not have_all_moved:
+            # Or the move is over, and these were out of sight while it happened.
+            is_settled = first.query and 2 * count > shapes.total()
+            missing = [
+                x for x in missing if is_settled and get_shape(address_key(x.url)) not in shapes
+            ]
+        old = set(missing)
+        near = {x: near[x] for x in readings if have_all_moved or get_shape(x.address) == shape}
+        self._pair(near, lambda x, known: known in old and _has_moved(x, known), is_loose=True)
+        if len(near := {x: missing for x in near if not x.known}) * len(missing) <= MAX_COMPARISONS:
+            self._pair(near, _has_moved, is_loose=True)
 
     def _list_fitting(
         self, reading: Reading, near: list[KnownOffer], rule: Rule, is_loose: bool
@@ -265,21 +312,6 @@ class Recogniser:
             for reading, known in _pair_look_alikes(readings, free):
                 self.take(reading, known)
 
-    def _pair_moved_together(self, near: dict[Reading, list[KnownOffer]]) -> None:
-        """Recognise offers by name where most of a shop's links changed and most prices didn't."""
-        left = [reading for reading in near if not reading.known]
-        options = {x: self._list_fitting(x, near[x], _has_moved, is_loose=True) for x in left}
-        claims = Counter(known for fitting in options.values() for known in fitting)
-        pairs = [(x, own[0]) for x, own in options.items() if len(own) == 1 == claims[own[0]]]
-        if len(pairs) < MIN_MOVED_TOGETHER:
-            return
-        first = left[0].offer
-        shown = self._counts[first.site, first.query] + len(left)
-        kept_price = sum(_has_same_price(reading, known) for reading, known in pairs)
-        if 2 * len(pairs) > shown and 2 * kept_price > len(pairs):
-            for reading, known in pairs:
-                self.take(reading, known)
-
 
 def is_same_product(offer: Offer, known: KnownOffer) -> bool:
     """Tell whether an offer is for a known one's goods, though its seller or SKU changed."""
@@ -295,7 +327,10 @@ def _list_current(near: list[KnownOffer], fits: Callable[[KnownOffer], bool]) ->
     came = None
     for known in near:
         if came and known.last_seen and known.last_seen < came:
-            break
+            if came - known.last_seen > ONE_CRAWL:
+                break
+            if known.vanished_at:
+                continue
         if fits(known):
             current.append(known)
             came = min(filter(None, (came, known.first_seen)), default=None)
@@ -309,16 +344,14 @@ def _pair_look_alikes(
     pairs: list[tuple[Reading, KnownOffer]] = []
     # Stable, so that the latest seen comes first among the listed and among the vanished.
     options = sorted(options, key=lambda known: known.vanished_at is not None)
-    for has_same_stock in (True, False):
+    tests: tuple[Callable[[Offer, KnownOffer], bool], ...] = (
+        lambda offer, known: (offer.price, offer.availability) == (known.price, known.availability),
+        lambda offer, known: offer.price == known.price,
+        lambda offer, known: offer.price == (known.held_price or known.price),
+    )
+    for is_same in tests:
         for reading in list(readings):
-            offer = reading.offer
-            same = (
-                known
-                for known in options
-                if offer.price in (known.price, known.held_price or known.price)
-                and (not has_same_stock or offer.availability == known.availability)
-            )
-            if match := next(same, None):
+            if match := next((known for known in options if is_same(reading.offer, known)), None):
                 pairs.append((reading, match))
                 readings.remove(reading)
                 options.remove(match)
@@ -444,14 +477,15 @@ def _has_same_name(reading: Reading, known: KnownOffer) -> bool:
     likeness = _compare_names(reading, known)
     if likeness is Likeness.EXTENDED:
         return not _costs_under_half(reading, known)
-    return likeness is Likeness.SAME or (
+    return likeness >= Likeness.LABELLED or (
         likeness is Likeness.REWORDED and _has_same_price(reading, known)
     )
 
 
 def _has_moved(reading: Reading, known: KnownOffer) -> bool:
     return (
-        bool(known.name and not known.vanished_at)
-        and _compare_names(reading, known) is Likeness.SAME
+        bool(known.name)
+        and known.currency in (reading.offer.currency or known.currency, None)
+        and _compare_names(reading, known) >= Likeness.LABELLED
         and _compare_addresses(reading, known) is not Move.OTHER_CHOICE
     )

@@ -3,26 +3,23 @@
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from sitespiders import vocabulary
 from sitespiders.extraction.query_fit import is_accessory
 from sitespiders.extraction.title_facts import find_condition
 from sitespiders.extraction.title_words import BREAK, known_words, parse_title
+from sitespiders.urls import CHOICE_PARAMETER, ID_PARAMETER
 
 _ELLIPSIS = re.compile(r"\w*\s*(?:…|\.\.\.)$")
+_LABEL_END = re.compile(r"[])!*★•】]")
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 _YEAR = re.compile(r"20[2-4]\d")
 _CODE = re.compile(r"(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{4,}")
 # A shorter number in a path is as likely a model's or a category's as the product's own.
 _MIN_ID_LENGTH = 5
-_CHOICE_PARAMETER = re.compile(
-    r"varia|sku|colou?r|size|dwvar|attribute|option|style|finish|material|flavou?r|preselect"
-    r"|seller|merchant|vendor|smid|(?:shop|store)[-_]?id|condition"
-)
-_ID_PARAMETER = re.compile(
-    r"(?:(?:prod(?:uct)?s?|item|art(?:icle|ikel)?|goods|listing|offer|ad|p|l)[-_]?)?"
-    r"(?:id|no|nr|code|number)?|asin|ean|gtin|isbn|model|ref|q"
-)
+_MIN_MAIN_WORDS = 3
 _PAGING_PARAMETER = re.compile(r"page|paged|pg|offset|start|sort|order(?:by)?")
 # A session's or a search's: letters and digits at random, or the time.
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.:|=+/~-]{8,}|1[5-9]\d{8}(?:\d{3})?")
@@ -38,8 +35,10 @@ class Likeness(IntEnum):
     REWORDED = 2
     # One says more about the same goods: "Arc Lamp", "Wexley Arc Lamp, brass".
     EXTENDED = 3
+    # They differ in a label that we don't know: "Staff pick: Arc Lamp", "Arc Lamp - Mega Week".
+    LABELLED = 4
     # But for letter case, word order and sales talk.
-    SAME = 4
+    SAME = 5
 
 
 class Move(IntEnum):
@@ -80,6 +79,8 @@ def compare_names(old: str | None, new: str | None) -> Likeness:
     shared = set(ours).intersection(theirs) - {BREAK}
     if len(shared) < max(min(len(lost), len(gained)), 1) or _only_one_is_accessory(old, new):
         return Likeness.UNRELATED
+    if likeness := _compare_labels(ours, theirs):
+        return likeness
     if (lost and gained) or _adds_other_goods(ours if lost else theirs, lost or gained):
         return Likeness.REWORDED
     return Likeness.EXTENDED
@@ -95,11 +96,11 @@ def compare_addresses(old: str, new: str) -> Move:
         for name in ours.parameters.keys() | theirs.parameters.keys()
         if len(set(pair := (ours.parameters.get(name), theirs.parameters.get(name)))) > 1
     }
-    choices = [pair for name, pair in values.items() if _CHOICE_PARAMETER.search(name)]
+    choices = [pair for name, pair in values.items() if CHOICE_PARAMETER.search(name)]
     if any(map(all, choices)) or _name_other_choices(old, new):
         return Move.OTHER_CHOICE
     is_one_path = ours.path == theirs.path or _share_id(ours.path, theirs.path)
-    if not is_one_path or any(map(_ID_PARAMETER.fullmatch, values)):
+    if not is_one_path or any(map(ID_PARAMETER.fullmatch, values)):
         return Move.OTHER_PAGE
     unknown = [
         value
@@ -123,9 +124,16 @@ def get_page(address: str) -> str:
     return f"{host}/{' '.join(_CODE.findall(path.lower())) or path}"
 
 
+def get_shape(address: str) -> str:
+    """Return what a shop's product addresses have in common: their folder and their suffix."""
+    folder, _, name = address.partition("?")[0].rpartition("/")
+    return f"{folder.translate(_NO_DIGITS)}/{name.partition('.')[2]}"
+
+
 @lru_cache(maxsize=4096)
 def _split_name(name: str) -> list[str]:
-    return parse_title(_sales_talk().sub(" | ", vocabulary.lower(_ELLIPSIS.sub("", name)))).words
+    text = _sales_talk().sub(" | ", vocabulary.lower(_ELLIPSIS.sub("", name)))
+    return parse_title(_LABEL_END.sub(" | ", text)).words
 
 
 @cache
@@ -138,6 +146,35 @@ def _sales_talk() -> re.Pattern[str]:
     cut = rf"{number} ?% ?(?:{off})|(?:(?:{lead_in}) |(?<!\w)-){number} ?%"
     priced = rf"(?:(?:{lead_in}) )?(?:{money})(?: (?:{off}))?"
     return re.compile(f"{cut}|{priced}|{vocabulary.regex('promotion', 'advert_label')}")
+
+
+def _compare_labels(ours: list[str], theirs: list[str]) -> Likeness | None:
+    """Compare two names that differ only around their main clause, as promotions do."""
+    (old_start, old, old_end), (new_start, new, new_end) = map(_split_clauses, (ours, theirs))
+    size = min(len(old), len(new))
+    if size < _MIN_MAIN_WORDS or old[-size:] != new[-size:]:
+        return None
+    old_start, new_start = old_start + old[:-size], new_start + new[:-size]
+    around = {*old_start, *old_end} ^ {*new_start, *new_end}
+    # Two endings may name two variants, and two first words two makers.
+    has_two_ends = old_end and new_end and old_end != new_end
+    has_two_makers = len(old_start) == len(new_start) == 1 and old_start != new_start
+    if has_two_ends or has_two_makers or _names_edition(around):
+        return None
+    known = known_words()
+    goods = known.accessories | known.parts | known.imitations | known.product_kinds
+    return Likeness.EXTENDED if _list_kinds(around) or around & goods else Likeness.LABELLED
+
+
+def _split_clauses(words: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """Return the words before the longest clause, its own, and those after it."""
+    clauses = [list(run) for is_break, run in groupby(words, BREAK.__eq__) if not is_break]
+    at = clauses.index(max(clauses, key=len))
+    return [*chain(*clauses[:at])], clauses[at], [*chain(*clauses[at + 1 :])]
+
+
+def _names_edition(words: set[str]) -> bool:
+    return not known_words().editions.isdisjoint(words) or any(x.endswith("pack") for x in words)
 
 
 def _spell(words: list[str]) -> str:
@@ -164,7 +201,7 @@ def _list_kinds(words: set[str]) -> set[str]:
 def _adds_other_goods(words: list[str], added: set[str]) -> bool:
     """Tell whether the added words make another product, as "Pro", "6 pack" or a last noun do."""
     known = known_words()
-    if not known.editions.isdisjoint(added) or any(word.endswith("pack") for word in added):
+    if _names_edition(added):
         return True
     end = max(place for place, word in enumerate(words) if word not in added and word != BREAK)
     after = words[end + 1] if end + 1 < len(words) else BREAK
@@ -186,11 +223,13 @@ def _share_id(old: str, new: str) -> bool:
     """Tell whether two paths differ only in the title that a shop puts beside the product's id."""
     if get_page(old) != get_page(new):
         return False
-    ours, theirs = (re.findall(r"\d+", path.partition("/")[2]) for path in (old, new))
+    # Where the words stay and a number changes, it is a variant's or a copy's.
+    if re.findall(r"[^\W\d]+", old) == re.findall(r"[^\W\d]+", new):
+        return False
     # The id is in the last part or two, where a shop's or a category's own number is not.
     parts = old.lower().split("/")[1:]
     is_id = any(len(code) >= _MIN_ID_LENGTH for code in _CODE.findall(parts[-1] if parts else ""))
-    return ours == theirs and (is_id or any(map(_is_long_number, parts[-2:])))
+    return is_id or any(map(_is_long_number, parts[-2:]))
 
 
 def _is_long_number(text: str) -> bool:

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from datetime import datetime
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -20,19 +22,21 @@ from sitespiders.history.identity import (
     make_identity,
     to_lookup,
 )
-from sitespiders.history.schema import aliases, offers
+from sitespiders.history.schema import aliases, finds, offers, query_key
 from sitespiders.items import Offer
 from sitespiders.urls import address_key
 
 # A name, code or page that more offers share says nothing, and would be loaded for every batch.
 MAX_SHARED = 1_000
+MAX_LISTED = 50_000
 _KNOWN_COLUMNS = [offers.c[spec.name] for spec in fields(KnownOffer) if spec.name != "aliases"]
 
 
 class OfferFinder:
     """Finds the offers of one crawl in the store, batch by batch. It writes nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, began: datetime) -> None:
+        self._began = began
         self._recogniser = Recogniser()
         self._common: set[int] = set()
 
@@ -59,6 +63,9 @@ class OfferFinder:
             unsure = {x: None for x in left if recogniser.has_candidates(x, candidates)}
             if is_last and unsure:
                 recogniser.take_changed(list(unsure), candidates)
+            if is_last and (lost := [x for x in left if not x.known]):
+                load = partial(self._load_listed, connection, candidates, lost[0].offer)
+                recogniser.take_moved(lost, load)
             for reading in left:
                 if not reading.known and (is_last or reading not in unsure):
                     known = KnownOffer.from_offer(identities.make(reading.offer), reading.offer)
@@ -66,6 +73,21 @@ class OfferFinder:
                     if len(searches) > 1:
                         candidates.add(reading, known)
         return readings
+
+    def _load_listed(
+        self, connection: Connection, candidates: Candidates, offer: Offer
+    ) -> list[KnownOffer]:
+        """Load what the offer's query found at its shop before this crawl, the latest first."""
+        rows = connection.execute(
+            select(offers.c.id, *_KNOWN_COLUMNS)
+            .select_from(offers.join(finds))
+            .where(finds.c.query == query_key(offer.query), finds.c.still_found)
+            .where(offers.c.site == offer.site, offers.c.last_seen < self._began)
+            .where(offers.c.vanished_at.is_(None), offers.c.by_address.is_not(None))
+            .order_by(offers.c.last_seen.desc())
+            .limit(MAX_LISTED)
+        )
+        return [candidates.by_id.setdefault(key, KnownOffer(*row)) for key, *row in rows]
 
     def _load_near(
         self, connection: Connection, candidates: Candidates, readings: Sequence[Reading]

@@ -4,7 +4,7 @@ Every call blocks, and may raise HistoryError.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -17,8 +17,8 @@ from sitespiders.history.evidence import CrawlEvidence
 from sitespiders.history.identity import KnownOffer, Lookups, Reading
 from sitespiders.history.lookup import OfferFinder
 from sitespiders.history.price_history import PriceState, get_price_state, merge_spans
-from sitespiders.history.schema import aliases, finds, offers, prices
-from sitespiders.history.store import load_spans, query_key, searchable
+from sitespiders.history.schema import aliases, finds, offers, prices, query_key
+from sitespiders.history.store import load_spans, searchable
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome
 
@@ -61,12 +61,17 @@ class Recorder:
         url: str,
         began: datetime,
         is_suspect: Callable[[Offer], bool] | None = None,
+        partly_read: Collection[str] = (),
     ) -> None:
-        """`is_suspect` tells an implausible price where an offer has no earlier one to go by."""
+        """`is_suspect` tells an implausible price where an offer has no earlier one to go by.
+
+        `partly_read` are the sites that are known to have more rows than the crawl got.
+        """
+        self.partly_read = partly_read
         self.url = url
         self.began = began
         self.is_suspect = is_suspect
-        self._finder = OfferFinder()
+        self._finder = OfferFinder(began)
         self._waiting: list[Offer] = []
 
     def add(self, seen: Sequence[Offer], is_last: bool = False) -> Recorded:
@@ -97,9 +102,11 @@ class Recorder:
         same: list[tuple[object, ...]] = []
         changed: list[tuple[object, ...]] = []
         observed = {}
+        # There, a row at a new price may be the look-alike of one on a page that we didn't get.
+        unsure = {x.offer.site for x in readings if x.has_twin}.intersection(self.partly_read)
         for known, sightings in by_offer.items():
             sightings.sort(key=_time)
-            observed[known] = self._observe(known, sightings, recorded)
+            observed[known] = self._observe(known, sightings, recorded, known.site in unsure)
             at, offer, reading = sightings[-1]
             if at == known.last_seen:
                 words = searchable(" ".join(filter(None, _searched(offer))))
@@ -119,12 +126,12 @@ class Recorder:
         return recorded
 
     def _observe(
-        self, known: KnownOffer, sightings: list[Sighting], recorded: Recorded
+        self, known: KnownOffer, sightings: list[Sighting], recorded: Recorded, is_unsure: bool
     ) -> Observations:
         """Bring a known offer up to date, and return what goes into its price history."""
         observations = {}
         for at, offer, _ in sightings:
-            is_sound = self._is_sound(known, offer, at)
+            is_sound = self._is_sound(known, offer, at, is_unsure and not (offer.sku or offer.gtin))
             (recorded.sound if is_sound else recorded.held).append((known.identity, offer))
             if is_sound:
                 observations[at] = get_price_state(offer)
@@ -132,13 +139,15 @@ class Recorder:
                 _update(known, offer, at, is_sound)
         return observations
 
-    def _is_sound(self, known: KnownOffer, offer: Offer, at: datetime) -> bool:
+    def _is_sound(self, known: KnownOffer, offer: Offer, at: datetime, is_unsure: bool) -> bool:
         if not offer.price:
             return True
         if known.price is None or known.currency != offer.currency:
             if not (self.is_suspect and self.is_suspect(offer)):
                 return True
-        elif offer.price == known.price or is_plausible(offer.price, known.price):
+        elif offer.price == known.price or (
+            not is_unsure and is_plausible(offer.price, known.price)
+        ):
             return True
         if known.held_at is None:
             return at == known.last_seen  # the same page, read by a mended rule
@@ -150,12 +159,13 @@ class Recorder:
 def record_crawl(
     url: str,
     seen: Sequence[Offer],
-    outcomes: Iterable[SiteOutcome],
+    outcomes: Sequence[SiteOutcome],
     began: datetime,
     is_suspect: Callable[[Offer], bool] | None = None,
 ) -> Recorded:
     """Record a crawl that has ended, as the pipeline does while one runs."""
-    recorder, whole = Recorder(url, began, is_suspect), Recorded()
+    partly_read = {outcome.site for outcome in outcomes if outcome.may_lack_offers}
+    recorder, whole = Recorder(url, began, is_suspect, partly_read), Recorded()
     for start in range(0, len(seen), MAX_WAITING):
         end = start + MAX_WAITING
         part = recorder.add(seen[start:end], is_last=end >= len(seen))

@@ -25,6 +25,8 @@ from sqlalchemy import (
 from sqlalchemy.types import TypeEngine
 
 REVISION = "0002"
+# PostgreSQL's indexes take about 2,700 bytes a row.
+_QUERY_KEY_LENGTH = 500
 
 
 class Money(TypeDecorator[Decimal]):
@@ -71,6 +73,11 @@ def make_storable(text: str | None) -> str | None:
     if text is None or text.isprintable():
         return text
     return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def query_key(query: str | None) -> str:
+    """Return a query as `finds` holds it."""
+    return (make_storable(query) or "")[:_QUERY_KEY_LENGTH]
 
 
 # SQLite numbers rows itself only when their key is spelt INTEGER.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -28,12 +28,10 @@ from sitespiders.history.price_history import (
     build_trend,
     iter_changes,
 )
-from sitespiders.history.schema import aliases, finds, make_storable, offers, prices
+from sitespiders.history.schema import aliases, finds, make_storable, offers, prices, query_key
 from sitespiders.items import Offer, offer_key
 from sitespiders.urls import address_key, is_web_url
 
-# PostgreSQL's indexes take about 2,700 bytes a row.
-_QUERY_KEY_LENGTH = 500
 # SQLite limits an expression's depth, and this many words have long since found their offer.
 _MAX_WORDS = 50
 _ROWS_AT_ONCE = 500
@@ -44,7 +42,7 @@ def load_trends(url: str, seen: Sequence[Offer]) -> dict[str, Trend]:
     if not seen or is_missing_file(url):
         return {}
     with connect(url) as connection:
-        readings = OfferFinder().find(connection, seen, is_last=True)
+        readings = OfferFinder(datetime.now(UTC)).find(connection, seen, is_last=True)
         known = [(x.known.id, x.offer) for x in readings if x.known and x.known.id]
         trends = {}
         for chunk in split_into_chunks(known):
@@ -127,10 +125,6 @@ def load_spans(
 def searchable(text: str) -> str:
     """Text as it is searched, so that wh1000xm5 finds WH-1000XM5."""
     return text.casefold().replace("-", "")
-
-
-def query_key(query: str | None) -> str:
-    return (make_storable(query) or "")[:_QUERY_KEY_LENGTH]
 
 
 def _is_recent(since: datetime, with_price: bool = False) -> ColumnElement[bool]:

@@ -1,6 +1,6 @@
 """What a crawl has read of a list of results, beside what the shop says there is."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from sitespiders.page.extent import Extent
@@ -21,6 +21,22 @@ class Coverage:
     stated_pages: int = 0
     # For each page from which the crawl did not go on, the keys of its links to a next page.
     open_ends: dict[str, list[str]] = field(default_factory=dict)
+    # Where each row first stood, packed into one number, and whether any came again elsewhere.
+    places: dict[int, int] = field(default_factory=dict)
+    has_shifted: bool = False
+
+    @property
+    def may_have_skipped_rows(self) -> bool:
+        """A row that slid onto a later page has pushed another onto one that we had read."""
+        return self.has_shifted and not 0 < self.stated_results <= self.results
+
+    def add_places(self, places: Mapping[int, tuple[int, int]]) -> None:
+        """Note one page's rows. One that is pinned to every page, or a page again, is no shift."""
+        for row, (top, bottom) in places.items():
+            first_top, first_bottom = divmod(
+                self.places.setdefault(row, top << 20 | bottom), 1 << 20
+            )
+            self.has_shifted = self.has_shifted or (top != first_top and bottom != first_bottom)
 
     @property
     def has_all_results(self) -> bool:

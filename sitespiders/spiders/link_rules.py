@@ -67,6 +67,9 @@ def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState)
         return content.offers
     page_url, before = without_secrets(response.url), len(state.seen_rows)
     kept = []
+    # Each linked row's place from the top and from the bottom. Adverts come and go at will.
+    places: dict[int, tuple[int, int]] = {}
+    ranked, rank = sum(not offer.is_advert for offer in content.offers), 0
     for offer in content.offers:
         is_linked = offer.url != page_url
         # On detail pages, equal rows without links are different products' variants or sellers.
@@ -74,8 +77,13 @@ def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState)
         if fingerprint not in state.seen_rows or not is_linked:
             kept.append(offer)
         state.seen_rows.add(fingerprint)
+        if is_linked and not offer.is_advert:
+            places.setdefault(fingerprint, (rank, ranked - rank))
+            rank += 1
         if not is_linked and response.meta.get("page") and response.request.method == "POST":  # type: ignore[union-attr]
             offer.twin += f"@{response.meta['page']}"  # these pages all have one address
+    if state.query and not response.meta.get("rows"):
+        state.coverage.add_places(places)
     return kept if len(state.seen_rows) > before else []
 
 

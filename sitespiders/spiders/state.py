@@ -130,6 +130,8 @@ class CrawlState:
             self.can_be_whole = False  # such rows may be a menu, in place of the results
         if self.coverage.pages and not (self.failed_pages or self.cut_off or self.at_max_pages):
             self.shortfall = self.coverage.find_shortfall(self.followed_pages)
+            if self.coverage.may_have_skipped_rows:
+                self.mark_cut_off("rows came again on later pages, so others may have been missed")
         if self.query:
             self.seen_links, self.followed_pages, self.seen_rows = set(), set(), set()
             self.depths, self.coverage = {}, Coverage()

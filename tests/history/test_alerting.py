@@ -37,6 +37,8 @@ def test_under_is_told_once_then_for_a_new_low_or_after_a_lapse(url):
     assert runs() == runs.at("190") == []
     assert runs.at("100", availability="OutOfStock") == []
     assert runs.at("190") == ["under €200.00"]
+    assert runs.at(None, availability="OutOfStock") == []
+    assert runs.at("190") == ["under €200.00"]
 
 
 def test_small_cuts_add_up_to_a_drop(sqlite_url):
@@ -102,7 +104,7 @@ def test_an_implausible_price_waits_for_a_later_run_to_confirm_it(url):
     runs = Runs(url, drop="10%")
     prices = ["129.99", "12.99", "129.99", "12.99", "1.29", "12999", "129.99", "30"]
     assert not any(runs.at(price) for price in prices)
-    assert "€30.00 at shop is implausible; a later run must agree" in runs.notes
+    assert "€30.00 at shop waits for a later run to confirm it" in runs.notes
     assert runs(seen(len(prices) - 1, "30")) == []  # the same page, from the cache
     assert len(dump(url)["prices"]) == 1
     assert runs.at("29") == ["down 78% from €129.99"]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sitespiders.history.likeness import Likeness, compare_names
 from sitespiders.history.store import load_changes, load_price_histories, load_trends
 from sitespiders.items import Offer, offer_key, tell_apart
+from sitespiders.outcomes import SiteOutcome, Status
 from tests.history.samples import day, record_offers
 
 LAMP = "Wexley Arc Lamp"
@@ -40,10 +41,12 @@ SAME = {
     "sales talk": (row(), row("/p/1", 20, f"SALE! {LAMP} - 50% off, free delivery")),
     "sales talk in German": (row(), row("/p/1", 20, f"Sonderangebot: {LAMP}")),
     "a word that we don't know": (row(), row("/p/1", 30, f"Fabulous {LAMP}")),
+    "a label, at a clearance": (row(), row("/p/1", 12, f"{LAMP} - Mega Week")),
+    "another label": (row(name=f"Staff pick: {LAMP}"), row("/p/1", 12, f"[Weekend only] {LAMP}")),
     "a detail": (row(), row("/p/1", 30, f"{LAMP}, brass (2026 model)")),
     "a cut title": (row(), row("/p/1", 30, "Wexley Arc La…")),
     "new words at the old price": (row(), row("/p/1", 40, "Wexley Arc Light")),
-    "a title in the path": (row("/lamp-p50412"), row("/sale-lamp-p50412", 20, f"Sale {LAMP}")),
+    "a title in the path": (row("/lamp-p50412"), row("/lamp-20-off-p50412", 20, f"Sale {LAMP}")),
     "a SKU": (row("/a.html", sku="W1"), row("/products/9", 20, sku="W1")),
     "a GTIN": (row("/a", gtin="036000291452"), row("/b", 20, gtin="0036000291452")),
     "a SKU and new words": (row(sku="W1"), row("/p/1", 30, "Wexley Arc Light", sku="W1")),
@@ -70,6 +73,10 @@ APART = {
     "other goods": (row(), row("/p/1", 30, "Pellin Bulb")),
     "other goods under the address's SKU": (row(sku="1"), row("/p/1", 30, "Pellin Bulb", sku="1")),
     "a SKU that all goods have": (row(sku="-"), row("/p/2", 30, "Wexley Desk Lamp", sku="-")),
+    "another maker": (row(name="Orsa - Arc Floor Lamp"), row("/p/1", 30, "Tor - Arc Floor Lamp")),
+    "another ending": (row(name=f"{LAMP}, pewter"), row("/p/1", 30, f"{LAMP}, walnut")),
+    "a detail at under half the price": (row(), row("/p/1", 12, f"{LAMP}, 20 cm")),
+    "a copy of a listing": (row("/lamp-p50412"), row("/lamp-p50412-2", 30)),
     "another model": (row(name="Arc 9 Lamp"), row(name="Arc 7 Lamp")),
     "another size": (row(name="Beans 1 kg", sku="B"), row("/p/1", 25, "Beans 500 g", sku="B")),
     "another edition": (row(), row("/p/1", 30, "Wexley Arc Mini Lamp")),
@@ -130,6 +137,23 @@ def test_a_shop_that_moves_all_its_links_keeps_its_offers(url):
 
     first, second = play(url, shop("/p/", 40), shop("/products/x", 30))
     assert first == second
+
+
+def test_offers_that_were_out_of_sight_during_a_move_follow_it(url):
+    before = [row(f"/item.php?id={n}", 40 + n, f"Wexley Lamp {n}") for n in range(8)]
+    after = [replace(offer, url=f"{SHOP}/goods/{n}") for n, offer in enumerate(before)]
+    after[7] = replace(after[7], name="SALE Wexley Lamp 7", price=Decimal(30))
+    first, _, third = play(url, before, after[:6], after)
+    assert first == third
+
+
+def test_a_look_alike_on_a_page_that_failed_is_no_drop(url):
+    twins = [row("/p/2", 8, "Mug"), row("/p/2", 9, "Mug", twin="#1")]
+    partial = SiteOutcome(site="shop", status=Status.PARTIAL)
+    for on, prices in enumerate([[50], [30], [30, 50]]):
+        rows = [*twins, *(row(price=price, twin=str(price)) for price in prices)]
+        record_offers(url, [replace(x, seen_at=day(on)) for x in rows], *[partial] * (on < 2))
+    assert {change.kind for change in load_changes(url, "", day(0))} == {"new"}
 
 
 def test_two_queries_with_their_own_tokens_find_one_offer(url):

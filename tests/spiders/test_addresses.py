@@ -1,6 +1,8 @@
 """Adverts, redirects and canonical links, as a crawl's offers show them."""
 
-from tests.crawls import ROWS, ask, run, shop
+import pytest
+
+from tests.crawls import ROWS, ask, listing, run, shop
 from tests.loopback import Reply
 
 
@@ -56,3 +58,22 @@ def test_only_a_permanent_redirect_or_a_canonical_link_gives_a_page_another_addr
     for result in (described, run("product", urls=f"{server.url}/a")):
         (offer,) = result.offers
         assert {offer.url, *offer.aliases} == {server.url + path for path in ("/lamp", "/b", "/c")}
+
+
+def test_an_advert_and_its_row_on_two_pages_are_one_offer(serve):
+    pages = {
+        "1": row("Lamp", "/click?url=%2Fp%2F1%3Fzone%3Dtop") + row("Mug", "/p/2?v=1"),
+        "2": row("Lamp", "/p/1?n=9") + row("Mug", "/p/2?v=2"),
+    }
+    server = serve({"/search": lambda visit: pages.get(visit.params.get("page", "1"), "")})
+    assert ask(shop(server, PAGES={"parameter": "page"})).names == ["Lamp", "Mug", "Mug"]
+
+
+@pytest.mark.parametrize(("second_page", "is_whole"), [("aed", True), ("deb", False)])
+def test_a_pinned_row_leaves_a_list_whole_but_one_that_slid_does_not(serve, second_page, is_whole):
+    pages = {"1": listing(*"abc"), "2": listing(*second_page)}
+    server = serve(
+        {"/search": lambda visit: pages.get(visit.params.get("page", "1"), "No results")}
+    )
+    outcome = ask(shop(server, PAGES={"parameter": "page"})).outcome
+    assert outcome.whole_queries == ["kettle"] * is_whole

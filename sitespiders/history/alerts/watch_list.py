@@ -152,12 +152,14 @@ class Under:
     rates: Rates
 
     def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+        if now.availability in SOLD_OUT:
+            return AlertState(True), None
         price = now.price and self.rates.convert(now.price, now.currency, self.currency)
         if not now.price or price is None:
             return memory, None
         told = memory.price if memory and memory.currency == now.currency else None
-        if now.availability in SOLD_OUT or (price >= self.limit and (told or 0) < now.price):
-            return AlertState(True, None, now.currency), None
+        if price >= self.limit and (told or 0) < now.price:
+            return AlertState(True), None
         if price >= self.limit or (told is not None and now.price >= told):
             return memory, None
         from_here = AlertState(False, now.price, now.currency)

@@ -147,7 +147,7 @@ class Watcher:
             yield f"{number:,} left for the next run: {doubt}"
         for offer in filter(self._is_wanted, (offer for _, offer in recorded.held)):
             price = money(offer.price or Decimal(0), offer.currency)
-            yield f"{price} at {offer.shop or offer.site} is implausible; a later run must agree"
+            yield f"{price} at {offer.shop or offer.site} waits for a later run to confirm it"
         if offers and (watch.under or watch.drop) and not any(offer.price for offer in offers):
             yield "none shows a price"
         if offers and watch.back_in_stock and not any(offer.availability for offer in offers):
