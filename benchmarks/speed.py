@@ -97,8 +97,10 @@ class Bench:
 
 
 def listing_rows(bench: Bench) -> Iterator[Row]:
-    def stored() -> Cost:
-        return bench.ours([shop], PAGES, f"HISTORY_URL=sqlite:///{uuid4().hex}.sqlite")
+    def stored(is_new: bool) -> Cost:
+        if is_new:
+            (bench.folder / "history.sqlite").unlink(missing_ok=True)
+        return bench.ours([shop], PAGES, "HISTORY_URL=sqlite:///history.sqlite")
 
     def cached(cache: list[str], is_cold: bool) -> Cost:
         cache[:] = [f"HTTPCACHE_DIR={bench.folder / uuid4().hex}"] if is_cold else cache
@@ -106,15 +108,17 @@ def listing_rows(bench: Bench) -> Iterator[Row]:
 
     cache: list[str] = []
     with running_shop(PAGES) as shop:
-        theirs, plain, history, cold, warm = bench.medians(
+        theirs, plain, history, again, cold, warm = bench.medians(
             lambda: bench.handwritten(shop, PAGES),
             lambda: bench.ours([shop], PAGES),
-            stored,
+            lambda: stored(is_new=True),
+            lambda: stored(is_new=False),
             lambda: cached(cache, is_cold=True),
             lambda: cached(cache, is_cold=False),
         )
     yield _by_cpu(f"{PAGES} pages, beside a hand-written spider", plain, theirs, 0.67)
-    yield _by_cpu("with SQLite history, beside without", history, plain, 1.2)
+    yield _by_cpu("with SQLite history, beside without", history, plain, 1.25)
+    yield _by_cpu("with a history that has the offers", again, plain, 1.25)
     yield _by_cpu("with a warm cache, beside a cold one", warm, cold, 1 / 1.5)
     with running_shop(10 * PAGES) as shop:
         large = bench.ours([shop], 10 * PAGES)

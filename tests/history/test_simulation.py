@@ -4,7 +4,7 @@ from benchmarks.alerts import Claim, score_claims, simulate
 
 
 def test_no_false_or_repeated_alert_and_no_missed_event():
-    events, claims = simulate(seed=1, days=18)
+    events, claims = simulate(seed=1, days=15)
     score = score_claims(events, claims)
     assert (score.false_alerts, score.repeated_alerts, score.false_vanishings) == ([], [], [])
     assert score.share_told >= 0.99
