@@ -90,12 +90,13 @@ def unseen_rows(content: PageContent, response: TextResponse, state: CrawlState)
 def sort_by_query(
     rows: list[Offer], queries: Collection[str | None]
 ) -> dict[str | None, list[Offer]]:
-    """Give each query that some row fits its own copies of those rows."""
+    """Give each query the rows that fit it: those that were read for another, as copies."""
     by_query: dict[str | None, list[Offer]] = {}
     for row in rows:
         for query in queries:
             if not query or fits_query(row, query, row.search_words):
-                own = replace(row, query=query, extra=dict(row.extra))
+                is_own = query == row.query  # `explain` follows a row by its identity
+                own = row if is_own else replace(row, query=query, extra=dict(row.extra))
                 by_query.setdefault(query, []).append(own)
     return by_query
 

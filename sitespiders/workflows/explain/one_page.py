@@ -1,12 +1,13 @@
 """Crawls a single page with the real spiders and pipelines, and keeps a trace of the reading."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.http import TextResponse
 from scrapy.settings import Settings
 
@@ -128,10 +129,20 @@ class _OnePage(ShopSpider):
             async for request in super().start():
                 yield request
             return
+        # Scrapy would idle for five seconds, if the start ended with an offer still in a pipeline.
+        is_through = asyncio.Event()
+
+        def let_next_in() -> None:
+            is_through.set()
+
+        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
+            self.crawler.signals.connect(let_next_in, signal)
         for state in list(self.crawl_states.values()):
             for request in self.first_requests(state):
                 for offer in self.parse(self.saved.replace(url=request.url, request=request)):
+                    is_through.clear()
                     yield offer
+                    await is_through.wait()
 
     def extract_content(
         self,

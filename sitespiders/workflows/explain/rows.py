@@ -203,8 +203,9 @@ def _explain_fate(
 def _find_why_dropped(row: TracedRow, read: ReadPage) -> str:
     content, offer = read.content, row.offer
     if offer and any(offer is kept for kept in content.offers):
-        is_catalogue = read.description and read.description.catalogue
-        if is_catalogue and not fits_query(offer, read.query or ""):
+        description = read.description
+        is_sifted = description and (description.catalogue or description.phrase_search)
+        if is_sifted and not fits_query(offer, read.query or "", offer.search_words):
             return "dropped: it doesn't fit the query"
         return "dropped: it repeats an earlier row"
     if _is_whole_page(row) and read.trace.product and read.trace.product.offers:
