@@ -14,7 +14,7 @@ settings.register_profile("fuzz", max_examples=5_000, deadline=None, database=No
 settings.load_profile("seeded")
 
 # The programs that some tests need, with their Debian packages.
-PACKAGES = {"Chromium": "chromium", "Perl": "perl", "PostgreSQL": "postgresql"}
+PACKAGES = {"Chromium": "chromium", "nginx": "nginx", "Perl": "perl", "PostgreSQL": "postgresql"}
 
 
 @pytest.hookimpl(trylast=True)

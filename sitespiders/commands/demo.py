@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sitespiders.commands import search
+from sitespiders.errors import get_program_name
 
 if TYPE_CHECKING:
     from sitespiders.demo import RunningShops
@@ -38,7 +39,16 @@ class Command(search.Command):
             if not (args or opts.queries or self.settings["AGAINST"] or "query" in opts.spargs):
                 args = [QUERY]
                 print(f'Searching the demo shops for "{QUERY}".', file=sys.stderr)
+            self.settings.set("REPORT_NOTE", _explain_dead_links(), "spider")
             super().execute(args, opts)
+        print(_explain_dead_links(), file=sys.stderr)
+
+
+def _explain_dead_links() -> str:
+    return (
+        "The demo's shops and prices are invented. The shops have stopped, so their links lead "
+        f"nowhere.\nTo search them in a browser, run `{get_program_name()} serve --demo`."
+    )
 
 
 def _keep_running(shops: "RunningShops") -> None:

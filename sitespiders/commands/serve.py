@@ -14,6 +14,7 @@ from scrapy.settings import BaseSettings
 from sitespiders.terminal.command import BaseCommand
 
 DEFAULT_PORT = 8700
+_DEMO_NOTE = "The demo's shops and prices are invented. Their links work until this server stops."
 
 
 class Command(BaseCommand):
@@ -66,4 +67,5 @@ def _run_demo_shops(settings: BaseSettings) -> Iterator[str]:
 
     with serve_demo_shops(settings), TemporaryDirectory(prefix="sitespiders-demo-") as folder:
         settings.set("HISTORY_URL", f"sqlite:///{Path(folder, 'history.sqlite')}", "spider")
+        settings.set("REPORT_NOTE", _DEMO_NOTE, "spider")
         yield f'Try "{QUERY}". '

@@ -130,6 +130,8 @@ class Comparison:
     # The rates that were used.
     rates: dict[str, Rate]
     made_at: datetime
+    # REPORT_NOTE.
+    note: str | None = None
     # What the reader should know: cells that couldn't be read, a history that was out of reach.
     warnings: list[str] = field(default_factory=list)
     price_list: "list[CheckedLine] | None" = None

@@ -163,6 +163,7 @@ def compare_offers(
         rules=rules,
         past=past,
     )
+    comparison.note = settings["REPORT_NOTE"]
     comparison.warnings += [*rate_warnings, *warnings, *problems]
     if price_list:
         comparison.own_table = price_list.table

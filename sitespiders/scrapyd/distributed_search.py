@@ -27,7 +27,7 @@ from sitespiders.spiders.arguments import catalog_from, refuse_misspelt, split_a
 from sitespiders.spiders.lists import distinct_queries, read_queries
 
 _LOCAL_SETTINGS = re.compile(
-    r"FEED.*|REPORT|AGAINST|COMPARE_.*|RATES|MATCH_FILE|HISTORY_URL|JOBDIR"
+    r"FEED.*|REPORT.*|AGAINST|COMPARE_.*|RATES|MATCH_FILE|HISTORY_URL|JOBDIR"
     r"|UNDERCUT|MIN_MARGIN|VAT|LOG_(FILE.*|ENABLED)"
 )
 _SECRET_SETTING = re.compile(r".*_(PASS|PASSWORD|TOKEN|SECRET\w*|API_KEY)")

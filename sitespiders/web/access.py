@@ -33,6 +33,8 @@ class Access:
         if not self.token and not self._is_own_name(request.headers.get("host", "")):
             # A page elsewhere can point its own name at 127.0.0.1, but not hide that name.
             raise HTTPException(403, "without a token, this server answers only as localhost")
+        if self.token and _is_signing_in(request) and "sec-fetch-site" not in request.headers:
+            return  # a proxy may have changed its Host, and its form must hold the token anyway
         if _is_from_another_site(request):
             raise HTTPException(403, "other sites' pages may not use this server")
         if self.token and not (_is_signing_in(request) or self._has_token(request)):
@@ -48,6 +50,7 @@ class Access:
             _cookie_name(request),
             _digest(self.token or ""),
             max_age=_COOKIE_SECONDS,
+            path=None,  # so the browser keeps it from a proxy's other sub-paths
             secure=request.scope["scheme"] == "https",
             httponly=True,
             samesite="lax",

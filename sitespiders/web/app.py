@@ -24,8 +24,16 @@ _HEADERS = {
 
 
 def create_app(searcher: Searcher, access: Access) -> FastAPI:
-    # FastAPI's own documentation pages would load their scripts from other hosts.
-    app = FastAPI(title="sitespiders", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="sitespiders",
+        version=__version__,
+        # These pages would load their scripts from other hosts.
+        docs_url=None,
+        redoc_url=None,
+        # An absolute address would lose a proxy's sub-path.
+        servers=[{"url": "."}],
+        redirect_slashes=False,
+    )
     app.state.searcher, app.state.access = searcher, access
     app.include_router(api.router)
     app.include_router(search_page.router)
@@ -70,9 +78,16 @@ async def _error_response(request: Request, error: Exception) -> Response:
         )
     else:  # the operator's mistake, not the caller's
         status, cause = 503, str(error)
-    if request.scope["path"] == "/":
+    if _wants_page(request, status):
         return search_page.render_error_page(request, status, cause, headers)
     return api.JsonResponse({"detail": cause}, status, headers)
+
+
+def _wants_page(request: Request, status: int) -> bool:
+    """Is the error for a person? In the API, only a browser that has lost its way gets a page."""
+    if request.scope["path"].startswith((f"{api.router.prefix}/", "/openapi.json")):
+        return status == 404 and "text/html" in request.headers.get("accept", "")
+    return True
 
 
 def _declare_token(document: dict[str, Any]) -> None:

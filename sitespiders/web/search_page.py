@@ -3,6 +3,7 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial
 from hashlib import sha256
 from typing import Any
@@ -16,6 +17,7 @@ from sitespiders import limits
 from sitespiders.comparison.products import RankedOffer, Standing
 from sitespiders.comparison.report.html import render_comparison, shop_colours, templates
 from sitespiders.errors import InputError
+from sitespiders.extraction.query_fit import clean_query
 from sitespiders.runner.live import REFRESH_SECONDS
 from sitespiders.runner.result import CrawlResult
 from sitespiders.web.access import Access
@@ -28,16 +30,28 @@ _FORM_MAX_BYTES = 4096
 router = APIRouter(include_in_schema=False)
 
 
+@dataclass
+class SearchForm:
+    """The form, filled in from the page's address."""
+
+    query: str
+    sites: list[Site] = field(default_factory=list)
+    # The ids that the address names, less those in `removed`. Empty means all.
+    chosen: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    max_length: int = limits.SERVE_MAX_QUERY_LENGTH
+
+
 @router.get("/")
 async def search_page(request: Request) -> Response:
-    searcher, asked = get_searcher(request), request.query_params.getlist("sites")
-    if not request.query_params.get("q", "").strip():
-        chosen = searcher.sites.choose(asked)
-        shops = _render("welcome", chosen, searcher.sites.health, _colours(chosen))
-        return HTMLResponse(_render_top(request, chosen) + shops + _render("bottom"))
+    searcher, form = get_searcher(request), _fill_form(request)
+    if not form.query:
+        sites, note = searcher.sites.choose(form.chosen), searcher.settings["REPORT_NOTE"]
+        shops = _render("welcome", sites, searcher.sites.health, _colours(sites), note)
+        return HTMLResponse(_render_page(request, form, shops))
     query = check_query(request.query_params["q"])
-    search = searcher.search(query, asked, partial(wait_for_disconnect, request))
-    parts = _stream_page(_render_top(request, search.sites), search)
+    search = searcher.search(query, form.chosen, partial(wait_for_disconnect, request))
+    parts = _stream_page(_render("top", *_assets(), "./", form, is_search=True), search)
     return StreamingResponse(parts, media_type="text/html", headers={"X-Accel-Buffering": "no"})
 
 
@@ -50,7 +64,7 @@ async def sign_in(request: Request) -> Response:
             raise HTTPException(413, "the form is too large")
     if access.token and not access.is_token(parse_qs(form.decode("latin-1")).get("token", [""])[0]):
         raise HTTPException(401, "wrong token", {"WWW-Authenticate": "Bearer"})
-    response = RedirectResponse(f"./?{request.query_params}".removesuffix("?"), 303)
+    response = RedirectResponse(_link_to_search(request), 303)
     access.set_cookie(request, response)
     return response
 
@@ -58,14 +72,18 @@ async def sign_in(request: Request) -> Response:
 def render_error_page(
     request: Request, status: int, cause: str, headers: Mapping[str, str] | None
 ) -> Response:
-    """Render an error. It names no site, since the caller may not have been let in."""
+    """Render an error. A caller who is not let in gets no form, since it names the shops."""
     if status == 401:
-        body = _render_top(request, None, locked=True) + _render(
-            "sign_in", request.method == "POST"
-        )
+        body = _render("sign_in", _link_to_search(request), request.method == "POST")
+        page = _render_page(request, None, body, "Sign in")
+    elif status == 403 or request.method != "GET":
+        page = _render_page(request, None, _render("dead_end", cause, _path_to_root(request)))
+    elif status == 404:
+        body = _render("dead_end", "nothing is at this address", _path_to_root(request))
+        page = _render_page(request, _fill_form(request), body, "Page not found")
     else:
-        body = _render_top(request, None) + _render("problem", cause)
-    return HTMLResponse(body + _render("bottom"), status, headers)
+        page = _render_page(request, _fill_form(request), _render("problem", cause))
+    return HTMLResponse(page, status, headers)
 
 
 @cache
@@ -90,7 +108,7 @@ async def _stream_page(top: bytes, search: Search) -> AsyncIterator[bytes]:
         yield render_comparison(search.comparison.result()).encode(errors="replace")
     except InputError as error:
         yield _render("problem", str(error))
-    yield _render("bottom")
+    yield _render("bottom", "./")
 
 
 def _render_arrivals(result: CrawlResult, sites: Sequence[Site]) -> bytes:
@@ -100,23 +118,41 @@ def _render_arrivals(result: CrawlResult, sites: Sequence[Site]) -> bytes:
     return _render("arrivals", result, offers, _colours(sites))
 
 
-def _render_top(request: Request, chosen: Sequence[Site] | None, locked: bool = False) -> bytes:
-    style, script = _assets()
-    form = {
-        "query": request.query_params.get("q", "").strip()[: limits.SERVE_MAX_QUERY_LENGTH * 2],
-        "max_length": limits.SERVE_MAX_QUERY_LENGTH,
-        "sites": list(get_searcher(request).sites.all().values()) if chosen else [],
-        "chosen": [site.id for site in chosen or ()],
-    }
-    return _render("top", style, script, None if locked else form)
+def _fill_form(request: Request) -> SearchForm:
+    installed = get_searcher(request).sites
+    # Long enough to show a query that is refused for its length.
+    query = clean_query(request.query_params.get("q", ""))[: limits.SERVE_MAX_QUERY_LENGTH * 2]
+    try:
+        chosen, removed = installed.split_ids(request.query_params.getlist("sites"))
+        return SearchForm(query, list(installed.all().values()), chosen, removed)
+    except HTTPException:  # the folder can't be read, as the page will say
+        return SearchForm(query)
+
+
+def _render_page(
+    request: Request, form: SearchForm | None, body: bytes, heading: str | None = None
+) -> bytes:
+    root = _path_to_root(request)
+    return _render("top", *_assets(), root, form, heading) + body + _render("bottom", root)
+
+
+def _path_to_root(request: Request) -> str:
+    """Return a relative link to the search page, which also holds under a proxy's sub-path."""
+    depth: int = request.scope["raw_path"].count(b"/") - 1
+    return "../" * depth or "./"
+
+
+def _link_to_search(request: Request) -> str:
+    return f"{_path_to_root(request)}?{request.query_params}".removesuffix("?")
 
 
 def _colours(sites: Sequence[Site]) -> dict[str, int]:
     return shop_colours(site.id for site in sites)
 
 
-def _render(macro: str, *values: Any) -> bytes:
-    html: str = getattr(templates(__package__).get_template("search.html").module, macro)(*values)
+def _render(macro: str, *values: Any, **options: Any) -> bytes:
+    macros = templates(__package__).get_template("search.html").module
+    html: str = getattr(macros, macro)(*values, **options)
     return html.encode(errors="replace")
 
 

@@ -1,4 +1,4 @@
-"""Warming up, and listen on a socket until told to stop."""
+"""The server's life: it warms up, then listens on a socket until told to stop."""
 
 import gc
 import socket

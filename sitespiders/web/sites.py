@@ -72,12 +72,17 @@ class InstalledSites:
             program = get_program_name()
             advice = f"add one with `{program} learn`, or try `{program} serve --demo`"
             raise HTTPException(503, f"no site is installed; {advice}")
-        ids = [
-            id.strip() for text in asked for id in ([text] if text in known else text.split(","))
-        ]
-        if wrong := next((id for id in ids if id and id not in known), None):
-            raise HTTPException(422, unknown_name_message("site", wrong[:80], known))
-        return [site for id, site in known.items() if id in ids or not any(ids)]
+        ids, unknown = self.split_ids(asked)
+        if unknown:
+            raise HTTPException(422, unknown_name_message("site", unknown[0], known))
+        return [site for id, site in known.items() if id in ids or not ids]
+
+    def split_ids(self, asked: Iterable[str]) -> tuple[list[str], list[str]]:
+        """Split what a caller sent into the ids of installed sites, and the rest, cut short."""
+        known = self._paths()
+        parts = (part for text in asked for part in ([text] if text in known else text.split(",")))
+        ids = dict.fromkeys(filter(None, map(str.strip, parts)))
+        return [id for id in ids if id in known], [id[:80] for id in ids if id not in known]
 
     def record(self, outcomes: Sequence[SiteOutcome]) -> None:
         now = datetime.now(UTC)

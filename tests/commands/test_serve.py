@@ -19,6 +19,7 @@ def test_the_demo_is_served_until_a_signal(tmp_path, ending):
             with httpx.Client(base_url=address, headers=known, timeout=60) as client:
                 assert client.get("/api/search?q=portable ssd").json()["products"]
                 assert client.get("/api/history?q=portable ssd").json()["offers"]
+                assert "shops and prices are invented" in client.get("/").text
                 assert client.get("/openapi.json").json()["security"] == [{"token": []}]
         finally:
             server.send_signal(ending)

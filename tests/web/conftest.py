@@ -16,8 +16,10 @@ from tests.crawls import SETTINGS, listing, shop
 
 @pytest.fixture(scope="module")
 def browser(chromium):
+    """To it, prices.test is this machine, without the trust that it gives to localhost."""
+    args = ["--no-proxy-server", "--host-resolver-rules=MAP prices.test 127.0.0.1"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=args)
 
 
 @pytest.fixture

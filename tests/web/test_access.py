@@ -37,3 +37,17 @@ def test_a_token_guards_every_route(install, start, path):
     response = client.get(path, headers={"Authorization": "Bearer sesame", "Host": "prices.lan"})
     assert response.status_code == 200
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+
+
+def test_a_failed_sign_in_names_no_shop(install, start):
+    install("alder")
+    install("birch")
+    client = start(token="sesame")
+    responses = [
+        client.post("/", content="token=wrong"),
+        client.post("/", content="x" * 5000),
+        client.post("/", content="token=sesame", headers={"Sec-Fetch-Site": "cross-site"}),
+        client.get("/nowhere"),
+    ]
+    assert [response.status_code for response in responses] == [401, 413, 403, 401]
+    assert not any("alder" in response.text or response.cookies for response in responses)

@@ -167,3 +167,13 @@ def test_the_summary_counts_every_line_once_and_action_comes_first(visit):
     assert page.locator("h2").first.inner_text() == "Room to raise 2 lines"
     assert page.locator(".actions b").all_inner_texts() == ["€80.00 → €99.99", "€90.00 → €99.99"]
     assert "“Sony WH-1000XM5” 100% sure" in page.inner_text("#line-0")
+
+
+def test_the_demos_report_says_why_its_links_are_dead(browser, cli, tmp_path):
+    done = cli("demo", "--sites", "zwirbel", "--report", "demo.html", allow_loopback=False)
+    assert "The shops have stopped" in done.stderr
+    with browser.new_page(offline=True) as page:
+        page.goto((tmp_path / "demo.html").as_uri())
+        note = page.locator(".note").inner_text()
+    assert "invented. The shops have stopped" in note
+    assert "run python -m sitespiders serve --demo" in note

@@ -1,13 +1,18 @@
 """The search page, in Chromium."""
 
+import re
+import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.crawls import listing
+from tests.web.proxy import running_nginx
 
 expect.set_options(timeout=30_000)
+SERVER_DOCS = Path(__file__).parents[2] / "docs" / "server.md"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -16,8 +21,9 @@ def visit(browser):
     """Afterwards checks that the page asked no other server and broke no rule of its policy."""
     surprises = []
 
-    def open_page(client, path="", **options):
-        page, home = pages.enter_context(browser.new_page(**options)), str(client.base_url)
+    def open_page(server, path="", **options):
+        page = pages.enter_context(browser.new_page(**options))
+        home = str(getattr(server, "base_url", server))
         page.on("request", lambda asked: asked.url.startswith(home) or surprises.append(asked.url))
         page.on("console", lambda line: "Policy" in line.text and surprises.append(line.text))
         page.on("pageerror", surprises.append)
@@ -94,3 +100,121 @@ def test_a_search_that_is_broken_off_says_so(install, start, visit, held):
     expect(page.locator(".shelf:visible")).to_have_count(1)
     page.evaluate("window.stop()")
     expect(page.get_by_role("status")).to_contain_text("broken off")
+
+
+def ticked(page):
+    return page.eval_on_selector_all(".ask :checked", "boxes => boxes.map(box => box.value)")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_back_shows_the_first_search_in_the_form(install, start, visit, scripts):
+    install("alder", lambda asked: listing(asked.params["q"]))
+    install("birch", lambda asked: listing(asked.params["q"]))
+    page = visit(start(), "?q=kettle&sites=alder", java_script_enabled=scripts)
+    expect(page.locator(".product h3")).to_have_text(["kettle"])
+    page.get_by_role("checkbox", name="alder").uncheck()
+    page.get_by_role("checkbox", name="birch").check()
+    page.get_by_label("Search the shops").fill("toaster")
+    page.keyboard.press("Enter")
+    expect(page.locator(".product h3")).to_have_text(["toaster"])
+    page.go_back()
+    expect(page.locator(".product h3")).to_have_text(["kettle"])
+    assert (page.get_by_label("Search the shops").input_value(), ticked(page)) == (
+        "kettle",
+        ["alder"],
+    )
+    if scripts:  # Playwright turns off the cache that would give the page back as it was left
+        page.get_by_label("Search the shops").fill("toaster")
+        page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+        expect(page.get_by_label("Search the shops")).to_have_value("kettle")
+
+
+def test_a_pasted_query_the_focus_and_the_links(install, start, visit, held):
+    row = '<li><a href="/ads/click?ad=7&amp;url=%2Fp%2F1">steel kettle</a><b>$9</b></li>'
+    shop = install("alder", row)
+    install("slow", held)
+    page = visit(start(SERVE_TIMEOUT=60, TIMEOUT=60))
+    expect(page.get_by_label("Search the shops")).to_be_focused()
+    page.keyboard.insert_text("“steel kettle”")
+    page.keyboard.press("Enter")
+    expect(page.locator(".shelf:visible a")).to_have_attribute("href", f"{shop.url}/p/1")
+    held.released.set()
+    expect(page.locator(".offer a").first).to_have_attribute("href", f"{shop.url}/p/1")
+    assert [asked.params for asked in shop.pages] == [{"q": "steel kettle"}]
+
+    expect(page.get_by_role("heading", name="Prices for steel kettle")).to_be_focused()
+    assert page.evaluate("scrollY") == 0
+    page.keyboard.press("Tab")
+    expect(page.locator("main :focus")).to_have_count(1)
+    page.emulate_media(media="print")
+    assert page.get_by_role("heading", level=1).is_visible()
+    assert not page.get_by_label("Search the shops").is_visible()
+
+
+def test_a_bookmark_that_names_a_removed_shop(install, start, visit):
+    install("alder")
+    install("birch")
+    client = start()
+    page = visit(client, f"?q=kettle&sites={MARKUP},birch")
+    expect(page.locator(".offer .shop")).to_have_text(["birch"])
+    expect(page.locator(".notice")).to_contain_text(f"no longer has the shop {MARKUP}")
+    assert ticked(page) == ["birch"]
+    page.goto(f"{client.base_url}?q=kettle&sites=cedar&sites=elm")
+    expect(page.locator(".offer")).to_have_count(2)
+    expect(page.locator(".notice")).to_contain_text("cedar, elm, so the search covers all the")
+
+
+def test_an_error_keeps_the_form_and_an_unknown_path_leads_back(install, start, visit):
+    client = start()
+    page = visit(client)
+    expect(page.locator("[role=alert] code").first).to_have_text("sitespiders learn")
+    install("alder")
+    install("birch")
+    assert page.goto(f"{client.base_url}?q={'k' * 201}&sites=birch").status == 422
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 200")
+    expect(page.get_by_label("Search the shops")).to_be_focused()
+    assert (page.locator("[name=q]").input_value(), ticked(page)) == ("k" * 201, ["birch"])
+
+    for path in ("search", "a/b%2Fc/", "api/nothing"):
+        assert page.goto(f"{client.base_url}{path}").status == 404
+        expect(page.get_by_role("heading")).to_have_text("Page not found")
+        page.get_by_role("link", name="Go to the search page").click()
+        expect(page).to_have_url(str(client.base_url))
+    assert client.get("/api/nothing").json() == {"detail": "Not Found"}
+
+
+def test_behind_nginx_under_a_sub_path_with_a_token(install, start, visit, held, tmp_path, missing):
+    """The location is the one in the docs."""
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("nginx")
+    install("quick")
+    install("slow", held)
+    client = start(token="sesame", SERVE_TIMEOUT=60, TIMEOUT=60)
+    location = re.search("```nginx(.*?)```", SERVER_DOCS.read_text(encoding="utf-8"), re.DOTALL)[1]
+    location = location.replace("http://127.0.0.1:8700/", str(client.base_url))
+    with running_nginx(nginx, tmp_path, location) as port:
+        home = f"http://prices.test:{port}/prices/"
+        page = visit(home, "?q=kettle")
+        page.get_by_label("Token").fill("sesame")
+        page.keyboard.press("Enter")
+        expect(page.locator(".shelf:visible .mark")).to_have_text(["1 offer", "searching"])
+        held.released.set()
+        expect(page.locator(".offer")).to_have_count(2)
+        assert page.url == f"{home}?q=kettle"
+        assert [cookie["path"] for cookie in page.context.cookies()] == ["/prices"]
+
+        page.goto(f"{home}no/such/page")
+        page.get_by_label("Search the shops").fill("late")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(f"{home}?q=late")
+        with page.expect_response(f"{home}openapi.json") as api:
+            page.get_by_role("link", name="API").click()
+        assert api.value.json()["servers"] == [{"url": "."}]
+
+        page.context.clear_cookies()
+        assert page.goto(f"{home}api/sites").status == 401
+        page.goto(f"{home}no/such/page")
+        page.get_by_label("Token").fill("sesame")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(home)
+    proxied = client.post("/", content="token=sesame", headers={"X-Forwarded-Proto": "https"})
+    assert "Secure" in proxied.headers["Set-Cookie"]

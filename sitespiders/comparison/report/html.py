@@ -1,5 +1,6 @@
 """A comparison as HTML: one self-contained file, or the part that another page includes."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache, partial
@@ -7,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from sitespiders.comparison.products import (
     Comparison,
@@ -55,11 +56,17 @@ def templates(*packages: str) -> Environment:
         search_words=_search_words,
         asset=lambda name: Markup(template_text(name)),
     )
+    environment.filters["code_spans"] = _code_spans
     return environment
 
 
 def shop_colours(sites: Iterable[str]) -> dict[str, int]:
     return {site: place % _SHOP_COLOURS for place, site in enumerate(sorted(sites))}
+
+
+def _code_spans(text: object) -> Markup:
+    """Show the `commands` in a message as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _template_text(packages: Iterable[str], name: str) -> str:

@@ -1,6 +1,12 @@
 
-// The page works without this. It drops what newer parts have hidden, and tells of a broken line.
+// The search page, which also works without this.
 (() => {
+  // Back may bring the page back as it was left, with the next search typed into its form.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) document.querySelector("form.ask")?.reset();
+  });
+
+  // Drop the parts that newer ones have hidden, and say so if the last one never comes.
   const tidy = () => {
     for (const stale of document.querySelectorAll(".arrivals:has(+ *)")) stale.remove();
   };
