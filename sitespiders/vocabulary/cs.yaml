@@ -33,6 +33,7 @@ price_list_headings:
   cost: [nákupní cena]
   min_price: [minimální cena]
   max_price: [maximální cena]
+  shipping: [poštovné]
   vat: [sazba dph]
   currency: [měna]
 vague_headings:

@@ -184,6 +184,7 @@ price_list_headings:
   cost: [einkaufspreis, ek (preis), einstandspreis, (selbst)kosten]
   min_price: [(mindest|minimal)preis, min preis, preisuntergrenze]
   max_price: [(höchst|maximal)preis, max preis, preisobergrenze]
+  shipping: [versandkosten, porto]
   vat: [(mwst|ust|steuer)satz, (mehrwert|umsatz)steuer]
   currency: [währung]
   condition: [zustand]

@@ -542,10 +542,10 @@ each_of: [of]
 # Spreadsheets
 
 # The headings of a price list's columns, those of WooCommerce, Shopify and Google Merchant included.
-# The concepts price, shipping and tax and those named ..._label head their columns too. Case,
+# The concepts price and tax and those named ..._label head their columns too. Case,
 # accents, spaces and punctuation don't count. From here to no_value: plain words and brackets only.
 price_list_headings:
-  name: [name, product, title, product (name|title), item name]
+  name: [name, product, title, product (name|title), item (name)]
   price: [(our|my|your|selling|sell|sales|retail|variant) price]
   sale_price: [(special|offer|promo|promotional|discounted) price]
   # What the shop pays for the product.
@@ -560,7 +560,8 @@ price_list_headings:
   sku: [variant sku, (item|article) number]
   brand: [manufacturer, vendor]
   currency: [currency code]
-  shipping: []
+  # Not the bare word for delivery, which may head its time.
+  shipping: [(shipping|delivery) (cost|costs|fee|charge|price), postage, p&p]
   condition: [google shopping condition]
   # What sets a variant apart. It is added to the name. A number in these headings doesn't count.
   option: [variant, variation, option value]
@@ -580,7 +581,7 @@ price_list_headings:
 
 # Headings that name these columns only where the list has no better one.
 vague_headings:
-  name: [item, article, (item|product|) description]
+  name: [article, (item|product|) description]
   price: [(regular|unit|shop|web|current) price]
   sku: [code, ref(erence)]
   brand: [brands, make]

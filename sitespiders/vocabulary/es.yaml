@@ -118,6 +118,7 @@ price_list_headings:
   cost: [cost(e|o), precio (de) (compra|coste|costo)]
   min_price: [precio mínimo]
   max_price: [precio máximo]
+  shipping: [gastos de envío]
   vat: [tipo de iva]
   currency: [moneda, divisa]
   attribute: [valor(es) del atributo, talla]

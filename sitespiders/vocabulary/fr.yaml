@@ -136,6 +136,7 @@ price_list_headings:
   cost: [prix (d')achat, pa, coût (d'achat), prix de revient]
   min_price: [prix (min|mini|minimum|plancher)]
   max_price: [prix (max|maxi|maximum|plafond)]
+  shipping: [frais de (port|livraison)]
   vat: [taux (de) tva]
   currency: [devise]
   sku: [ugs]

@@ -93,6 +93,7 @@ price_list_headings:
   cost: [costo, prezzo (di|d'|) acquisto]
   min_price: [prezzo minimo]
   max_price: [prezzo massimo]
+  shipping: [spese di spedizione]
   vat: [aliquota (iva)]
   currency: [valuta]
   attribute: [colore, taglia]

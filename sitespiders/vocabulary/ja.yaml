@@ -45,6 +45,7 @@ price_list_headings:
   cost: [原価, 仕入(れ)(価格|値)]
   min_price: [(最低|下限)価格]
   max_price: [(最高|上限)価格]
+  shipping: [送料]
   vat: [(消費)税率]
   currency: [通貨]
 vague_headings:

@@ -28,6 +28,7 @@ price_list_headings:
   cost: [원가, 매입가]
   min_price: [최저 판매가]
   max_price: [최고 판매가]
+  shipping: [배송비]
   currency: [통화]
 rival_heading: [경쟁사]
 query_heading: [검색어]

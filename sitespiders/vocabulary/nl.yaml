@@ -73,6 +73,7 @@ price_list_headings:
   cost: [(inkoop|kost)prijs]
   min_price: [minimumprijs]
   max_price: [maximumprijs]
+  shipping: [verzendkosten]
   vat: [btw (tarief|percentage)]
   attribute: [kleur, maat]
 vague_headings:

@@ -50,6 +50,7 @@ price_list_headings:
   cost: [cena zakupu, koszt]
   min_price: [cena minimalna]
   max_price: [cena maksymalna]
+  shipping: [koszt (dostawy|wysyłki)]
   vat: [stawka vat]
   currency: [waluta]
   parent: [nadrzędny]

@@ -88,6 +88,7 @@ price_list_headings:
   cost: [custo, preço (de) (custo|compra)]
   min_price: [preço mínimo]
   max_price: [preço máximo]
+  shipping: [portes, frete]
   currency: [moeda]
   attribute: [cor, tamanho]
   parent: [ascendente]

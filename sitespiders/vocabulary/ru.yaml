@@ -67,6 +67,7 @@ price_list_headings:
   cost: [закупочная цена, цена закупки, себестоимость]
   min_price: [мин(имальная) цена]
   max_price: [макс(имальная) цена]
+  shipping: [стоимость доставки]
   vat: [ставка ндс]
   currency: [валюта]
 vague_headings:

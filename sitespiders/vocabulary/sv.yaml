@@ -39,6 +39,7 @@ price_list_headings:
   cost: [inköpspris, inpris, kostnad]
   min_price: [lägsta pris, minimipris]
   max_price: [högsta pris, maxpris]
+  shipping: [fraktkostnad, frakt]
   vat: [momssats]
 vague_headings:
   name: [beskrivning]

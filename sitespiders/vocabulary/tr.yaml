@@ -36,6 +36,7 @@ price_list_headings:
   cost: [alış fiyatı, maliyet]
   min_price: [(minimum|taban|en düşük) fiyat]
   max_price: [(maksimum|tavan|en yüksek) fiyat]
+  shipping: [kargo ücreti]
   vat: [kdv oranı]
   currency: [para birimi]
 vague_headings:

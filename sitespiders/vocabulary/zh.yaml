@@ -28,6 +28,7 @@ price_list_headings:
   cost: [成本(价|價|), 进(货)价, 進價]
   min_price: [最低(售)(价|價)]
   max_price: [最高(售)(价|價)]
+  shipping: [运费, 運費]
   currency: [货币, 币种, 貨幣]
 vague_headings:
   price: [单价, 單價]

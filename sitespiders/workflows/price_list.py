@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from os import PathLike
 from typing import Any
 
+from scrapy.settings import BaseSettings
+
 from sitespiders import limits
 from sitespiders.comparison.comparing import latest
 from sitespiders.comparison.report.price_list_data import get_line_record
@@ -42,11 +44,10 @@ def check_prices(
     check_outputs(loaded)
     path = report.report_path(loaded)
     if offers is None:
-        began, queries = datetime.now(UTC), report.price_list_queries(loaded)
+        began = datetime.now(UTC)
         loaded.set("REPORT", None, "cmdline")  # or the crawl would compare them too
-        arguments = {"queries": queries, "sites": sites, "limit": limits.SEARCH_MAX_OFFERS}
-        result = search_shops(loaded, settings, **arguments)
-        comparison = report.compare_offers(result.offers, result.outcomes, loaded, queries, began)
+        result = search_shops(loaded, settings, sites=sites, **build_search_arguments(loaded))
+        comparison = report.compare_offers(result.offers, result.outcomes, loaded, began=began)
     else:
         offers = list(offers)
         comparison = report.compare_offers(offers, outcomes_of(latest(offers)), loaded)
@@ -58,3 +59,8 @@ def check_prices(
         get_line_record(line, comparison.currency) | {"offers": [r.offer for r in line.rivals]}
         for line in comparison.price_list or ()
     ]
+
+
+def build_search_arguments(settings: BaseSettings) -> dict[str, Any]:
+    """Build the `site` spider's arguments that look up the lines of AGAINST."""
+    return {"queries": report.price_list_queries(settings), "limit": limits.SEARCH_MAX_OFFERS}

@@ -5,7 +5,10 @@ from decimal import Decimal
 
 import pytest
 
-from sitespiders import check_prices
+from sitespiders import InputError, check_prices
+from sitespiders.history.alerts.watch_list import load_watches
+from sitespiders.runner.configuration import load_settings
+from sitespiders.workflows.watch import WatchRun
 from tests.crawls import ROWS, SETTINGS, shop
 from tests.loopback import Reply
 
@@ -104,3 +107,39 @@ def test_search_and_compare_tell_the_same(market, cli, tmp_path):
         assert (
             summarize(json.loads((tmp_path / "r.json").read_text())["price_list"]) == TUESDAYS_NEWS
         )
+
+
+def test_a_watch_tells_once_of_each_new_undercut(market, tmp_path, capsys):
+    (path := tmp_path / "watch.yaml").write_text(
+        "- against: mine.csv\n  sites: [ash.json, birch.json, cedar.json]\n  undercut: 1%\n"
+    )
+    url = f"sqlite:///{tmp_path}/h.sqlite"
+
+    def told(day):
+        market.day, run = day, WatchRun(url, load_settings(SETTINGS))
+        run.check(*load_watches(path))
+        assert not run.has_failed
+        return [alert.splitlines()[:2] for alert in capsys.readouterr().out.split("\n\n")[:-1]]
+
+    kettle = "K-1 Brewick Kettle: undercut by ash"
+    assert told(MONDAY) == []
+    assert told(TUESDAY) == [[kettle, "$29.00 (was $32.00) against your $30.00; suggested $28.71"]]
+    assert told(TUESDAY | {"ash": None}) == []
+    market.list.write_text(market.list.read_text().replace("Teapot,20", "Teapot,23"))
+    assert told(TUESDAY | {"cedar": MONDAY["cedar"]}) == []
+    assert [alert[0] for alert in told(MONDAY)] == ["M-1 Ondara Mug: undercut by ash"]
+    assert [alert[0] for alert in told(TUESDAY)] == [kettle]
+
+
+@pytest.mark.parametrize(
+    ("watch", "message"),
+    [
+        ("{against: mine.csv, under: 5}", "under: doesn't go with against"),
+        ("{query: tea, under: 5, vat: 20%}", "vat: goes with against"),
+        ("{against: mine.csv, min_margin: lots}", "takes a percentage"),
+    ],
+)
+def test_a_bad_watch_is_refused(tmp_path, watch, message):
+    (tmp_path / "watch.yaml").write_text(f"- {watch}\n")
+    with pytest.raises(InputError, match=f"watch.yaml:1: .*{message}"):
+        load_watches(tmp_path / "watch.yaml")

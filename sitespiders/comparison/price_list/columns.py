@@ -28,7 +28,6 @@ _LABELS = {
     "mpn": "mpn_label",
     "sku": "sku_label",
     "brand": "brand_label",
-    "shipping": "shipping",
     "vat": "tax",
 }
 _LACKS_TAX = "is without tax, and shops' prices include it; add a column with tax"

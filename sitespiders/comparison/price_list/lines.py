@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from sitespiders.comparison.matching import NearMiss
 from sitespiders.comparison.products import RankedOffer, percent
+
+if TYPE_CHECKING:  # a watch list reads the pricing rules, and needn't wait for the matcher
+    from sitespiders.comparison.matching import NearMiss
 
 # A match that is less sure than this should be checked before it is acted on.
 DOUBTFUL_BELOW = 0.7
@@ -104,7 +106,7 @@ class CheckedLine:
     # For each of `rivals`.
     matches: list[Match]
     # Where there are no rivals.
-    near_misses: list[NearMiss] = field(default_factory=list)
+    near_misses: "list[NearMiss]" = field(default_factory=list)
     # Sites that show no offer for it, but were not read far enough to say that they have none.
     unread_sites: list[str] = field(default_factory=list)
     # Shops that had it, or for all we know have it, and whose price we lack. They forbid a raise.

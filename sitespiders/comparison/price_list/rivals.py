@@ -11,8 +11,9 @@ from sitespiders.comparison.matching.conflicts import details_differ, find_any_c
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.price_list.lines import CheckedLine, Match, PriceListLine
 from sitespiders.comparison.price_list.queries import queries_for
-from sitespiders.comparison.products import Product
+from sitespiders.comparison.products import Fit, Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
+from sitespiders.extraction.query_fit import fits_query
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
@@ -43,7 +44,7 @@ def find_rivals(
     checked = []
     for line, offer in zip(lines, own, strict=True):
         matches = _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
-        rivals = [by_offer[key] for key in matches]
+        rivals = [by_offer[k] for k in matches if not _fits_partly(line, homes[k], matches[k])]
         if any(ranked.suspicious for ranked in rivals):
             home = homes[id(rivals[0].offer)]
             own_price = _total(replace(line, shipping=None), options)
@@ -121,6 +122,18 @@ def _find_matches(own: Offer, group: Group) -> dict[int, Match]:
             weaker = min(filter(None, (ours, theirs)), key=lambda evidence: evidence.confidence)
             matches[id(offer)] = Match(weaker.confidence, weaker.reason)
     return matches
+
+
+def _fits_partly(line: PriceListLine, product: Product, match: Match) -> bool:
+    """Tell whether a product that the line's own search grades as `partly` is another thing.
+
+    It is if it has all the words, and so is a sibling, or if the matcher doubts it too. A title
+    that merely leaves out a word may still be the cheapest rival's.
+    """
+    query = product.query
+    if product.fit is not Fit.PARTLY or match.confidence == 1 or query not in queries_for([line]):
+        return False
+    return match.is_doubtful or any(fits_query(r.offer, query or "") for r in product.offers)
 
 
 def _add_near_misses(lines: Sequence[CheckedLine], offers: Sequence[Offer]) -> None:

@@ -15,6 +15,7 @@ from sitespiders.items import Offer
 
 # How long a run that was killed while sending keeps the others from its alerts.
 CLAIM = timedelta(minutes=10)
+_WRITTEN = ("subscription", "identity", "seen_at", "unsent", *AlertState._fields)
 
 
 class Alert(NamedTuple):
@@ -50,8 +51,24 @@ def observe(
             unsent = word(offer, news) if news else row and row.unsent
             # Even with nothing to remember, the row says which goods a watched page showed.
             rows.append((subscription, key, at, unsent, *(memory or AlertState(False))))
-        names = ("subscription", "identity", "seen_at", "unsent", *AlertState._fields)
-        upsert(connection, alerts, names, rows)
+        upsert(connection, alerts, _WRITTEN, rows)
+
+
+def update(
+    url: str,
+    subscription: str,
+    judges: Mapping[str, Callable[[AlertState | None], tuple[AlertState, str | None]]],
+    at: datetime,
+) -> None:
+    """Do as `observe` for what is no offer: each identity's judge gives its state and its alert."""
+    with transaction(url) as connection:
+        stored = _rows(connection, subscription)
+        rows = []
+        for key, judge in judges.items():
+            if not (row := stored.get(key)) or row.seen_at <= at:
+                memory, alert = judge(_remembered(row) if row else None)
+                rows.append((subscription, key, at, alert or (row and row.unsent), *memory))
+        upsert(connection, alerts, _WRITTEN, rows)
 
 
 def list_identities(url: str, keys: Sequence[str]) -> list[str]:

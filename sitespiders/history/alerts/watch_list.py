@@ -21,6 +21,7 @@ from pydantic import (
 )
 
 from sitespiders.comparison.exchange_rates import Rates
+from sitespiders.comparison.price_list.suggestions import parse_rules
 from sitespiders.comparison.report.wording import money
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.history.alerts.notifications import check_target
@@ -31,6 +32,7 @@ from sitespiders.urls import redact_addresses
 
 # No thousands marks and at most two decimals, so that no amount can be read two ways.
 _AMOUNT = re.compile(r"([^\d\s.,+%-]*)\s*(\d+(?:[.,]\d\d?)?)\s*([^\d\s,+%-]*)")
+PRICING_KEYS = ("undercut", "min_margin", "vat")
 
 
 def _limit(text: Any) -> Price:
@@ -83,25 +85,40 @@ class Watch(FileModel):
     back_in_stock: bool = False
     used: bool = False
     all_results: bool = False
+    # A price list, and the rules for the price that its alerts suggest.
+    against: str | None = None
+    undercut: str | None = None
+    min_margin: str | None = None
+    vat: str | None = None
     notify: Targets = Field(default=[], repr=False)
 
     @property
     def subject(self) -> str:
-        return (self.query or self.url or "").strip()
+        return (self.query or self.url or self.against or "").strip()
 
     @property
     def label(self) -> str:
         """The subject for messages, without an address's login or keys."""
-        return redact_addresses(self.subject)
+        return Path(self.against).name if self.against else redact_addresses(self.subject)
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
+        if self.against:
+            return self._check_price_list_keys()
+        if stray := self.model_fields_set.intersection(PRICING_KEYS):
+            raise KeyPathError("goes with against", min(stray))
         if not self.subject or (self.query and self.url):
-            raise ValueError("a watch needs either a query or a url")
+            raise ValueError("a watch needs either a query or a url, or against")
         if not (self.under or self.drop or self.back_in_stock):
             raise ValueError("a watch needs a condition: under, drop or back_in_stock")
         if self.url and self.sites:
             raise KeyPathError("goes with a query, not with a url", "sites")
+        return self
+
+    def _check_price_list_keys(self) -> Self:
+        if stray := self.model_fields_set - {"against", "sites", "notify", *PRICING_KEYS}:
+            raise KeyPathError("doesn't go with against", min(stray))
+        parse_rules(self.undercut, self.min_margin, self.vat)
         return self
 
 
@@ -128,7 +145,9 @@ def load_watches(path: Path) -> list[Watch]:
 def _completed(watch: Watch, targets: list[str], folder: Path) -> Watch:
     # Cron starts in another folder, so a description's path is taken from the watch file's.
     sites = [str(folder / site) if (folder / site).is_file() else site for site in watch.sites]
-    return watch.model_copy(update={"notify": watch.notify or targets, "sites": sites})
+    against = watch.against and str((folder / Path(watch.against).expanduser()).resolve())
+    changes = {"notify": watch.notify or targets, "sites": sites, "against": against}
+    return watch.model_copy(update=changes)
 
 
 class AlertState(NamedTuple):

@@ -24,7 +24,7 @@ from sitespiders.items import Offer
 STANDARD_OUTPUT = ""
 # A change that history saw this lately is still news to a new watch or target.
 RECENT = timedelta(days=1)
-_NAME_LENGTH = 200
+NAME_LENGTH = 200
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -61,7 +61,7 @@ class Watcher:
 
     def deliver(self, target: str) -> Iterator[str]:
         """Send the target all that it is owed, and yield each alert once it is sent."""
-        subscriptions = [self._subscription(rule, target) for rule in self._conditions(None)]
+        subscriptions = [self._subscription(rule, target) for rule in self.list_rules()]
         how_many = partial(notifications.how_many_fit, target) if target else len
         title = f"Price alert: {to_single_line(self.watch.label)}"
         while True:
@@ -73,6 +73,9 @@ class Watcher:
                 return
             yield from texts
 
+    def list_rules(self) -> list[str]:
+        return list(self._conditions(None))
+
     def _check_goods(self, shown: Sequence[tuple[str, Offer]]) -> None:
         rules = self._conditions(None)
         keys = [self._subscription(rule, target) for rule in rules for target in self.targets]
@@ -82,7 +85,7 @@ class Watcher:
         known = load_known_offers(self.url, watched)
         if known and not any(is_same_product(offer, old) for _, offer in shown for old in known):
             old, new = (
-                (offer.name or offer.url)[:_NAME_LENGTH] for offer in (known[0], shown[0][1])
+                (offer.name or offer.url)[:NAME_LENGTH] for offer in (known[0], shown[0][1])
             )
             raise OtherGoods(f'"{old}" is gone: the address now shows other goods, "{new}"')
 
@@ -174,7 +177,7 @@ def _alert_text(offer: Offer, news: str) -> str:
     doubt = " (read by automatic repair; check the price)" if offer.repaired else ""
     seen = (offer.seen_at or datetime.now(UTC)).astimezone(UTC)
     lines = (
-        f"{(offer.full_name or offer.site)[:_NAME_LENGTH]}{used}: {news}{doubt}",
+        f"{(offer.full_name or offer.site)[:NAME_LENGTH]}{used}: {news}{doubt}",
         f"{price}{shipping} at {offer.shop or offer.site}, seen {day(seen)} {seen:%H:%M} UTC",
         offer.affiliate_url or offer.url,
     )

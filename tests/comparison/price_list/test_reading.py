@@ -105,6 +105,7 @@ def test_a_workbook(tmp_path):
         ("Артикул;Наименование;Цена, RUB", "7;Tea;2", "RUB"),
         ("商品コード;商品名;価格(税込)", "7;Tea;２", None),
         ("sku;name;price;price_incl_vat;VAT", "7;Tea;1;2;T1", None),
+        ("sku;Item;Description;price;Delivery", "7;Tea;x;2;2-3 days", None),
         ("sku;name;Sale price £", "7;Tea;2", "GBP"),
         ("sku;name;price;sale_price", "7;Tea;2;0", None),
     ],

@@ -9,6 +9,8 @@ from sitespiders.comparison.exchange_rates import parse_rates
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.price_list.reading import read_price_list
+from sitespiders.comparison.price_list.rivals import find_rivals
+from sitespiders.comparison.products import Fit
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.data import as_data, as_table
 from sitespiders.comparison.saved_feeds import outcomes_of
@@ -46,6 +48,18 @@ def test_a_match_can_be_checked():
     assert 0.5 < by_title["match_confidence"] == by_title["offers"][0]["match_confidence"] < 1
     assert (near["nearest_misses"][0]["name"], far["nearest_misses"]) == (offers[1].name, [])
     assert "ACME Volt V2 SSD, 1 TB (Ash Audio, €100.00): another capacity" in as_csv(comparison)
+
+
+@pytest.mark.parametrize(
+    ("title", "gtin", "is_rival"),
+    [("Acme Volt V2 SSD OEM", None, False), ("Acme Volt V2", None, True), ("Volt OEM", XM5, True)],
+)
+def test_a_sibling_that_fits_partly_is_no_rival(title, gtin, is_rival):
+    line, options = PriceListLine(line=2, name="Acme Volt V2 SSD", gtin=gtin), ComparisonOptions()
+    (product,) = compare([offer(name=title, gtin=gtin, query=line.name)], options).products
+    for product.fit in (Fit.MATCH, Fit.PARTLY):
+        (checked,) = find_rivals([line], [product], options, None)
+        assert bool(checked.rivals) == (is_rival or product.fit is Fit.MATCH)
 
 
 def test_the_table_of_product_by_shop():
