@@ -10,10 +10,9 @@ from sqlalchemy import Connection, func, select
 from sitespiders.comparison.price_list.changes import Past, find_sighting_times
 from sitespiders.comparison.ranking import MAX_AGE
 from sitespiders.history.database import column_in, connect, is_missing_file, split_into_chunks
-from sitespiders.history.lookup import OfferFinder
 from sitespiders.history.price_history import Span
-from sitespiders.history.schema import finds, offers
-from sitespiders.history.store import load_spans, query_key
+from sitespiders.history.schema import finds, offers, query_key
+from sitespiders.history.store import iter_known_offers, load_spans
 from sitespiders.items import SOLD_OUT, Offer, offer_key
 from sitespiders.outcomes import SiteOutcome, Status
 
@@ -42,16 +41,12 @@ def load_past(
     if began is None or is_missing_file(url):
         return Past()
     with connect(url) as connection:
-        readings = OfferFinder().find(connection, seen, is_last=True)
-        ids = [(r.known.id, r.offer) for r in readings if r.known and r.known.id]
-        found = {}
-        for chunk in split_into_chunks(ids):
-            spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
-            for offer_id, offer in chunk:
-                key = offer_key(offer)
-                if earlier := _as_it_was(offer, spans[offer_id], times.get(key, began)):
-                    found[key] = earlier
-        present = {offer_id for offer_id, _ in ids}
+        found, present = {}, set()
+        for offer_id, offer, spans in iter_known_offers(connection, seen):
+            present.add(offer_id)
+            key = offer_key(offer)
+            if earlier := _as_it_was(offer, spans, times.get(key, began)):
+                found[key] = earlier
         rows = [row for row in _load_found_by(connection, queries, began) if row.id not in present]
         absent = dict(_load_absent(connection, rows, _Run(seen, outcomes, began)))
     missed = (absent[row.id] for row in rows if row.id in absent and row.gone_at)

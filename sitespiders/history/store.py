@@ -42,15 +42,22 @@ def load_trends(url: str, seen: Sequence[Offer]) -> dict[str, Trend]:
     if not seen or is_missing_file(url):
         return {}
     with connect(url) as connection:
-        readings = OfferFinder(datetime.now(UTC)).find(connection, seen, is_last=True)
-        known = [(x.known.id, x.offer) for x in readings if x.known and x.known.id]
-        trends = {}
-        for chunk in split_into_chunks(known):
-            spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
-            for offer_id, offer in chunk:
-                if trend := build_trend(spans[offer_id], offer.currency):
-                    trends[offer_key(offer)] = trend
-        return trends
+        return {
+            offer_key(offer): trend
+            for _, offer, spans in iter_known_offers(connection, seen)
+            if (trend := build_trend(spans, offer.currency))
+        }
+
+
+def iter_known_offers(
+    connection: Connection, seen: Sequence[Offer]
+) -> Iterator[tuple[int, Offer, list[Span]]]:
+    """Yield those of a run's offers that the store has, each with its id there and its spans."""
+    readings = OfferFinder(datetime.now(UTC)).find(connection, seen, is_last=True)
+    known = [(x.known.id, x.offer) for x in readings if x.known and x.known.id]
+    for chunk in split_into_chunks(known):
+        spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
+        yield from ((offer_id, offer, spans[offer_id]) for offer_id, offer in chunk)
 
 
 def load_price_histories(url: str, query: str = "", limit: int | None = None) -> list[PriceHistory]:
