@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import speed
 
-NEED_DATA = ("product_pages", "listings", "matching")
+NEED_DATA = ("product_pages", "listings", "matching", "queries")
 SUITES = ("speed", "server", "history_speed", "alerts", "learning_speed", *NEED_DATA)
 
 

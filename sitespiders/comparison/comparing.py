@@ -13,9 +13,9 @@ from sitespiders.comparison.price_list.checking import check_lines
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import with_currency
 from sitespiders.comparison.price_list.suggestions import PricingRules
-from sitespiders.comparison.products import Comparison, Fit, Product
+from sitespiders.comparison.products import Comparison, Product
 from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
-from sitespiders.extraction.query_fit import is_accessory, share_of_query
+from sitespiders.extraction.query_fit import Fit, QueryJudge, is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import SiteOutcome
@@ -128,6 +128,8 @@ class _QueryFit(NamedTuple):
     # Of the query's words.
     share: float
     accessory: bool
+    # Another model, size or colour than the query names.
+    is_something_else: bool
 
 
 def _order_by_fit(
@@ -135,11 +137,19 @@ def _order_by_fit(
 ) -> list[Product]:
     """File each product under the query that it answers best, and order them."""
     places = {query: place for place, query in enumerate(queries)}
+    results = defaultdict(list)
+    for offer in (ranked.offer for product in products for ranked in product.offers):
+        for query in found_by(offer):
+            results[query].append(offer)
+    judges = {query: QueryJudge(query, found) for query, found in results.items()}
     answers: list[list[_QueryFit]] = []
     for product in products:
         asked = {query for ranked in product.offers for query in found_by(ranked.offer)}
         answers.append(
-            [_measure_fit(product, query) for query in sorted(asked, key=places.__getitem__)]
+            [
+                _measure_fit(product, judges[query])
+                for query in sorted(asked, key=places.__getitem__)
+            ]
         )
     best_shares = _best_shares(answers)
     for product, own in zip(products, answers, strict=True):
@@ -152,17 +162,21 @@ def _order_by_fit(
     )
 
 
-def _measure_fit(product: Product, query: str) -> _QueryFit:
-    offers = [ranked.offer for ranked in product.offers]
-    share = max(share_of_query(offer, query) for offer in offers)
+def _measure_fit(product: Product, judge: QueryJudge) -> _QueryFit:
+    offers, query = [ranked.offer for ranked in product.offers], judge.query
+    shares = [share_of_query(offer, query) for offer in offers]
+    share = max(shares)
     accessories = sum(is_accessory(offer.name or "", query) for offer in offers)
-    return _QueryFit(query, share, accessories * 2 > len(offers))
+    nearest = [offer for offer, own in zip(offers, shares, strict=True) if own == share]
+    others = sum(map(judge.is_something_else, nearest))
+    return _QueryFit(query, share, accessories * 2 > len(offers), others * 2 > len(nearest))
 
 
 def _best_shares(answers: list[list[_QueryFit]]) -> dict[str, float]:
     """Find the largest share of each query's words that any product has.
 
-    Where no title has all of a query's words, those with the most of them fit it.
+    Where no title has all of a query's words, those with the most of them fit it, unless they
+    are for something else.
     """
     best: defaultdict[str, float] = defaultdict(float)
     for answer in (answer for own in answers for answer in own if not answer.accessory):
@@ -173,7 +187,7 @@ def _best_shares(answers: list[list[_QueryFit]]) -> dict[str, float]:
 def _grade(answer: _QueryFit, best_share: float) -> Fit:
     if answer.accessory:
         return Fit.ACCESSORY
-    if answer.share >= best_share:
+    if answer.share >= best_share and not answer.is_something_else:
         return Fit.MATCH
     return Fit.PARTLY if answer.share >= 0.5 else Fit.OTHER
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sitespiders.comparison.exchange_rates import Rate
 from sitespiders.comparison.trends import Trend
+from sitespiders.extraction.query_fit import Fit
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import SiteOutcome
 from sitespiders.urls import unwrap_redirect
@@ -27,15 +28,6 @@ class Standing(StrEnum):
     SOLD_OUT = "sold out"
     NO_RATE = "no rate"
     NO_PRICE = "no price"
-
-
-class Fit(StrEnum):
-    """How a product answers the query, best first."""
-
-    MATCH = "match"
-    PARTLY = "partly"
-    ACCESSORY = "accessory"
-    OTHER = "other"
 
 
 @dataclass(kw_only=True, slots=True)

@@ -1,14 +1,24 @@
 """How a query is spelt, and whether an offer fits it.
 
-Catalogues, the comparison's order, watches, the history's search and learning all ask here.
+Catalogues, the comparison, price lists, watches, the history's search and learning all ask here.
 """
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import StrEnum
 from functools import lru_cache
 from itertools import accumulate
 from typing import Protocol
 
+from sitespiders.extraction.siblings import (
+    MAX_JOINED_WORDS,
+    Additions,
+    contradicts,
+    find_additions,
+    list_models,
+)
 from sitespiders.extraction.title_words import (
     BREAK,
     accessory_kinds,
@@ -23,8 +33,6 @@ MIN_PART_LENGTH = 4
 # A smaller whole number is a model's, and is not found in a measure or a code:
 # "pixel 8" is not in "Pixel 7 8GB", though "pixel 256" is in "Pixel 7 256GB".
 MIN_SIZE_NUMBER = 20
-# So many neighbouring words may be written as one: WH 1000 XM5.
-MAX_JOINED_WORDS = 3
 MAX_SEARCH_TERMS = 2
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _PIECE_OF_CODE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]{2,}")
@@ -34,9 +42,20 @@ _INCH_MARK = re.compile(r"(?<=\d)[”“]")
 _STRAIGHT_QUOTES = str.maketrans(dict.fromkeys("‘’", "'") | dict.fromkeys("“”„«»‚‹›", " "))
 
 
+class Fit(StrEnum):
+    """How an offer or a product answers a query, best first."""
+
+    MATCH = "match"
+    PARTLY = "partly"
+    ACCESSORY = "accessory"
+    OTHER = "other"
+
+
 class Named(Protocol):
     """An offer, or a stored one."""
 
+    @property
+    def site(self) -> str: ...
     @property
     def full_name(self) -> str | None: ...
     @property
@@ -47,6 +66,68 @@ class Named(Protocol):
     def mpn(self) -> str | None: ...
     @property
     def gtin(self) -> str | None: ...
+
+
+class QueryJudge:
+    """Tells the thing that a query asks for from its siblings, its accessories and the rest.
+
+    `results` are all that the query found. They show whether a word such as White or OC makes
+    another model, as it does where the plain one is on sale too.
+    """
+
+    def __init__(self, query: str, results: Iterable[Named] = ()) -> None:
+        self.query = query
+        found: list[tuple[str, Additions]] = [
+            (offer.site, find_additions(offer.full_name or "", query))
+            for offer in (results if list_models(query) else ())
+            if fits_query(offer, query) and not is_accessory(offer.full_name or "", query)
+        ]
+        with_plain = {site for site, additions in found if additions == Additions()}
+        self._has_plain = bool(with_plain)
+        self._sibling_words = _find_sibling_words(found, with_plain)
+
+    def grade(self, offer: Named) -> Fit:
+        share = share_of_query(offer, self.query)
+        if is_accessory(offer.full_name or "", self.query):
+            return Fit.ACCESSORY
+        if share == 1:
+            return Fit.PARTLY if self.is_sibling(offer) else Fit.MATCH
+        return Fit.PARTLY if share >= 0.5 else Fit.OTHER
+
+    def is_sibling(self, offer: Named) -> bool:
+        """Tell whether the title adds something that makes it another model or pack."""
+        additions = find_additions(offer.full_name or "", self.query)
+        return (
+            additions.is_sibling
+            or (additions.is_marked and self._has_plain)
+            or not self._sibling_words.isdisjoint(additions.words)
+        )
+
+    def is_something_else(self, offer: Named) -> bool:
+        """Tell whether the title is a sibling's, or gives another model, size or colour."""
+        title = offer.full_name or ""
+        if self.is_sibling(offer):
+            return True
+        if share_of_query(offer, self.query) in (0, 1):
+            return False
+        lacks_model = any(not fits_query(offer, model) for model in list_models(self.query))
+        return contradicts(title, self.query) or (lacks_model and bool(list_models(title)))
+
+
+def _find_sibling_words(found: list[tuple[str, Additions]], with_plain: set[str]) -> set[str]:
+    """Find the words by which a shop that sells the plain model sets another title apart."""
+    choices = known_words().choices
+    kinds: defaultdict[str | None, set[str]] = defaultdict(set)
+    for word in (word for _, additions in found for word in additions.words):
+        kinds[choices.get(word)].add(word)
+    alone = (additions.words for site, additions in found if site in with_plain)
+    # Where there are several colours, the title without one has merely left its own out.
+    return {
+        word
+        for words in alone
+        for word in words
+        if len(words) == 1 and (word not in choices or len(kinds[choices[word]]) == 1)
+    }
 
 
 def clean_query(text: str) -> str:

@@ -10,7 +10,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, and_, exists, false, func, or_, select
 
 from sitespiders.comparison.trends import Trend
-from sitespiders.extraction.query_fit import fits_query
+from sitespiders.extraction.query_fit import QueryJudge, fits_query
+from sitespiders.extraction.siblings import list_models
 from sitespiders.history.database import (
     column_in,
     connect,
@@ -167,7 +168,15 @@ def _find_named(
     if is_web_url(query):
         return _fetch_offers(connection, listed.where(_at_address(connection, query)))
     found = _fetch_offers(connection, listed.where(_named(query)))
-    return (pair for pair in found if _fits(pair[1], query)) if query else found
+    fitting = (pair for pair in found if _fits(pair[1], query)) if query else found
+    return _with_siblings_last(list(fitting), query) if list_models(query) else fitting
+
+
+def _with_siblings_last(
+    found: list[tuple[int, StoredOffer]], query: str
+) -> Iterator[tuple[int, StoredOffer]]:
+    judge = QueryJudge(query, (offer for _, offer in found))
+    return iter(sorted(found, key=lambda pair: judge.is_sibling(pair[1])))
 
 
 def _fits(offer: StoredOffer, query: str) -> bool:
@@ -196,9 +205,19 @@ def _named(query: str) -> ColumnElement[bool]:
         offers.c.id.is_not(None),
         *(
             or_(
-                offers.c.search_text.contains(searchable(word), autoescape=True),
+                _has_text(searchable(word)),
                 offers.c.site == word,
             )
             for word in query.split()[:_MAX_WORDS]
         ),
     )
+
+
+def _has_text(word: str) -> ColumnElement[bool]:
+    """Match the offers whose text holds the word. Turkish i, ı, İ and I are one letter here."""
+    text: ColumnElement[str] = offers.c.search_text
+    if "i" in word or "ı" in word:
+        # Case folding leaves the dot of İ as a character of its own.
+        for old, new in (("ı", "i"), ("\u0307", "")):
+            text, word = func.replace(text, old, new, type_=text.type), word.replace(old, new)
+    return text.contains(word, autoescape=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sitespiders.extraction.query_fit import is_accessory, share_of_query
+from sitespiders.extraction.query_fit import QueryJudge, is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
 
@@ -45,7 +45,8 @@ def choose_rows(
     """
     if not may_wait and count_rows(groups) <= room:
         return groups, []
-    grades = [min(_grade(row, query) for row in group.rows) for group in groups]
+    judge = QueryJudge(query or "", (row for group in groups for row in group.rows))
+    grades = [min(_grade(row, judge) for row in group.rows) for group in groups]
     chosen = set()
     for place in sorted(range(len(groups)), key=grades.__getitem__):
         if room <= 0 or (may_wait and grades[place][0] > _FITS):
@@ -62,13 +63,13 @@ def count_rows(groups: Iterable[RowGroup]) -> int:
     return sum(len(group.rows) for group in groups)
 
 
-def _grade(row: Offer, query: str | None) -> tuple[int, float]:
+def _grade(row: Offer, judge: QueryJudge) -> tuple[int, float]:
     """Order rows as the comparison does. Lower is better."""
-    if not query or not row.name:
+    if not (query := judge.query) or not row.name:
         return (_OTHER if query else _FITS), 0
     share = share_of_query(row, query)
     if is_accessory(row.name, query):
         return (_ACCESSORY if share >= 0.5 else _OTHER), -share
-    if share < 1:
+    if share < 1 or judge.is_sibling(row):
         return (_FITS_PARTLY if share >= 0.5 else _OTHER), -share
     return (_THE_VERY_WORDS if set(title_words(row.name)) <= set(title_words(query)) else _FITS), 0

@@ -7,8 +7,9 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from sitespiders.comparison.products import Comparison, Fit, Product, RankedOffer
+from sitespiders.comparison.products import Comparison, Product, RankedOffer
 from sitespiders.comparison.report import price_list_wording, wording
+from sitespiders.extraction.query_fit import Fit
 from sitespiders.terminal.cells import cell, fitted
 from sitespiders.terminal.layout import MAX_SHOP_WIDTH, STYLES, Layout
 from sitespiders.terminal.price_list_table import PriceListTable

@@ -443,6 +443,10 @@ no_part_number: [none, null, unknown, does not apply, not applicable]
 # A colour before one of these is not the colour of the product.
 coloured_parts: [door, doors, display, trim, handle, handles, knobs, porthole, interior, logo]
 
+# Of the editions, those that also just describe a model. A query that lacks one still fits, unless
+# the plain model is on sale too.
+minor_editions: [oc, oled, anc, light, wide, lightning, usba, microusb]
+
 # Quantities
 
 # What follows a number in a title, in plain words and brackets only. A piece is anything counted.

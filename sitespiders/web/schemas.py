@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sitespiders.comparison.products import Fit, Standing
+from sitespiders.comparison.products import Standing
+from sitespiders.extraction.query_fit import Fit
 from sitespiders.outcomes import SiteOutcome, Status
 
 Amount = Annotated[str, Field(pattern=r"^-?\d+(\.\d+)?$", examples=["19.99"])]

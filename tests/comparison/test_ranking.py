@@ -6,10 +6,11 @@ from currency_converter import CurrencyConverter
 
 from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.exchange_rates import parse_rates
-from sitespiders.comparison.products import Fit, Standing
+from sitespiders.comparison.products import Standing
 from sitespiders.comparison.ranking import ComparisonOptions, rank
 from sitespiders.comparison.report import wording
 from sitespiders.errors import InputError
+from sitespiders.extraction.query_fit import Fit
 from sitespiders.items import offer_key
 from tests.comparison.market import NOW, XM5, offer, trend
 
@@ -191,6 +192,28 @@ def test_what_fits_the_query_comes_before_cheaper_accessories_and_noise():
     products = compare(offers, ComparisonOptions()).products
     assert [product.name for product in products] == list(prices)[::-1]
     assert [product.fit for product in products] == list(Fit)
+
+
+def test_a_cheaper_sibling_comes_below_the_model_asked_for():
+    prices = {"Norvik P3 Pro 1TB SSD": "40", "Norvik P3S 1TB SSD": "45", "Norvik P3 1TB SSD": "50"}
+    offers = [offer(name=name, price=price, query="norvik p3") for name, price in prices.items()]
+    first, *rest = compare(offers, ComparisonOptions()).products
+    assert (first.name, first.fit) == ("Norvik P3 1TB SSD", Fit.MATCH)
+    assert [product.fit for product in rest] == [Fit.PARTLY, Fit.PARTLY]
+
+
+@pytest.mark.parametrize(
+    ("name", "fit"),
+    [
+        ("Norvik P3 1TB", Fit.MATCH),
+        ("Norvik P3 2TB SSD", Fit.PARTLY),
+        ("Norvik P5 1TB SSD", Fit.PARTLY),
+        ("Norvik P3 Pro 1TB SSD", Fit.PARTLY),
+    ],
+)
+def test_the_nearest_result_is_a_match_unless_it_is_something_else(name, fit):
+    offers = [offer(name=name, price="50", query="norvik p3 1tb ssd")]
+    assert compare(offers, ComparisonOptions()).products[0].fit is fit
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,15 @@ def test_accessories_noise_and_used_offers_are_no_deals_unasked(sqlite_url):
     assert len(Runs(sqlite_url, under="202", all_results="true")(*others)) == 2
 
 
+def test_a_sibling_of_the_model_sets_off_no_alert(sqlite_url):
+    runs = Runs(sqlite_url, query="acme k170", under="30 EUR")
+    plain = seen(0, "40", "A", name="Acme K170 Kettle")
+    names = ["Acme K170 Mini Kettle", "Acme K170S Kettle", "Acme K170 Kettle White"]
+    siblings = [seen(0, "25", str(sku), name=name) for sku, name in enumerate(names)]
+    assert runs(plain, *siblings) == []
+    assert len(runs(seen(1, "29", "A", name=plain.name), *siblings)) == 1
+
+
 def test_a_closing_quote_in_a_watch_is_no_inch_mark(sqlite_url):
     runs = Runs(sqlite_url, query="“acme phone 15”", under="200")
     assert runs.at("150", name="Acme Phone 15") == ["under €200.00"]

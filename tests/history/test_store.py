@@ -138,6 +138,18 @@ def test_a_straight_apostrophe_finds_a_curly_one(sqlite_url):
     assert load_price_histories(sqlite_url, "baker's 12\" pan")
 
 
+def test_the_model_asked_for_comes_before_its_siblings(sqlite_url):
+    names = ["Acme K170 Max Kettle", "Acme K170 Steel Kettle", "Acme K170S Kettle"]
+    record_offers(sqlite_url, [seen(0, "9", str(sku), name=name) for sku, name in enumerate(names)])
+    assert load_price_histories(sqlite_url, "acme k170")[0].offer.name == names[1]
+
+
+def test_turkish_is_found_in_either_case(url):
+    names = ["IŞIKLI İPEK AYNA", "ışıklı ipek ayna"]
+    record_offers(url, [seen(0, "9", str(sku), name=name) for sku, name in enumerate(names)])
+    assert [len(load_price_histories(url, query)) for query in names] == [2, 2]
+
+
 def test_only_a_whole_read_of_a_query_that_found_it_makes_an_offer_vanish(url):
     others = [seen(0, "5", "T", query="toaster"), seen(0, "5", "E", site="elsewhere")]
     record_offers(url, [seen(0, "10"), seen(0, "20", "K2"), *others])

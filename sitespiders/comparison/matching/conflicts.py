@@ -17,18 +17,23 @@ from sitespiders.comparison.matching.titles import (
     CODE,
     EDITION,
     FILLER,
-    FULL_CODE_LENGTH,
     MEASURE,
     NAME,
     NUMBER,
-    PROCESSOR,
-    SHORT_CODE_LENGTH,
     SPEC,
     WITH_DIGITS,
     Pair,
     Side,
     Title,
     are_among,
+)
+from sitespiders.extraction.model_codes import (
+    FULL_CODE_LENGTH,
+    REGIONS,
+    SHORT_CODE_LENGTH,
+    abbreviates_colour,
+    is_colour_ending,
+    may_be_left_off,
 )
 from sitespiders.extraction.title_words import known_words
 
@@ -42,7 +47,6 @@ _MOST_MILLILITRES_SOLD = 10_000
 
 _DIGIT_RUN = re.compile(r"\d+")
 _PROCESSOR_NUMBER = re.compile(r"(?:i[3579])?(?!20[012]\d$)\d{4,5}[a-z]{0,2}")
-_REGIONS = frozenset({"na", "us", "uk", "eu", "de"})
 
 # A product's name is over after this many telling words; the rest describes it.
 _NAME_LENGTH = 8
@@ -304,7 +308,7 @@ def _find_rival_codes(pair: Pair) -> list[tuple[str, str]]:
 def _changes_model(code: str, ending: str, side: Side, pair: Pair) -> bool:
     title, other = side.title, side.other
     longer = next((word for word in other.kinds if word.endswith(code + ending)), None)
-    if not longer or len(ending) > 3 or ending in _REGIONS or title.spells(longer):
+    if not longer or len(ending) > 3 or ending in REGIONS or title.spells(longer):
         return False
     # 1400 is all that 1400rpm says.
     if _is_cut_short(code, ending, side) or (
@@ -320,10 +324,10 @@ def _changes_model(code: str, ending: str, side: Side, pair: Pair) -> bool:
         return pair.differs_only_in(code, longer) and not (
             named_alike or _ends_in_colour(longer, pair, ending)
         )
-    # After a short code, one letter is not enough: a silver 265S is not a 265.
-    if len(code) < SHORT_CODE_LENGTH or code.isdigit():
-        return len(ending) == 1 or not _abbreviates_colour(ending, other)
-    return not (_abbreviates_colour(ending, other) or _abbreviates_colour(ending, title))
+    is_short = len(code) < SHORT_CODE_LENGTH or code.isdigit()
+    return not is_colour_ending(
+        ending, code, _colours(other) if is_short else _colours(other, title)
+    )
 
 
 def _is_cut_short(code: str, ending: str, side: Side) -> bool:
@@ -336,13 +340,7 @@ def _is_cut_short(code: str, ending: str, side: Side) -> bool:
     # UE55NU7400 is mostly there in "55 NU7400".
     ends = (stem[start:] for stem in stems for start in range(len(stem) - len(code)))
     written = max((end for end in ends if end in title.joined), key=len, default=code)
-    return (
-        len(written) + (len(ending) > 1) > FULL_CODE_LENGTH
-        and title.kinds[code] != SPEC
-        and not (code[-1].isdigit() and ending[0].isdigit())
-        and not (written.isdigit() or PROCESSOR.fullmatch(written))
-        and ending not in known_words().editions
-    )
+    return title.kinds[code] != SPEC and may_be_left_off(ending, written)
 
 
 def _stands_for(word: str, text: str, before: str, title: Title) -> bool:
@@ -398,13 +396,11 @@ def _differ_in_region(code: str, rival: str) -> bool:
 
 def _ends_in_colour(code: str, pair: Pair, ending: str = "") -> bool:
     tails = {code[-2:], code[-3:], ending} - {""}
-    return any(_abbreviates_colour(tail, title) for tail in tails for title in pair.titles)
+    return any(abbreviates_colour(tail, _colours(*pair.titles)) for tail in tails)
 
 
-def _abbreviates_colour(letters: str, title: Title) -> bool:
-    """Tell whether letters stand for the title's colour: BK, BLK or a printer's K for black."""
-    pattern = "black" if letters == "k" else ".*".join(map(re.escape, letters))
-    return any(re.match(pattern, colour) for colour in title.choices.get("colour", ()))
+def _colours(*titles: Title) -> list[str]:
+    return [colour for title in titles for colour in title.choices.get("colour", ())]
 
 
 def is_other_edition(side: Side, pair: Pair) -> bool:

@@ -30,6 +30,11 @@ class Evidence:
     records: tuple[Record, Record] = field(repr=False)
 
     @property
+    def is_by_identifier(self) -> bool:
+        """Whether the match file, a GTIN or an MPN put it there, and not its title."""
+        return self.cause is not Cause.TITLE
+
+    @property
     def reason(self) -> str:
         one, other = self.records
         if self.cause is Cause.USER:

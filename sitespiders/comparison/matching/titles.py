@@ -9,6 +9,7 @@ from sys import intern
 from typing import Final, NamedTuple, Self
 
 from sitespiders import vocabulary
+from sitespiders.extraction.model_codes import FULL_CODE_LENGTH, PROCESSOR, SPECIFICATION
 from sitespiders.extraction.title_facts import find_condition
 from sitespiders.extraction.title_words import (
     BREAK,
@@ -33,11 +34,6 @@ WITH_DIGITS = frozenset({NUMBER, SPEC, CODE})
 _DESCRIPTIVE = frozenset({FILLER, SPEC, MEASURE})
 
 _RUN = re.compile(r"[^\W_]+")
-_SPEC = re.compile(
-    r"(?:g|lp)?ddr\d.*|pc\dl?\d{4,}.*|(?:usb|sata|pcie|lga|cl|ipx?|wifi|am|hdmi|hdr|win|class)\d+"
-    r"|(?:rtx|gtx?|rx)\d+\D*|80211.*|[2-8][kg]|\d+x\d+.*|[rw]?\d+(?:p|x|[mg]bp?s|pin|bits?|ports?|cores?|dpi|fps|ms)"
-)
-PROCESSOR = re.compile(r"i[3579]\d{4,5}[a-z]{0,2}\d?|\d{4,5}(?:u|h|hs|hx|hq|f|g\d)|n\d{4}")
 _CAPITALS = re.compile(r"\b[A-Z]{3}\b")
 _SIZE_WORDS = {"s": "small", "m": "medium", "l": "large"}
 _SET_OFF = re.compile(r"(?: - |[(|,] ?)([a-z\d][a-z\d./-]{3,})(?=\)|$| \|)")
@@ -45,10 +41,6 @@ _NOTHING: frozenset[str] = frozenset()
 
 # Inches, feet and ounces are rounded when shops convert them; 1 TB is also written 1024 GB.
 _TOLERANCE = {"mm": 0.025, "g": 0.015, "ml": 0.015, "gb": 0.025, "mp": 0.06, "cuft": 0.02}
-# A code this long is one product's, where a shorter one may be a whole range's.
-FULL_CODE_LENGTH = 7
-# Two titles seldom share a code of this length by chance.
-SHORT_CODE_LENGTH = 6
 _PIECE_LENGTH = 4
 
 
@@ -176,7 +168,7 @@ def _kind(word: str) -> str:
         return NAME
     if word.replace(".", "").isdigit():
         return NUMBER if len(word) < 5 or "." in word else CODE
-    return SPEC if _SPEC.fullmatch(word) else CODE
+    return SPEC if SPECIFICATION.fullmatch(word) else CODE
 
 
 def _about_the_shop(words: Sequence[str], kinds: dict[str, str]) -> Iterator[str]:

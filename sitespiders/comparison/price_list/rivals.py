@@ -13,7 +13,7 @@ from sitespiders.comparison.price_list.lines import CheckedLine, Match, PriceLis
 from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.products import Fit, Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
-from sitespiders.extraction.query_fit import fits_query
+from sitespiders.extraction.query_fit import QueryJudge, fits_query
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
@@ -111,8 +111,9 @@ def _find_matches(own: Offer, group: Group) -> dict[int, Match]:
     """Return the match of each shop's offer in the line's group, by the offer's `id`.
 
     It is as sure as the less sure of the two is to belong to the group, unless a GTIN ties them.
+    A sibling of the model that the line names is no rival on its title alone.
     """
-    matches, ours = {}, group.get_evidence(own)
+    matches, ours, asked = {}, group.get_evidence(own), QueryJudge(own.name or "")
     for offer, theirs in zip(group.offers, group.evidence, strict=True):
         if offer.site == OWN_SITE:
             continue
@@ -120,7 +121,9 @@ def _find_matches(own: Offer, group: Group) -> dict[int, Match]:
             matches[id(offer)] = Match(1.0, f"same GTIN {own.gtin}")
         else:
             weaker = min(filter(None, (ours, theirs)), key=lambda evidence: evidence.confidence)
-            matches[id(offer)] = Match(weaker.confidence, weaker.reason)
+            is_vouched_for = any(one and one.is_by_identifier for one in (ours, theirs))
+            if is_vouched_for or not asked.is_sibling(offer):
+                matches[id(offer)] = Match(weaker.confidence, weaker.reason)
     return matches
 
 

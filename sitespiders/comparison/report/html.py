@@ -12,7 +12,6 @@ from markupsafe import Markup, escape
 
 from sitespiders.comparison.products import (
     Comparison,
-    Fit,
     Product,
     RankedOffer,
     Standing,
@@ -21,6 +20,7 @@ from sitespiders.comparison.products import (
 )
 from sitespiders.comparison.report import price_list_wording, wording
 from sitespiders.comparison.report.chart import build_chart
+from sitespiders.extraction.query_fit import Fit
 
 # As many as report.css has.
 _SHOP_COLOURS = 8

@@ -1,7 +1,7 @@
 """From a watch and the offers found for it to notifications."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import partial
@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 from sitespiders.comparison.ranking import ComparisonOptions, is_used
 from sitespiders.comparison.report.wording import count, day, money
-from sitespiders.extraction.query_fit import clean_query, fits_query, is_accessory
+from sitespiders.extraction.query_fit import Fit, QueryJudge, clean_query
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
@@ -50,14 +50,15 @@ class Watcher:
         if self.watch.url:
             self._check_goods([*recorded.sound, *recorded.held])
         latest = dict(sorted(recorded.sound, key=lambda pair: pair[1].seen_at or _NEVER))
-        judged = [(key, offer) for key, offer in latest.items() if self._is_wanted(offer)]
+        is_wanted = partial(self._is_wanted, QueryJudge(clean_query(self.watch.query or ""), found))
+        judged = [(key, offer) for key, offer in latest.items() if is_wanted(offer)]
         currency = self._limit_currency([offer for _, offer in judged])
         earlier = self._earlier_terms([key for key, _ in judged])
         for rule, condition in self._conditions(currency).items():
             for target in self.targets:
                 subscription = self._subscription(rule, target)
                 outbox.observe(self.url, subscription, condition, judged, earlier, _alert_text)
-        return list(self._notes(found, recorded, currency))
+        return list(self._notes(found, recorded, currency, is_wanted))
 
     def deliver(self, target: str) -> Iterator[str]:
         """Send the target all that it is owed, and yield each alert once it is sent."""
@@ -89,9 +90,10 @@ class Watcher:
             )
             raise OtherGoods(f'"{old}" is gone: the address now shows other goods, "{new}"')
 
-    def _is_wanted(self, offer: Offer) -> bool:
+    def _is_wanted(self, judge: QueryJudge, offer: Offer) -> bool:
+        """Stricter than a report, which shows the nearest results when none has all the words."""
         watch = self.watch
-        fits = not watch.query or watch.all_results or _is_the_thing(offer, watch.query)
+        fits = not watch.query or watch.all_results or judge.grade(offer) is Fit.MATCH
         return fits and (watch.used or not is_used(offer))
 
     def _conditions(self, currency: str | None) -> dict[str, Condition]:
@@ -139,16 +141,20 @@ class Watcher:
         }
 
     def _notes(
-        self, found: Sequence[Offer], recorded: Recorded, currency: str | None
+        self,
+        found: Sequence[Offer],
+        recorded: Recorded,
+        currency: str | None,
+        is_wanted: Callable[[Offer], bool],
     ) -> Iterator[str]:
         watch = self.watch
-        offers = list(filter(self._is_wanted, found))
+        offers = list(filter(is_wanted, found))
         yield f"watching {len(offers):,} of {count(len(found), 'offer')}"
         if found and not offers:
             yield "the rest are used, accessories or other products; see `used` and `all_results`"
         for doubt, number in Counter(offer.doubt for offer in offers if offer.doubt).items():
             yield f"{number:,} left for the next run: {doubt}"
-        for offer in filter(self._is_wanted, (offer for _, offer in recorded.held)):
+        for offer in filter(is_wanted, (offer for _, offer in recorded.held)):
             price = money(offer.price or Decimal(0), offer.currency)
             yield f"{price} at {offer.shop or offer.site} waits for a later run to confirm it"
         if offers and (watch.under or watch.drop) and not any(offer.price for offer in offers):
@@ -161,12 +167,6 @@ class Watcher:
                 if self.options.rates.convert(Decimal(1), other, currency) is None:
                     name = other or "an unknown currency"
                     yield f"{number:,} in {name} can't be compared with {shown}"
-
-
-def _is_the_thing(offer: Offer, query: str) -> bool:
-    """Stricter than a report, which shows the nearest results when none has all the words."""
-    query = clean_query(query)
-    return fits_query(offer, query) and not is_accessory(offer.name or "", query)
 
 
 def _alert_text(offer: Offer, news: str) -> str:
