@@ -36,7 +36,7 @@ ONLY_MEASURED = ("-test", "near-variants", UNSEEN_CATALOGUE)
 # The catalogues have far more pairs, but one search is what most runs match.
 SEARCH_WEIGHT = 4
 # Many shops make many pairs of each product, which would drown the other sets.
-MANY_SHOPS_WEIGHT = 0.6
+MANY_SHOPS_WEIGHT = 0.8
 # Two large groups count for more than two titles, but not for all their pairs.
 PAIRS_POWER = 0.75
 # A set of chosen pairs has few, and those are hard ones.
@@ -149,7 +149,7 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
 
 def fit_titles(lessons: Sequence[Lesson]) -> dict[str, Any]:
     examples = [batch for lesson in lessons for batch in lesson.title_examples]
-    return _boost(examples, TITLE_FEATURES, max_iter=200, learning_rate=0.1, max_features=0.3)
+    return _boost(examples, TITLE_FEATURES, max_iter=260, learning_rate=0.1, max_features=0.3)
 
 
 def fit_groups(lessons: Sequence[Lesson], titles: Trees) -> dict[str, Any]:
@@ -158,7 +158,7 @@ def fit_groups(lessons: Sequence[Lesson], titles: Trees) -> dict[str, Any]:
     for _ in range(2):
         examples = [lesson.label_groups(judge, titles) for lesson in lessons]
         stored = _boost(
-            examples, GROUP_FEATURES, max_iter=100, learning_rate=0.08, max_features=0.5
+            examples, GROUP_FEATURES, max_iter=140, learning_rate=0.08, max_features=0.5
         )
         judge = Trees(stored, [*GROUP_FEATURES])
     return stored
