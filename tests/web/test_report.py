@@ -1,9 +1,11 @@
 """The HTML report, in Chromium."""
 
 from contextlib import ExitStack
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from playwright.sync_api import expect
 
 from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.price_list.lines import PriceListLine
@@ -12,7 +14,7 @@ from sitespiders.comparison.report.html import render_comparison, render_report
 from sitespiders.comparison.saved_feeds import outcomes_of
 from sitespiders.outcomes import FailedPage, SiteOutcome, Status
 from sitespiders.pipelines.report import write_report
-from tests.comparison.market import XM5, market, offer, retailer
+from tests.comparison.market import NOW, XM5, market, offer, retailer
 
 
 @pytest.fixture
@@ -37,7 +39,7 @@ def winners(page):
     return page.locator(".product:visible .winner b").all_inner_texts()
 
 
-def test_filter_and_sort(visit):
+def test_sorts(visit):
     page = visit(market())
     at_first = winners(page)
     assert at_first[0] == "€283.95"
@@ -47,16 +49,158 @@ def test_filter_and_sort(visit):
     assert winners(page) == ["€283.95", "~€218.43", "€219.00", "~€16.73"]
     page.get_by_label("Sort").select_option("place")
     assert winners(page) == at_first
-    page.get_by_label("Shop", exact=True).select_option("cedar")
-    assert winners(page) == ["€283.95", "~€218.43"]
-    page.get_by_label("Filter").fill("wh1000xm4 SONY")
-    page.get_by_label("Hide sold out").check()
-    assert page.locator(".offer:visible .shop").all_inner_texts() == [
-        "Birch & Sons",
-        "Cedar Direct",
+
+
+def choose(page, shop=None, order=None):
+    if shop is not None:
+        page.get_by_label("Shop", exact=True).select_option(shop)
+    if order is not None:
+        page.get_by_label("Sort").select_option(order)
+
+
+def headlines(page):
+    return page.locator(".product:visible :is(.winner b, .no-winner)").all_inner_texts()
+
+
+def names(page):
+    return page.locator(".product:visible h3").all_inner_texts()
+
+
+def lamps():
+    """At birch, the lamps come in another order than at ash, and some can't win."""
+    at_birch = [
+        {"price": "90"},
+        {"price": "70"},
+        {"price": "65", "availability": "OutOfStock"},
+        {"price": "4"},
+        {"price": "50", "seen_at": NOW - timedelta(days=30)},
+        {"price": "60", "condition": "used"},
+        {"price": "69"},
     ]
-    page.get_by_label("Filter").fill("kettle")
+    offers = []
+    for number, fields in enumerate(at_birch, 1):
+        name = f"Acme Lamp AL{number}00"
+        offers.append(offer("ash", name, str(60 + number), shipping=5))
+        shipping = {} if fields is at_birch[-1] else {"shipping": 0}
+        offers.append(offer("birch", name, **fields, **shipping))
+    return compare(offers, ComparisonOptions())
+
+
+def test_only_the_offers_that_are_shown_count(visit):
+    page = visit(lamps())
+    choose(page, order="price")
+    at_first = headlines(page)
+    assert at_first == ["€66.00", "€67.00", "€68.00", "€69.00", "€70.00", "€71.00", "€72.00"]
+    assert page.inner_text("[data-biggest-saving]") == "€24.00"
+
+    choose(page, "birch")
+    buyable = ["€60.00", "€70.00", "~€74.00", "€90.00", "Suspicious price", "No current price"]
+    assert headlines(page) == [*buyable, "Sold out"]
+    assert set(page.locator(".offer:visible .shop").all_inner_texts()) == {"Birch & Sons"}
+    assert page.locator(".best:visible .cost").all_inner_texts() == buyable[:4]
+    assert page.locator(".winner").first.inner_text().endswith("used, at Birch & Sons")
+    assert "Ash" not in "".join(page.locator(".product:visible").all_inner_texts())
+    assert page.inner_text("[data-biggest-saving]") == "none"
+
+    page.get_by_label("Hide sold out").check()
+    assert headlines(page) == buyable
+    count = "Showing 6 of 7 products, 6 of 14 offers · Birch & Sons · not sold out"
+    assert page.get_by_role("status").inner_text() == count
+    page.emulate_media(media="print")
+    assert page.locator(".controls").inner_text().strip() == count
+    page.emulate_media(media="screen")
+
+    page.get_by_label("Hide sold out").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert (headlines(page), page.locator(".offer:visible").count()) == (at_first, 14)
+    assert page.locator(".best .shop").all_inner_texts() == ["Ash Audio"] * 7
+    assert page.locator(".shown").inner_text().strip() == ""
+    assert page.evaluate("document.activeElement.name") == "words"
+
+
+def test_the_best_offer_says_why_it_is_not_the_lowest_figure(visit):
+    page = visit(lamps())
+    assert page.locator(".why").all_inner_texts() == [
+        "Lower, but not best: €65.00 at Birch & Sons is sold out.",
+        "Lower, but not best: €4.00 at Birch & Sons is suspiciously cheap.",
+        "Lower, but not best: €50.00 at Birch & Sons is an old price.",
+        "Lower, but not best: €60.00 at Birch & Sons is used.",
+    ]
+    page.get_by_label("Hide sold out").check()
+    assert "is sold out" not in page.inner_text("main")
+
+    dear_shipping = [offer(site, price="90", shipping="20") for site in ("birch", "cedar")]
+    offers = [offer(shipping=0), *dear_shipping, offer("elm", price="85", condition="refurbished")]
+    assert visit(compare(offers, ComparisonOptions())).inner_text(".why") == (
+        "Lower, but not best: €90.00 at Birch & Sons comes to €110.00 with shipping"
+        " (and 2 more like it)."
+    )
+
+
+def test_filters_survive_back_and_reload_and_give_way_to_a_link(visit):
+    page = visit(market())
+    choose(page, "birch", "-price")
+    page.get_by_label("Filter").fill("wh1000")
+    page.get_by_label("Filter").press("Enter")
+    page.get_by_label("Hide sold out").check()
+    page.get_by_role("link", name="See why").click()
+    page.reload()
+    page.goto("about:blank")
+    page.go_back()
+    assert winners(page) == ["~€303.23", "~€218.43"]
+    assert page.get_by_label("Filter").input_value() == "wh1000"
+    assert page.get_by_label("Hide sold out").is_checked()
+
+    hidden = page.locator(".product", has_text="Earbuds")
+    page.evaluate("id => { location.hash = id }", hidden.get_attribute("id"))
+    expect(hidden).to_be_in_viewport()
+    page.go_back()
+    expect(hidden).to_be_hidden()
+
+
+def test_the_filter_box_reads_sizes_and_commas(visit):
+    titles = {
+        "a": "Tessaro TD500-2TB SSD, Black",
+        "b": "Orlo Vault 2 TB drive, Café",
+        "c": "Nimbus 12TB drive",
+        "d": "Kestrel 1TB USB 3.2 Gen 2 (black)",
+        "e": "Aldra Flask 0,5 l",
+    }
+    offers = [offer(name=title, gtin=XM5 if key == "e" else None) for key, title in titles.items()]
+    page = visit(compare(offers, ComparisonOptions()))
+    finds = {"2 tb": "ab", "2TB": "ab", "1tb, black": "d", "black,1 TB": "d", "“cafe”": "b"}
+    finds |= {"td 500": "a", "0.5l": "e", XM5[-6:]: "e", "ash driv": "bc", "(*": "abcde", "x": ""}
+    for typed, keys in finds.items():
+        page.get_by_label("Filter").fill(typed)
+        assert set(names(page)) == {titles[key] for key in keys}, typed
     assert page.get_by_text("Nothing fits this filter").is_visible()
+    assert page.get_by_role("status").inner_text().startswith("Showing 0 of 5 products")
+
+
+def test_only_like_unit_prices_are_sorted_together(visit):
+    goods = {"Ondara Beans 1 kg": "20", "Mossa Milk 1 l": "2", "Pellin Beans 250 g": "4"}
+    goods |= {"Brewick Filters, 100 pack": "3", "Tavo Syrup 500 ml": "9"}
+    page = visit(compare([offer(name=n, price=p) for n, p in goods.items()], ComparisonOptions()))
+    for unit, first in (("kg", ["€16.00/kg", "€20.00/kg"]), ("litre", ["€2.00/l", "€18.00/l"])):
+        page.get_by_label("Sort").select_option(label=f"Lowest price per {unit}")
+        assert [text.split()[-1] for text in page.locator(".winner").all_inner_texts()[:2]] == first
+
+
+def test_a_price_list_counts_its_lines(visit):
+    page = visit(retailer())
+    choose(page, "ash")
+    assert page.get_by_role("status").inner_text() == "Showing 2 of 3 lines · Ash Audio"
+    page.get_by_label("Hide sold out").check()
+    assert page.get_by_role("status").inner_text().startswith("Showing 1 of 3 lines")
+    choose(page, "")
+    assert page.get_by_role("status").inner_text().startswith("Showing 3 of 3 lines")
+
+
+def test_a_saved_feeds_click_counter_gives_way_to_the_product(visit):
+    advert = offer(url="https://ash.example/ads/click?ad=7&url=%2Fp%2F1")
+    page = visit(compare([advert], ComparisonOptions()))
+    assert page.get_attribute(".offer a", "href") == "https://ash.example/p/1"
 
 
 def test_everything_is_there_without_javascript(visit):

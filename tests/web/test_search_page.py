@@ -129,6 +129,24 @@ def test_back_shows_the_first_search_in_the_form(install, start, visit, scripts)
         expect(page.get_by_label("Search the shops")).to_have_value("kettle")
 
 
+def test_filters_work_on_the_results_and_survive_back(install, start, visit):
+    row = '<li><a href="/p/{0}">Acme Kettle K{0}00</a><b>${1}</b></li>'
+    install("alder", row.format(1, 20) + row.format(2, 25), CURRENCY="USD")
+    install("birch", row.format(1, 32) + row.format(2, 30), CURRENCY="USD")
+    client = start()
+    page = visit(client, "?q=kettle")
+    page.wait_for_load_state()
+    page.get_by_label("Shop", exact=True).select_option("birch")
+    page.get_by_label("Sort").select_option("price")
+    page.get_by_label("Filter").press("Enter")
+    expect(page.locator(".winner b")).to_have_text(["$30.00", "$32.00"])
+    page.reload()
+    page.goto(str(client.base_url))
+    page.go_back()
+    expect(page.locator(".winner b")).to_have_text(["$30.00", "$32.00"])
+    expect(page.get_by_role("status")).to_contain_text("2 of 4 offers")
+
+
 def test_a_pasted_query_the_focus_and_the_links(install, start, visit, held):
     row = '<li><a href="/ads/click?ad=7&amp;url=%2Fp%2F1">steel kettle</a><b>$9</b></li>'
     shop = install("alder", row)

@@ -13,12 +13,11 @@ from markupsafe import Markup, escape
 from sitespiders.comparison.products import (
     Comparison,
     Product,
-    RankedOffer,
     Standing,
     percent,
     web_link,
 )
-from sitespiders.comparison.report import price_list_wording, wording
+from sitespiders.comparison.report import filters, price_list_wording, wording
 from sitespiders.comparison.report.chart import build_chart
 from sitespiders.extraction.query_fit import Fit
 
@@ -53,7 +52,7 @@ def templates(*packages: str) -> Environment:
         build_chart=build_chart,
         percent=percent,
         web_link=web_link,
-        search_words=_search_words,
+        filters=filters,
         asset=lambda name: Markup(template_text(name)),
     )
     environment.filters["code_spans"] = _code_spans
@@ -105,10 +104,3 @@ def _title(comparison: Comparison) -> str:
         return "Your prices against the shops"
     first, more = comparison.queries[:3], len(comparison.queries[3:])
     return ", ".join(first) + (f" and {more:,} more" if more else "") or "Prices across shops"
-
-
-def _search_words(offers: list[RankedOffer]) -> str:
-    fields = ("full_name", "brand", "seller", "gtin", "mpn", "sku")
-    texts = [getattr(ranked.offer, name) for ranked in offers for name in fields]
-    texts += [ranked.shop for ranked in offers]
-    return " ".join(dict.fromkeys(word for text in texts if text for word in text.split()))

@@ -1,5 +1,6 @@
 """The words and figures that the terminal table and the HTML report share."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -23,6 +24,18 @@ _AVAILABILITY: dict[str | None, tuple[str, Tone]] = {
     "PreOrder": ("pre-order", "warn"),
     "BackOrder": ("back-order", "warn"),
 }
+_WHY_NOT_BEST = {
+    Standing.SUSPICIOUS: "is suspiciously cheap",
+    Standing.OLD: "is an old price",
+    Standing.SOLD_OUT: "is sold out",
+}
+_WHY_NO_BEST = {
+    Standing.SUSPICIOUS: "Suspicious price",
+    Standing.OLD: "No current price",
+    Standing.SOLD_OUT: "Sold out",
+    Standing.NO_RATE: "Not ranked",
+}
+_UNIT_NAMES = {"l": "litre", "m": "metre", "m2": "m²"}
 
 
 class Badge(NamedTuple):
@@ -81,6 +94,32 @@ def unit_price(ranked: RankedOffer, currency: str | None) -> str:
     return f"{money(ranked.unit_price, currency)}/{ranked.unit}"
 
 
+def unit_name(unit: str) -> str:
+    return _UNIT_NAMES.get(unit, unit)
+
+
+def offers_and_shops(product: Product) -> str:
+    shops = {ranked.offer.site for ranked in product.offers}
+    return f"{count(len(product.offers), 'offer')} from {count(len(shops), 'shop')}"
+
+
+def explain_lower_prices(product: Product, currency: str | None) -> list[str]:
+    """Say why the offers that show a lower figure are not the best, naming one for each reason."""
+    best = product.best
+    by_reason: defaultdict[str, list[str]] = defaultdict(list)
+    for ranked in product.offers:
+        if best and (found := _explain_lower_price(ranked, best, currency)):
+            by_reason[found[0]].append(found[1])
+    return [
+        f"{first} (and {len(more):,} more like it)" if more else first
+        for first, *more in by_reason.values()
+    ]
+
+
+def explain_no_best(product: Product) -> str:
+    return _WHY_NO_BEST.get(product.offers[0].standing, "")
+
+
 def caveats(ranked: RankedOffer) -> Iterator[Badge]:
     """Yield the reasons why this price may not be one to act on."""
     offer = ranked.offer
@@ -93,7 +132,7 @@ def caveats(ranked: RankedOffer) -> Iterator[Badge]:
     if offer.availability in _AVAILABILITY:
         yield Badge(*_AVAILABILITY[offer.availability])
     if is_used(offer):
-        yield Badge((offer.condition or "").lower().removesuffix("condition"), "warn")
+        yield Badge(_condition(offer), "warn")
     if offer.price_per:
         yield Badge(f"price per {offer.price_per}", "warn")
     if ranked.standing is Standing.NO_RATE:
@@ -155,6 +194,8 @@ def footnotes(comparison: Comparison) -> Iterator[str]:
     if estimate:
         usual = f"the usual paid shipping here, {money(estimate, currency)}"
         yield f"{ESTIMATE} marks an estimate: unknown shipping counts as {usual}."
+    if comparison.price_list is None and any(ranked.unit for ranked in priced):
+        yield "Unit prices leave out shipping."
     yield from _age_notes(priced, comparison.made_at)
     if any(ranked.standing is Standing.SUSPICIOUS for ranked in priced):
         yield "A suspicious price is never the best, and sets no saving or gap. Check its page."
@@ -168,6 +209,29 @@ def footnotes(comparison: Comparison) -> Iterator[str]:
 
 def is_of_saved_offers(comparison: Comparison) -> bool:
     return any(outcome.status == Status.UNKNOWN for outcome in comparison.sites)
+
+
+def _explain_lower_price(
+    ranked: RankedOffer, best: RankedOffer, currency: str | None
+) -> tuple[str, str] | None:
+    """Return the reason and its clause, if the offer shows a lower figure than the best one."""
+    offer = ranked.offer
+    if not (offer.price and ranked.price and ranked.total and best.price and best.total):
+        return None
+    if ranked.total < best.total:
+        reason = _WHY_NOT_BEST.get(ranked.standing) or f"is {_condition(offer)}"
+        return reason, f"{cost(ranked, currency)} at {ranked.shop} {reason}"
+    # In the comparison's currency, a foreign best offer shows only its total.
+    shown = best.total if offer.currency == currency != best.offer.currency else best.price
+    if ranked.price >= shown:
+        return None
+    shipping = "estimated shipping" if ranked.estimated_shipping else "shipping"
+    price = f"{money(offer.price, offer.currency)} at {ranked.shop}"
+    return "shipping", f"{price} comes to {cost(ranked, currency)} with {shipping}"
+
+
+def _condition(offer: Offer) -> str:
+    return (offer.condition or "").lower().removesuffix("condition")
 
 
 def _age_notes(priced: list[RankedOffer], now: datetime) -> Iterator[str]:
