@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The real shop's own environment.
+SHOP_VENV ?= .venv-shop
 
-.PHONY: demo install test lint bench schema units
+.PHONY: demo install test test-shop shop lint bench schema units
 
 demo: install
 	@$(BIN)/scrapy demo
@@ -10,6 +12,12 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
+
+test-shop: .venv/installed-dev $(SHOP_VENV)/installed
+	SHOP_VENV=$(SHOP_VENV) $(BIN)/pytest -q tests/real_shop
+
+shop: $(SHOP_VENV)/installed
+	@$(SHOP_VENV)/bin/python tests/real_shop/oscar_site.py 8710
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -35,4 +43,9 @@ units: install
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@touch $@
+
+$(SHOP_VENV)/installed: tests/real_shop/requirements.txt
+	$(PYTHON) -m venv $(SHOP_VENV)
+	$(SHOP_VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
 	@touch $@

@@ -2,6 +2,8 @@
 
 PAGE_MAX_BYTES = 10 * 1024 * 1024
 PAGE_MAX_NESTING = 2_040  # libxml2 stops reading, silently, just past this
+SITEMAP_MAX_BYTES = 50 * 1024 * 1024  # the protocol's
+SITEMAP_TIMEOUT_SECONDS = 60
 MAX_PAGES = 1_000
 SEARCH_MAX_OFFERS = 50  # from one shop, for one query, unless --limit says otherwise
 MAX_REDIRECTS = 5

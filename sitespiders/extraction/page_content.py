@@ -44,6 +44,8 @@ class PageContent:
     filled: dict[str, bool] = field(default_factory=dict)
     # What shows that a search landed on a product's own page, where one did.
     single_hit: str | None = None
+    # Pages that may be where a product page's offers really are.
+    originals: list[str] = field(default_factory=list)
 
 
 def read_with_description(
@@ -109,9 +111,11 @@ def read_without_description(
     with_links: bool,
     asked_url: str | None = None,
     only_selected: bool = False,
+    with_originals: bool = False,
 ) -> PageContent:
     """Read a product page. `only_selected` keeps just the variant that its address selects."""
     from sitespiders.extraction.product import read_page
+    from sitespiders.extraction.product.other_pages import find_original_pages
 
     page = Page(response)
     if error := diagnosis.find_block(page):
@@ -123,6 +127,9 @@ def read_without_description(
         trace.page = page
         trace.add_product(found, found.offers)
     content = PageContent(found.offers, find_all_links(page) if with_links else [])
+    if with_originals and found.offers and found.reader:
+        has_button = bool(found.reader.around.buy_buttons)
+        content.originals = find_original_pages(page, found.offers[0], has_button)
     if error := find_truncation(page):
         _keep_what_is_sound(page, content, error)
     elif not found.offers:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from lxml import etree
-from scrapy.utils.sitemap import Sitemap
 
 from sitespiders.description.model import QUERY, Description
 from sitespiders.description.search_request import quote_query
@@ -91,13 +90,3 @@ def _fill_pattern(
 def _resolve_links(links: Iterable[str], page: Page) -> list[str]:
     stripped = (link.strip() for link in links)
     return [absolute_url(page.base_url, link) or link for link in stripped if link]
-
-
-_SITEMAP_START = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
-
-
-def find_sitemap_links(body: bytes) -> list[str] | None:
-    """Return the pages or further sitemaps that `body` lists, or None if it is no sitemap."""
-    if not _SITEMAP_START.search(body[:2000]):
-        return None
-    return [entry["loc"] for entry in Sitemap(body.lstrip()) if entry.get("loc")]

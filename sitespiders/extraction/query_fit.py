@@ -8,7 +8,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Protocol
 
@@ -161,7 +161,7 @@ def share_in_text(text: str, query: str, *more_texts: str) -> float:
     asked = _word_pairs(query)
     if not asked:
         return float(fold(query) in fold(text))
-    offered = _OfferedWords(text, more_texts)
+    offered = _get_offered_words(text, more_texts)
     is_found = [offered.has(word, written) for word, written in asked]
     for start in range(len(asked) if not all(is_found) else 0):
         for end in range(start + 2, min(start + MAX_JOINED_WORDS, len(asked)) + 1):
@@ -212,16 +212,17 @@ class _OfferedWords:
             return True
         if _NUMBER.fullmatch(word):
             is_size = "." in word or float(word) >= MIN_SIZE_NUMBER
-            return is_size and word in self._pieces()
+            return is_size and word in self._pieces
         if word != written and written[0].isdigit():  # a measure, which counts only whole
             return False
-        return word in self._pieces() or self._spells(written) or self._has_part(word, written)
+        return word in self._pieces or self._spells(written) or self._has_part(word, written)
 
     def has_joined(self, run: str) -> bool:
         """Look for several words of the query written as one: iphone15 in iPhone15Pro."""
         starts = (word[len(run) :] for word in self._whole if word.startswith(run))
         return any(not rest or (run[-1].isdigit() and rest[0].isalpha()) for rest in starts)
 
+    @cached_property
     def _pieces(self) -> set[str]:
         """Take the title's codes, measures and phrases apart: RTX4070Ti has rtx, 4070 and ti."""
         joined = (written for _, written in self._title if not written.isalpha())
@@ -250,6 +251,11 @@ class _OfferedWords:
         spaced_freely = " ?".join(map(re.escape, part))
         start, end = r"(?<!\d)" * part[0].isdigit(), r"(?!\d)" * part[-1].isdigit()
         return re.search(start + spaced_freely + end, text) is not None
+
+
+@lru_cache(maxsize=1)  # a catalogue's row meets each of the queries in turn
+def _get_offered_words(title: str, more_texts: tuple[str, ...]) -> _OfferedWords:
+    return _OfferedWords(title, more_texts)
 
 
 @lru_cache(maxsize=1024)

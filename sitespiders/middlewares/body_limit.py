@@ -16,6 +16,7 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.responsetypes import responsetypes
 
 from sitespiders import limits
+from sitespiders.extraction.sitemaps import MAX_START_BYTES, is_sitemap
 from sitespiders.formats.scalars import parse_number
 from sitespiders.outcomes import Status
 from sitespiders.page.truncation import CUT, ENDS_OPEN, detect_break
@@ -40,6 +41,7 @@ class BodyLimitMiddleware:
         given = parse_number("PAGE_MAX_BYTES", crawler.settings["PAGE_MAX_BYTES"], int, least=1)
         self.limit = given or limits.PAGE_MAX_BYTES
         self.received: WeakKeyDictionary[Request, int] = WeakKeyDictionary()
+        self.starts: WeakKeyDictionary[Request, bytes] = WeakKeyDictionary()
         crawler.signals.connect(self.count_bytes, signals.bytes_received)
 
     @classmethod
@@ -48,14 +50,26 @@ class BodyLimitMiddleware:
 
     def count_bytes(self, data: bytes, request: Request) -> None:
         self.received[request] = self.received.get(request, 0) + len(data)
-        if self.received[request] > self.limit:
+        if len(start := self.starts.get(request, b"")) < MAX_START_BYTES:
+            start = self.starts[request] = start + data[:MAX_START_BYTES]
+        received = self.received[request]
+        if received > self.limit and received > self._get_limit(request, start):
             raise StopDownload(fail=False)
+
+    def _get_limit(self, request: Request, start: bytes) -> int:
+        """Return the most bytes of a body that starts so. A sitemap may be larger than a page."""
+        if request.meta.get("may_be_sitemap") and (
+            start.startswith(_GZIP_MAGIC) or is_sitemap(start)
+        ):
+            return max(self.limit, limits.SITEMAP_MAX_BYTES)
+        return self.limit
 
     def process_request(self, request: Request) -> None:
         request.headers.setdefault("Accept-Encoding", "gzip, deflate, br, zstd")
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         self.received.pop(request, None)
+        self.starts.pop(request, None)
         decoded = self._decode_and_cut(request, response)
         if isinstance(decoded, Request) or CUT in decoded.flags or decoded.status != 200:
             return decoded
@@ -75,12 +89,14 @@ class BodyLimitMiddleware:
             again.meta["broke_off_before"] = True
             return again
         self.crawler.stats.inc_value("pages/broke_off")
-        body = _up_to_last_tag(response.body, self.limit)
+        body = _up_to_last_tag(response.body, len(response.body))
         return response.replace(body=body, flags=[*response.flags, flag])
 
     def _decode_and_cut(self, request: Request, response: Response) -> Request | Response:
         try:
-            body, is_cut = self._decode(response)
+            body, is_cut = self._decode(response, limit := self.limit)
+            if is_cut and self._get_limit(request, body) > limit:
+                body, is_cut = self._decode(response, limit := self._get_limit(request, body))
         except (EOFError, zlib.error, brotli.error, zstd.ZstdError) as error:
             assert self.crawler.spider
             if again := get_retry_request(request, spider=self.crawler.spider, reason=error):
@@ -88,9 +104,10 @@ class BodyLimitMiddleware:
             raise PageRefused(Status.FAILED, f"the page can't be decompressed: {error}") from None
         if is_cut:
             url = without_secrets(response.url)
-            logger.warning("%s was cut at PAGE_MAX_BYTES (%d bytes)", url, self.limit)
+            name = "PAGE_MAX_BYTES" if limit == self.limit else "a sitemap's limit"
+            logger.warning("%s was cut at %s (%d bytes)", url, name, limit)
             self.crawler.stats.inc_value("pages/cut")
-            body = _up_to_last_tag(body, self.limit)
+            body = _up_to_last_tag(body, limit)
         elif body is response.body:
             return response
         headers = response.headers.copy()
@@ -99,18 +116,18 @@ class BodyLimitMiddleware:
         flags = [*response.flags, CUT] if is_cut else response.flags
         return kind(response.url, response.status, headers, body, flags, response.request)
 
-    def _decode(self, response: Response) -> tuple[bytes, bool]:
+    def _decode(self, response: Response, limit: int) -> tuple[bytes, bool]:
         """Return the decompressed body, and whether it is over the limit or was stopped there."""
         stated = b",".join(response.headers.getlist("Content-Encoding")).lower()
         body, is_cut = response.body, "download_stopped" in response.flags
         # The last is for a packed file, such as sitemap.xml.gz.
         for encoding in (*reversed(stated.replace(b",", b" ").split()), None):
             if body and (encoding or body.startswith(_GZIP_MAGIC)):
-                body, has_ended = _decompress(body, encoding or b"gzip", self.limit + 1)
-                is_cut = is_cut or len(body) > self.limit
+                body, has_ended = _decompress(body, encoding or b"gzip", limit + 1)
+                is_cut = is_cut or len(body) > limit
                 if not (has_ended or is_cut):
                     raise EOFError("it broke off before its end")
-        return body, is_cut or len(body) > self.limit
+        return body, is_cut or len(body) > limit
 
 
 def _up_to_last_tag(body: bytes, max_bytes: int) -> bytes:

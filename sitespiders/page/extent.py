@@ -172,7 +172,7 @@ def _compile_counts() -> re.Pattern[str]:
         rf"\d+ (?:{things} )?{of} (?P<part>{_NUMBER}){end}"
         rf"|(?:(?:(?:{lead_in}|{query})\W*){{0,4}}|.*\()(?P<counted>{_NUMBER})\+? ?"
         rf"{vocabulary.regex('results_counted')}"
-        rf"(?:\W*$| {vocabulary.regex('count_follower')}| \w+ {query}))"
+        rf"(?:\W*$| {vocabulary.regex('count_follower')}| \w+ {query}|\W+{lead_in}\W*\d))"
     )
 
 

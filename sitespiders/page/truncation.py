@@ -15,6 +15,7 @@ CUT, ENDS_OPEN, ENDS_EARLY = TRUNCATION_FLAGS = "cut", "ends open", "ends early"
 MAY_HAVE_BROKEN_OFF = PageError(Status.FAILED, "the page may have broken off before its end")
 _DOCUMENT_START = re.compile(r"<(?:!doctype html|html|body)", re.I)
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*>", re.I)
+_ENDS = b"</html>", b"</urlset>", b"</sitemapindex>"
 _START_TAG = re.compile(r"<[a-zA-Z]")
 # HTML lets these go without an end tag.
 _SELF_ENDING_NAMES = """html head body p li dt dd option optgroup tr td th thead tbody tfoot caption
@@ -41,7 +42,7 @@ def detect_break(response: Response, is_length_known: bool) -> str | None:
     Where only the closing of the connection ends a body, it must look whole. Where its length is
     known, a proxy may still have passed on half a page, but then only a clear sign counts.
     """
-    if not isinstance(response, TextResponse) or response.body[-20:].rstrip().endswith(b"</html>"):
+    if not isinstance(response, TextResponse) or response.body[-40:].rstrip().endswith(_ENDS):
         return None
     text = response.text.strip()
     if text.startswith(("{", "[")):

@@ -156,6 +156,10 @@ class ShopSpider(Spider):
         """Build the request for a URL that a command names, or None if it is of no known shop."""
         return None
 
+    def next_requests(self, state: CrawlState) -> Iterable[Request]:
+        """Return the requests that there is room for, now that one has ended."""
+        return ()
+
     def last_output(self, state: CrawlState) -> Output:
         """Yield the offers and requests that were kept until nothing else is left."""
         return iter(())
@@ -292,7 +296,7 @@ class ShopSpider(Spider):
             return []
         state.count_page(response.meta.get("cached_at"))
         self.crawler.signals.send_catch_log(request_ended, request=response.request)
-        if response.meta["depth"] == 0:
+        if response.meta["depth"] == 0 and response.meta.get("given", True):
             state.home_sites.add(site_and_port(response.url))
         state.seen_links.add(page_key(response.url))
         handle = partial(self.parse_page, _as_text(response), state)
@@ -312,6 +316,7 @@ class ShopSpider(Spider):
         secrets, failed = self.secrets.get(request.meta.get("secrets", "")), len(state.failed_pages)
         try:
             produced = list(handle())
+            produced += self.next_requests(state)
             if state.waiting == 1:
                 produced += self.last_output(state)
         except Exception as error:

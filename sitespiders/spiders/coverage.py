@@ -82,7 +82,7 @@ class Coverage:
         if self.results and self.stated_results > self.results:
             counts = f"{self.stated_results:,} results, but {self.results:,} were read"
             if self.results + self.repeats >= self.stated_results:
-                return f"the shop states {counts}; its order shifts between pages, so sort in PARAM"
+                return f"the shop states {counts}; its pages overlap, which sorting may mend"
             return f"the shop states {counts}; check ROWS, NEXT or PAGES"
         if self.pages and self.stated_pages > self.pages:
             return f"the shop has {self.stated_pages:,} pages, and we read {self.pages:,}; {advice}"

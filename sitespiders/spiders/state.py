@@ -8,6 +8,7 @@ from datetime import datetime
 from sitespiders.description.rules import ESSENTIAL_FIELDS, IDENTIFYING_FIELDS
 from sitespiders.description.secrets import Secrets
 from sitespiders.outcomes import FailedPage, PageError, SiteOutcome, Status
+from sitespiders.spiders.compact import DigestSet
 from sitespiders.spiders.coverage import Coverage
 from sitespiders.spiders.row_limit import Quota
 from sitespiders.urls import redact_address, without_secrets
@@ -25,7 +26,7 @@ class CrawlState:
     shop: str | None = None
     # The sites that links may lead to: where we started, and where that redirected.
     home_sites: set[str] = field(default_factory=set)
-    seen_links: set[str] = field(default_factory=set)
+    seen_links: DigestSet = field(default_factory=DigestSet)
     # The pages of results that NEXT led to.
     followed_pages: set[str] = field(default_factory=set)
     # The least depth at which each page was reached, where depth is limited.
@@ -133,7 +134,7 @@ class CrawlState:
             if self.coverage.may_have_skipped_rows:
                 self.mark_cut_off("rows came again on later pages, so others may have been missed")
         if self.query:
-            self.seen_links, self.followed_pages, self.seen_rows = set(), set(), set()
+            self.seen_links, self.followed_pages, self.seen_rows = DigestSet(), set(), set()
             self.depths, self.coverage = {}, Coverage()
 
 

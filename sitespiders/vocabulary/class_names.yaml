@@ -12,6 +12,8 @@ whole_classes:
     is-soldout, is-sold-out, product-outofstock, product-out-of-stock, product-soldout,
     product-sold-out, product--outofstock, product--out-of-stock, product--soldout,
     product--sold-out]
+  # On the body.
+  product_page: [single-product, template-product, catalog-product-view, page-product]
   # On a row of a list, with any mark or none in place of each hyphen.
   in_stock: [in-stock]
   not_in_stock: [out-of-stock, sold-out, unavailable, on-back-order, back-order, pre-order]
@@ -20,6 +22,7 @@ kinds:
   price: ["*price*", "*preis*", "*prix*", "*precio*", "*preco*", "*prezzo*", "*prijs*",
     "*pris", "priser", cena, cost, prc, fiyat, harga, hinta, kaina, pret, gia]
   amount: [amount, money, pricing]
+  product_heading: [product title, product name]
   cents: [cent, cents, "centavo*", "centime*", "*pricecent*", "*decimal*", "*fraction*", "penn*",
     "*pence*", "*minor*", "sup*", dec, "kop*", "grosz*"]
   currency_icon: ["*currency*", "*rupee*", "*rouble*", "*ruble*", inr, rs, rub, rur, eur, euro, usd,

@@ -21,6 +21,8 @@ _ROBOTS_MAX_BYTES = 100_000
 class OnePageSpider(ProductSpider):
     """Reads the page that it is given, even if that is a sitemap, and no other."""
 
+    sitemaps = False
+
     def may_follow(self, link: str, depth: int, state: CrawlState, *_: Any, **__: Any) -> bool:
         state.error_if_empty = PageError(Status.NO_PRODUCT, "a sitemap; ask for one of its pages")
         return False

@@ -43,6 +43,7 @@ def test_signs_of_a_next_page(body, has_next):
 @pytest.mark.parametrize(
     ("body", "results", "pages"),
     [
+        ("<form>Found <b>43</b> results, showing <b>1</b> to <b>20</b>. Sort by</form>", 43, 0),
         ("<p>Showing 1–24 of 1,312 results</p>", 1312, 0),
         ("<p>Items <b>1</b> to <b>24</b> of <b>312</b></p>", 312, 0),
         ("<p>You've viewed 24 of 312 products</p>", 312, 0),

@@ -1,9 +1,11 @@
 import gzip
 import json
 import time
+from functools import partial
 
 import pytest
 
+from sitespiders import limits
 from sitespiders.outcomes import Status
 from tests.crawls import run
 from tests.loopback import Reply
@@ -89,3 +91,88 @@ def test_a_page_with_no_product_says_what_it_was(serve, page, status, cause):
     outcome = run("product", urls=serve({"/": page}).url).outcome
     assert outcome.status == status
     assert cause in outcome.cause
+
+
+def shown(name, price="£12.50", above="", below="<button>Add to basket</button>"):
+    heading = f"<h1>{name}</h1>" if name else ""
+    return (
+        f'<title>{name}</title>{above}{heading}<p class="price">{price}</p><p>In stock</p>{below}'
+    )
+
+
+def test_one_product_is_one_offer_however_many_pages_show_it(serve):
+    crumb = '<a href="/mug">Mug</a>'
+    variants = '<a href="/pot-red">Pot, Red</a><a href="/pot-blue">Pot, Blue</a>'
+    routes = {
+        "/mug/reviews/add": shown("Mug", above=crumb, below=""),
+        "/review?id=1": shown("Mug", above=f"<h2>{crumb}</h2>"),
+        "/mug": shown("Mug"),
+        "/mug?print=1": shown("Mug"),
+        "/mug/large": shown("Mug", "£15.00", above=crumb),
+        "/mug/lid": shown("Lid", above=crumb),
+        "/tea/green-tea": product("Green Tea"),
+        "/sale/green-tea": product("Green Tea"),
+        "/pot": shown("Pot", below=variants),
+        "/pot/reviews": shown("Pot", above='<a href="/pot">Pot</a>', below=""),
+        "/pot-red": shown("Pot, Red"),
+        "/pot-blue": shown("Pot, Blue", "£14.00"),
+        "/item?id=1": shown("Spoon"),
+        "/item?id=2": shown("Spoon"),
+    }
+    server = serve({link.partition("?")[0]: page for link, page in routes.items()})
+    server.routes["/"] = hub(*(link for link in routes if link not in ("/pot-red", "/pot-blue")))
+    result = run("product", {"CONCURRENT_REQUESTS_PER_DOMAIN": 1}, urls=server.url, depth=1)
+    assert sorted(offer.url.removeprefix(server.url) for offer in result.offers) == [
+        *("/item?id=1", "/item?id=2", "/mug", "/mug/large", "/mug/lid", "/pot-blue", "/pot-red"),
+        "/tea/green-tea",
+    ]
+    given = [f"{server.url}/{folder}/green-tea" for folder in ("tea", "sale")]
+    assert len(run("product", urls=given).offers) == 2
+
+
+@pytest.mark.parametrize("start", ["/", "/robots.txt"])
+def test_robots_txt_leads_to_a_text_sitemap_that_is_kept_elsewhere(serve, start):
+    server = serve({"/": "<h1>Welcome</h1>"} | {f"/{n}": product(f"Tea {n}") for n in range(3)})
+    other = serve({"/far": product("Far")})
+    lines = [f"{server.url}/0", "", f"{server.url}/1 ", f"{other.url}/far", f"{server.url}/2"]
+    listed = "\ufeff" + "\r\n".join(lines)
+    other.routes["/list"] = Reply(listed.encode(), headers={"Content-Type": "text/plain"})
+    server.routes["/robots.txt"] = f"User-agent: *\nDisallow: /cart\nSITEMAP: {other.url}/list"
+    result = run("product", urls=server.url + start)
+    assert (result.names, result.outcome.status) == (["Tea 0", "Tea 1", "Tea 2"], Status.OK)
+    assert "-a offsite=true" in result.outcome.cause
+    assert "/sitemap.xml" not in [visit.path for visit in server.visits]
+
+
+def test_a_home_page_has_the_usual_sitemap_tried_unless_that_is_turned_off(serve):
+    server = serve({"/": "<h1>Welcome</h1>", "/a": product("A")})
+    assert "no sitemap was found" in run("product", urls=server.url).outcome.cause
+    server.routes["/sitemap.xml"] = sitemap("urlset", "url", f"{server.url}/a")
+    assert run("product", urls=server.url).names == ["A"]
+    assert run("product", urls=server.url, sitemaps="false").outcome.status == Status.NO_PRODUCT
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_sitemap_may_be_larger_than_a_page_up_to_its_own_limit(serve, monkeypatch, pack):
+    server = serve({f"/{n}": product(f"Tea {n}") for n in (1, 12)})
+    body = f"{server.url}/1\n{' ' * 300_000}\n{server.url}/12".encode()
+    server.routes["/map"] = Reply(pack(body))
+    crawl = partial(run, "product", {"PAGE_MAX_BYTES": 1000}, urls=f"{server.url}/map")
+    assert (crawl().names, crawl().outcome.status) == (["Tea 1", "Tea 12"], Status.OK)
+    monkeypatch.setattr(limits, "SITEMAP_MAX_BYTES", len(body) - 1)
+    assert (crawl().names, crawl().outcome.status) == (["Tea 1"], Status.PARTIAL)
+
+
+def test_few_requests_wait_and_the_next_sitemap_is_fetched_only_in_its_turn(serve, monkeypatch):
+    monkeypatch.setattr("sitespiders.spiders.product.MAX_WAITING", 3)
+    server = serve({f"/{n}": product(f"Tea {n}") for n in range(9)})
+    server.routes["/products.xml"] = sitemap(
+        "urlset", "url", *(f"{server.url}/{n}" for n in range(9))
+    )
+    children = (f"{server.url}/{name}.xml" for name in ("posts", "products"))
+    server.routes["/index.xml"] = sitemap("sitemapindex", "sitemap", *children)
+    whole = run("product", urls=f"{server.url}/index.xml")
+    assert (len(whole.offers), server.pages[-1].path) == (9, "/posts.xml")
+    limited = run("product", urls=f"{server.url}/index.xml", limit=2)
+    assert (len(limited.offers), limited.outcome.cut_off) == (2, True)
+    assert limited.stats["scheduler/enqueued"] <= 7

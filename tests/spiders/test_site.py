@@ -309,3 +309,12 @@ def test_a_catalogues_detail_pages_serve_every_query_that_fits_them(serve):
         *[("lamp", "W700"), ("m100", "M100"), ("w700", "W700")]
     ]
     assert len(server.pages) == 3
+
+
+def test_a_name_that_is_cut_short_is_completed_from_its_caption(serve):
+    rows = """<li><a href=/p/1 title="Copper Kettle 2 l">Copper Ket…</a>
+        <li><i><a href=/p/2><img alt="Steel Kettle"></a></i><a href=/p/2 class=n>Steel ...</a>
+        <li><a href=/p/3 title="See more">And so on…</a>"""
+    policy = ROWS | {"name": [{"css": "a.n"}, {"css": "a"}]}
+    result = ask(shop(serve({"/search": rows}), POLICY={".": policy}))
+    assert result.names == ["And so on…", "Copper Kettle 2 l", "Steel Kettle"]

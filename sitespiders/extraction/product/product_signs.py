@@ -1,6 +1,7 @@
 """Decides whether a page without trustworthy markup is about one product, many, or none."""
 
 import re
+from itertools import islice
 from urllib.parse import urlsplit
 
 from sitespiders import vocabulary
@@ -10,9 +11,11 @@ from sitespiders.extraction.product.price_evidence import PriceCandidate
 from sitespiders.extraction.product.sources import ProductSources
 from sitespiders.extraction.product.surroundings import Surroundings
 from sitespiders.items import SOLD_OUT
+from sitespiders.page.class_names import get_whole_classes, is_named
 from sitespiders.page.document import MAX_MAIN_TEXT
+from sitespiders.page.elements import Element, get_classes
 from sitespiders.page.price_tags import count_signed_amounts
-from sitespiders.page.shown_text import get_spaced_text
+from sitespiders.page.shown_text import get_spaced_text, get_text
 from sitespiders.prices.amounts import plain_text
 
 SIGNS_OF_A_PRODUCT = {
@@ -25,6 +28,9 @@ SIGNS_OF_A_PRODUCT = {
     "a labelled SKU or GTIN": 1,
     "OpenGraph calls it a product": 2,
     "OpenGraph gives a price": 3,
+    "no price, but the page is named as one product's": 5,
+    "no price, but the heading is named as a product's": 2,
+    "no price, but an empty place for one": 1,
     "sorting controls or a count of results": -4,
     "a row of other products comes first": -2,
     "many buy buttons": -3,
@@ -39,6 +45,7 @@ LISTING_SIGNS = frozenset(
 
 _COUNT = re.compile(r"\(?\d[\d,.]* ?")
 _TILES_OF_A_CATEGORY = 3
+_BOXES_BESIDE_HEADING = 3
 
 
 def list_product_signs(
@@ -51,6 +58,9 @@ def list_product_signs(
     best = get_best_price(candidates)
     on_request = is_priced_on_request(around)
     stands_out = best and sources.heading and _stands_out(best, around)
+    # Without these signs, the related products of one that has no price would make a category.
+    heading = sources.heading.element if sources.heading and not best else None
+    has_empty_price = heading is not None and _has_empty_price(heading)
     seen = {
         "a price of its own": best,
         "that price stands out beside the name": stands_out,
@@ -61,8 +71,14 @@ def list_product_signs(
         "a labelled SKU or GTIN": codes.keys() & {"sku", "gtin"},
         "OpenGraph calls it a product": is_tagged_as_product(sources.page.meta),
         "OpenGraph gives a price": sources.opengraph.price,
+        "no price, but the page is named as one product's": heading is not None
+        and not get_whole_classes("product_page").isdisjoint(_get_body_classes(heading)),
+        "no price, but the heading is named as a product's": heading is not None
+        and is_named(heading, "product_heading"),
+        "no price, but an empty place for one": has_empty_price,
         "sorting controls or a count of results": _has_listing_controls(around, best),
-        "a row of other products comes first": _opens_with_neighbours(candidates, best),
+        "a row of other products comes first": not has_empty_price
+        and _opens_with_neighbours(candidates, best),
         "many buy buttons": len(around.buy_buttons) > 5,
         # Plug-ins for search engines call every page of a blog's shop an article.
         "marked as an article": sources.page.meta.get("og:type") == "article"
@@ -91,6 +107,15 @@ def is_category_page(sources: ProductSources, around: Surroundings | None) -> bo
         return True
     text = plain_text(get_spaced_text(sources.page.root, MAX_MAIN_TEXT))
     return count_signed_amounts(text) > _TILES_OF_A_CATEGORY
+
+
+def _get_body_classes(element: Element) -> list[str]:
+    return [name for body in element.iterancestors("body") for name in get_classes(body)]
+
+
+def _has_empty_price(heading: Element) -> bool:
+    following = islice(heading.itersiblings("*"), _BOXES_BESIDE_HEADING)
+    return any(is_named(box, "price") and not get_text(box) for box in following)
 
 
 def _has_only_distant_button(around: Surroundings) -> bool:

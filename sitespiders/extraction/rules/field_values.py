@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from math import inf
 from typing import Any, NamedTuple
 
@@ -39,6 +39,7 @@ _HAS_LINKED_PICTURE = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
 _TEXT_TAGS = frozenset({"span", "small", "sub", "sup", "em", "i", "b", "abbr", "p", "div"})
 _OTHER_AMOUNT = re.compile(r"\d[.,]\d|\d\W*$(?<!m2)|[$£€] ?\d|\d ?[$£€]")
 MAX_ROW_TEXT = 5_000
+_LEVELS_TO_CARD = 3
 _NOT_IN_STOCK = ("out_of_stock", "discontinued", "pre_order", "back_order")
 _MONEY_FIELDS = ("price", "regular_price", "shipping")
 
@@ -59,6 +60,7 @@ class FieldReader:
 
     def get_reader(self, field: str) -> Callable[[Any], Any]:
         readers: dict[str, Callable[[Any], Any]] = {
+            "name": self.read_name,
             "price": self.read_price,
             "regular_price": self.read_price,
             "shipping": self.read_shipping,
@@ -83,6 +85,21 @@ class FieldReader:
 
     def read_text(self, found: Any) -> str | None:
         return as_text(found) or None
+
+    def read_name(self, found: Any) -> str | None:
+        """Read a name. One that ends in "…" is completed from its link's or picture's caption."""
+        text = as_text(found)
+        if not (text.endswith(("…", "...")) and etree.iselement(found)):
+            return text or None
+        stump = text.rstrip(".… ")
+        own = (*found.iter("*"), *found.iterancestors("a"))
+        links = {part.get("href") for part in own} - {None}
+        boxes = islice(found.iterancestors(), _LEVELS_TO_CARD)
+        alike = (a for box in boxes for a in box.iter("a") if a.get("href") in links)
+        parts = chain(own, (part for anchor in alike for part in anchor.iter("*")))
+        captions = (get_text(part.get(name, "")) for part in parts for name in ("title", "alt"))
+        longer = (c for c in captions if len(c.rstrip(".… ")) > len(stump) and c.startswith(stump))
+        return next(longer, text) if stump else text
 
     def read_price(self, found: Any) -> Price | None:
         """Read a price, with the unit that stands in it or right after it."""

@@ -139,7 +139,9 @@ def _find_rule(page: Page, anchor: Element) -> RawRule | None:
         if is_lasting and _lead_to_same_page(page, index_page(page).select(chain), anchor):
             return {"css": f"{css}::attr(href)"}
     for predicate in _iter_predicates(anchor):
-        for scope in ("", *_iter_scopes(anchor)):
+        # Outside the pager, another page may have a product whose name holds the word.
+        scopes = list(_iter_scopes(anchor))
+        for scope in (*(scope for scope in scopes if names_say(scope, "pager")), "", *scopes):
             xpath = f"{scope}//a[{predicate}]"
             if _lead_to_same_page(page, page.root.xpath(xpath), anchor):
                 return {"xpath": f"{xpath}/@href"}

@@ -7,8 +7,9 @@ from typing import Any
 
 from scrapy.http import TextResponse
 
+from sitespiders.description.model import QUERY
 from sitespiders.learning.listing import find_unique_css
-from sitespiders.learning.search.addresses import QUERY, Search
+from sitespiders.learning.search.addresses import Search
 from sitespiders.outcomes import PageError
 from sitespiders.page.class_names import names_say
 from sitespiders.page.document import Page

@@ -179,6 +179,10 @@ class _OnePage(ShopSpider):
 
 class _OneProductPage(_OnePage, ProductSpider):
     name = "explain-product"
+    sitemaps = False
+
+    def may_follow(self, *_: Any, **__: Any) -> bool:
+        return False
 
 
 class _OneSitePage(_OnePage, SiteSpider):

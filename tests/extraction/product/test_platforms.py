@@ -2,6 +2,7 @@
 their default themes, not saved from a live shop."""
 
 import pytest
+from scrapy.http import HtmlResponse
 
 from sitespiders import read_product
 from tests.extraction.product.pages import page, tiles
@@ -89,3 +90,19 @@ def test_a_reduced_product(platform):
     (found,) = read_product(page(body))
     assert (found.price, found.regular_price, found.sku) == (45, 60, "K-17")
     assert found.availability in (None, "InStock")
+
+
+@pytest.mark.parametrize(
+    ("body", "heading", "is_product"),
+    [
+        ("single-product", "<h1>Urn</h1>", True),
+        ("", '<h1 class="product_title entry-title">Urn</h1><p class="price"></p>', True),
+        ("", '<h1>Urn</h1><p class="price_color">&nbsp;</p><p>Unavailable</p>', True),
+        ("archive", '<h1 class="woocommerce-products-header__title">Urn</h1>', False),
+        ("", '<h1 class="product-title">Urn</h1>', False),
+    ],
+)
+def test_a_product_without_a_price_is_no_category(body, heading, is_product):
+    html = f'<title>Urn</title><body class="{body}"><div>{heading}</div><h2>More</h2>{tiles()}'
+    offers = read_product(HtmlResponse("https://shop.example/urn", body=html.encode()))
+    assert [(offer.name, offer.price) for offer in offers] == [("Urn", None)] * is_product
