@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
+from scrapy.settings import BaseSettings
+
 from sitespiders.errors import InputError
-from sitespiders.history.location import require_history_url
+from sitespiders.history.location import HistoryError, require_history_url
+from sitespiders.pipelines.report import has_match_file, load_match_file
 from sitespiders.runner.outputs import Roles
-from sitespiders.terminal.command import BaseCommand
+from sitespiders.terminal.command import BaseCommand, print_warnings
 
 if TYPE_CHECKING:
     from sitespiders.history.price_history import PriceChange, PriceHistory
@@ -69,6 +72,7 @@ class Command(BaseCommand):
         exports = [Export.parse(name, append=True) for name in opts.output]
         exports += [Export.parse(name, append=False) for name in opts.overwrite_output]
         gc.disable()  # the rows hold no cycles, and looking for some takes a third of the time
+        _group_offers(url, query, self.settings)
         found = _look_up(url, query, since, quiet=any(export.path is None for export in exports))
         for export in exports:
             columns = PriceChange.COLUMNS if since else PriceHistory.COLUMNS
@@ -86,6 +90,23 @@ def parse_since(text: str, now: datetime) -> datetime:
     except (ValueError, OverflowError):
         expected = "30m, 12h, 1d, 2w or a date such as 2026-03-01"
         raise InputError(f"--since takes {expected}, not {text!r}") from None
+
+
+def _group_offers(url: str, query: str, settings: BaseSettings) -> None:
+    """Find the products of offers that only plain crawls have seen, and obey new corrections."""
+    from sitespiders.history.store import MAX_GROUPED, load_named_offers
+
+    # A longer list is shown as it is stored.
+    found = load_named_offers(url, query, MAX_GROUPED + 1)
+    has_work = any(offer.product_id is None for offer in found) or has_match_file(settings)
+    if not (0 < len(found) <= MAX_GROUPED and has_work):
+        return
+    from sitespiders.history.products import update_products
+
+    try:
+        update_products(url, [offer.identity for offer in found], load_match_file(settings))
+    except HistoryError as error:
+        print_warnings([f"Some offers are shown without their product: {error}"])
 
 
 def _look_up(

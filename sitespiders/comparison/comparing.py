@@ -13,8 +13,10 @@ from sitespiders.comparison.price_list.checking import check_lines
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import with_currency
 from sitespiders.comparison.price_list.suggestions import PricingRules
+from sitespiders.comparison.product_history import add_history
 from sitespiders.comparison.products import Comparison, Product
 from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
+from sitespiders.comparison.trends import Remembered
 from sitespiders.extraction.query_fit import Fit, QueryJudge, is_accessory, share_of_query
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer, offer_key
@@ -35,8 +37,12 @@ def compare(
     price_list: Sequence[PriceListLine] | None = None,
     rules: PricingRules | None = None,
     past: Past | None = None,
+    remember: Callable[[list[Group]], list[Remembered] | None] | None = None,
 ) -> Comparison:
-    """Group offers into ranked products, and check a price list against them."""
+    """Group offers into ranked products, and check a price list against them.
+
+    `remember` gives what the history knows of each group.
+    """
     distinct = latest(offers)
     options = replace(
         options, currency=options.currency or _commonest_currency(distinct, options.rates)
@@ -45,12 +51,18 @@ def compare(
     price_list = [with_currency(line, options.currency) for line in price_list or ()]
     asked = list(dict.fromkeys(filter(None, (*queries, *(offer.query for offer in offers)))))
     found_by = _queries_by_key(offers)
-    products = [_product(group, options) for group in group_offers(distinct, overrides)]
+    groups = group_offers(distinct, overrides)
+    known = (remember and remember(groups)) or [Remembered(group.id, [], []) for group in groups]
+    products = [_product(*pair, options) for pair in zip(groups, known, strict=True)]
     products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
     currencies = {offer.currency for offer in distinct if offer.price}
     currencies |= {line.currency for line in price_list}
     rules, past = rules or PricingRules(), past or Past()
     checked = check_lines(price_list, products, outcomes, options, overrides, rules, past)
+    # Last, as the price list may tell which of a product's prices are suspicious.
+    absent = {own.id: own.absent for own in known}
+    for product in products:
+        add_history(product, absent[product.id], options)
     return Comparison(
         products=products,
         sites=outcomes,
@@ -102,9 +114,15 @@ def _rates_used(currencies: set[str | None], options: ComparisonOptions) -> dict
     return {code: rate for code in codes if (rate := options.rates.get(code))}
 
 
-def _product(group: Group, options: ComparisonOptions) -> Product:
+def _product(group: Group, known: Remembered, options: ComparisonOptions) -> Product:
     offers = rank(group.offers, options)
-    return Product(id=group.id, name=_name(group.offers), offers=offers, reasons=group.reasons)
+    return Product(
+        id=known.id,
+        former_ids=known.former_ids,
+        name=_name(group.offers),
+        offers=offers,
+        reasons=group.reasons,
+    )
 
 
 def _name(offers: list[Offer]) -> str:

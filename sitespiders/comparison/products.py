@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitespiders.comparison.exchange_rates import Rate
 from sitespiders.comparison.trends import Trend
@@ -46,7 +46,9 @@ class RankedOffer:
     is_too_dear: bool = False
     is_old: bool = False
     trend: Trend | None = None
+    # In the offer's own history.
     all_time_low: bool = False
+    was_cheaper_elsewhere: bool = False
     unseen_regular_price: bool = False
 
     @property
@@ -77,6 +79,21 @@ class RankedOffer:
         return web_link(self.offer.affiliate_url) or web_link(unwrap_redirect(self.offer.url))
 
 
+class Series(NamedTuple):
+    """One offer's part in its product's history: prices without shipping, at today's rate."""
+
+    ranked: RankedOffer
+    trend: Trend
+    # This run didn't find the offer.
+    is_absent: bool
+
+
+class Lowest(NamedTuple):
+    price: Decimal
+    at: datetime
+    series: Series
+
+
 @dataclass(kw_only=True)
 class Product:
     id: str
@@ -86,6 +103,9 @@ class Product:
     reasons: list[str]
     query: str | None = None
     fit: Fit = Fit.MATCH
+    former_ids: list[str] = field(default_factory=list)
+    history: list[Series] = field(default_factory=list)
+    lowest: Lowest | None = None
 
     @property
     def best(self) -> RankedOffer | None:

@@ -1,8 +1,11 @@
-"""What an offer's past prices say about today's."""
+"""What past prices say about today's."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import NamedTuple
+
+from sitespiders.items import Offer
 
 # An honest sale can have begun before we looked. After this long, that no longer explains it.
 LONG_WATCH = timedelta(days=30)
@@ -23,6 +26,8 @@ class Trend:
     last_seen: datetime
     # Was it ever recorded with a price and no `regular_price`, that is, not on sale?
     seen_off_sale: bool = False
+    # The prices that it showed only while it couldn't be bought.
+    unavailable: frozenset[Decimal] = frozenset()
 
     @property
     def low(self) -> Decimal:
@@ -51,3 +56,13 @@ class Trend:
             return False
         watched_long = self.last_seen - self.first_seen >= LONG_WATCH
         return self.seen_off_sale or self.low < self.high or watched_long
+
+
+class Remembered(NamedTuple):
+    """What the history knows of a product."""
+
+    id: str
+    # Of the products that turned out to be this one.
+    former_ids: list[str]
+    # Its offers that this run didn't find, each as it was last seen.
+    absent: list[tuple[Offer, Trend]]

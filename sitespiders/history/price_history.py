@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 from sitespiders.comparison.trends import PricePoint, Trend
-from sitespiders.items import Offer, add_variant_to_name
+from sitespiders.items import SOLD_OUT, Offer, add_variant_to_name
 
 
 class PriceState(NamedTuple):
@@ -61,6 +61,8 @@ class StoredOffer(NamedTuple):
     mpn: str | None
     vanished_at: datetime | None
     variant: str | None
+    # None until a comparison or `history` has grouped it.
+    product_id: str | None = None
 
     @property
     def full_name(self) -> str | None:
@@ -80,13 +82,22 @@ def build_trend(spans: Sequence[Span], currency: str | None) -> Trend | None:
     ]
     if not priced:
         return None
+    available = {price for span, price in priced if span.terms.availability not in SOLD_OUT}
     runs = groupby(priced, key=lambda pair: pair[1])
     return Trend(
         points=[PricePoint(next(run)[0].first_seen, price) for price, run in runs],
         first_seen=priced[0][0].first_seen,
         last_seen=priced[-1][0].last_seen,
         seen_off_sale=any(span.terms.regular_price is None for span, _ in priced),
+        unavailable=frozenset(price for _, price in priced if price not in available),
     )
+
+
+def build_latest_trend(spans: Sequence[Span]) -> tuple[Trend, str | None] | None:
+    """Return the trend in the currency of the latest price, and that currency."""
+    currencies = [span.terms.currency for span in spans if span.terms.price is not None]
+    trend = build_trend(spans, currencies[-1]) if currencies else None
+    return (trend, currencies[-1]) if trend else None
 
 
 @dataclass(frozen=True)
@@ -109,12 +120,11 @@ class PriceHistory:
 
     @classmethod
     def of(cls, offer: StoredOffer, spans: Sequence[Span]) -> Self | None:
-        currencies = [span.terms.currency for span in spans if span.terms.price is not None]
-        if not currencies or not (trend := build_trend(spans, currencies[-1])):
+        if not (found := build_latest_trend(spans)):
             return None
         _, last_seen, terms = spans[-1]
         current = None if offer.vanished_at else terms.price
-        return cls(offer, trend, currencies[-1], current, terms.availability, last_seen)
+        return cls(offer, *found, current, terms.availability, last_seen)
 
     def as_row(self) -> dict[str, Any]:
         return self.offer._asdict() | {

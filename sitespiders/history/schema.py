@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
-REVISION = "0002"
+REVISION = "0003"
 # PostgreSQL's indexes take about 2,700 bytes a row.
 _QUERY_KEY_LENGTH = 500
 
@@ -162,6 +162,30 @@ finds = Table(
     # When it was missed together with most others, which a later run must confirm.
     Column("missed_at", Moment),
     sqlite_with_rowid=False,
+)
+
+# Every id that a product has had. The product is where the id's founders are.
+products = Table(
+    "products",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created_at", Moment, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# An offer's product, and what it was matched by. Offers of compared feeds are not in `offers`.
+members = Table(
+    "members",
+    metadata,
+    Column("identity", Text, primary_key=True),
+    Column("product_id", Text, ForeignKey(products.c.id), nullable=False, index=True),
+    Column("founded", Text, ForeignKey(products.c.id), index=True),
+    Column("is_forced", Boolean, nullable=False),
+    Column("placed_at", Moment, nullable=False),
+    Column("site", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    *(Column(name, Text) for name in ("shop", "name", "brand", "seller", "condition", "sku")),
+    *(Column(name, Text) for name in ("gtin", "mpn", "variant", "price_per", "query")),
 )
 
 # What one condition of a watch remembers of one offer, for one notification target.

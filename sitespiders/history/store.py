@@ -29,13 +29,23 @@ from sitespiders.history.price_history import (
     build_trend,
     iter_changes,
 )
-from sitespiders.history.schema import aliases, finds, make_storable, offers, prices, query_key
+from sitespiders.history.schema import (
+    aliases,
+    finds,
+    make_storable,
+    members,
+    offers,
+    prices,
+    query_key,
+)
 from sitespiders.items import Offer, offer_key
 from sitespiders.urls import address_key, is_web_url
 
 # SQLite limits an expression's depth, and this many words have long since found their offer.
 _MAX_WORDS = 50
 _ROWS_AT_ONCE = 500
+# `history` groups no more offers than this into products, which takes a few seconds.
+MAX_GROUPED = 5_000
 
 
 def load_trends(url: str, seen: Sequence[Offer]) -> dict[str, Trend]:
@@ -66,17 +76,31 @@ def load_price_histories(url: str, query: str = "", limit: int | None = None) ->
     if is_missing_file(url):
         return []
     with connect(url) as connection:
-        order = (offers.c.search_text, offers.c.site, offers.c.id)
-        listed = _select_offers().order_by(*order)
-        named = dict(islice(_find_named(connection, listed, query), limit))
-        if query and len(named) != limit:
-            named.update(_fetch_offers(connection, listed.where(_was_found_by(query))))
-        found = list(islice(named.items(), limit))
+        found = _find_offers(connection, query, limit)
         histories = []
         for chunk in split_into_chunks(found):
             spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
             histories += [PriceHistory.of(offer, spans[offer_id]) for offer_id, offer in chunk]
         return list(filter(None, histories))
+
+
+def load_named_offers(url: str, query: str, limit: int) -> list[StoredOffer]:
+    """The offers of `load_price_histories`, without their prices."""
+    if is_missing_file(url):
+        return []
+    with connect(url) as connection:
+        return [offer for _, offer in _find_offers(connection, query, limit)]
+
+
+def _find_offers(
+    connection: Connection, query: str, limit: int | None
+) -> list[tuple[int, StoredOffer]]:
+    order = (offers.c.search_text, offers.c.site, offers.c.id)
+    listed = _select_offers().order_by(*order)
+    named = dict(islice(_find_named(connection, listed, query), limit))
+    if query and len(named) != limit:
+        named.update(_fetch_offers(connection, listed.where(_was_found_by(query))))
+    return list(islice(named.items(), limit))
 
 
 def load_changes(url: str, query: str, since: datetime) -> list[PriceChange]:
@@ -147,7 +171,9 @@ def _is_recent(since: datetime, with_price: bool = False) -> ColumnElement[bool]
 
 
 def _select_offers() -> Select[Any]:
-    return select(*offers.c["id", *StoredOffer._fields]).where(offers.c.price.is_not(None))
+    placed = offers.outerjoin(members, offers.c.identity == members.c.identity)
+    columns = *offers.c["id", *StoredOffer._fields[:-1]], members.c.product_id
+    return select(*columns).select_from(placed).where(offers.c.price.is_not(None))
 
 
 def _fetch_offers(connection: Connection, wanted: Select[Any]) -> Iterator[tuple[int, StoredOffer]]:
@@ -165,6 +191,8 @@ def _find_named(
     connection: Connection, listed: Select[Any], query: str
 ) -> Iterator[tuple[int, StoredOffer]]:
     """Yield the offers at an address, or that fit the words, which the database narrows down."""
+    if product_id := _find_product(connection, query):
+        return _fetch_offers(connection, listed.where(members.c.product_id == product_id))
     if is_web_url(query):
         return _fetch_offers(connection, listed.where(_at_address(connection, query)))
     found = _fetch_offers(connection, listed.where(_named(query)))
@@ -182,6 +210,13 @@ def _with_siblings_last(
 def _fits(offer: StoredOffer, query: str) -> bool:
     words = [word for word in query.split() if word != offer.site]
     return not words or fits_query(offer, " ".join(words))
+
+
+def _find_product(connection: Connection, product_id: str) -> str | None:
+    """Return the id that a product has now, which after a merge is another."""
+    founders = select(members.c.product_id).filter_by(founded=make_storable(product_id))
+    found: str | None = connection.scalar(founders.limit(1))
+    return found
 
 
 def _at_address(connection: Connection, url: str) -> ColumnElement[bool]:

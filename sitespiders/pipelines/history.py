@@ -44,6 +44,7 @@ class HistoryPipeline:
         self.batch: list[Offer] = []
         self.one_writer = asyncio.Lock()
         self.closing = asyncio.Event()
+        self.closed = asyncio.Event()
         self.failed_at: float | None = None
         self.converter = ItemConverter(crawler.settings)
         self.own_state: dict[str, Any] = {}
@@ -77,6 +78,12 @@ class HistoryPipeline:
         return item
 
     async def close_spider(self) -> None:
+        try:
+            await self._finish()
+        finally:
+            self.closed.set()
+
+    async def _finish(self) -> None:
         self.closing.set()
         await self.flusher
         await self._flush(is_last=True)

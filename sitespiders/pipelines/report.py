@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -26,22 +27,23 @@ from sitespiders.formats.files import write_file
 from sitespiders.formats.scalars import parse_boolean
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, nothing_was_read
+from sitespiders.pipelines.history import HistoryPipeline
 from sitespiders.pipelines.item_conversion import ItemConverter
 from sitespiders.spiders import signals
 from sitespiders.spiders.base import ShopSpider
 
 if TYPE_CHECKING:
-    from sitespiders.comparison.matching import Overrides
+    from sitespiders.comparison.matching import Group, Overrides
     from sitespiders.comparison.price_list.changes import Past
     from sitespiders.comparison.price_list.reading import PriceList
     from sitespiders.comparison.price_list.suggestions import PricingRules
     from sitespiders.comparison.products import Comparison
     from sitespiders.comparison.ranking import ComparisonOptions
-    from sitespiders.comparison.trends import Trend
+    from sitespiders.comparison.trends import Remembered, Trend
 
 logger = logging.getLogger(__name__)
 
-_DEFAULT_MATCH_FILE = Path("matches.yaml")
+DEFAULT_MATCH_FILE = Path("matches.yaml")
 _REPORT_SUFFIXES = (".html", ".htm", ".csv", ".tsv", ".xlsx", ".json")
 _PLACEHOLDER = re.compile(r"%\((\w*)\)s")
 
@@ -86,6 +88,9 @@ class ComparePipeline:
 
             offers = latest(offers)
             outcomes, queries = outcomes_of(offers), ()
+        # Pipelines close together, and a product's offers are known by what the history records.
+        if history := self.crawler.get_item_pipeline(HistoryPipeline):
+            await history.closed.wait()
         evidence = spider.state.get("history") if isinstance(spider, ShopSpider) else None
         began = evidence and evidence.began
         comparison = await run_in_thread(compare_offers, offers, outcomes, settings, queries, began)
@@ -119,7 +124,7 @@ def check_settings(settings: BaseSettings) -> None:
     if report := report_path(settings):
         _report_suffix(report)
     comparison_options(settings)
-    _overrides(settings)
+    load_match_file(settings)
     _price_list(settings)
     _pricing_rules(settings)
 
@@ -153,15 +158,18 @@ def compare_offers(
     queries, rules = list(queries), _pricing_rules(settings)
     has_past = price_list and not warnings
     past, problems = _past(offers, outcomes, queries, began, settings) if has_past else (None, [])
+    overrides = load_match_file(settings)
+    remember = None if warnings else partial(_remember, settings, overrides, problems)
     comparison = compare(
         offers,
         replace(options, trends=trends),
         outcomes=outcomes,
         queries=queries,
-        overrides=_overrides(settings),
+        overrides=overrides,
         price_list=price_list.lines if price_list else None,
         rules=rules,
         past=past,
+        remember=remember,
     )
     comparison.note = settings["REPORT_NOTE"]
     comparison.warnings += [*rate_warnings, *warnings, *problems]
@@ -243,13 +251,23 @@ def comparison_options(settings: BaseSettings) -> ComparisonOptions:
     return ComparisonOptions(currency=currency, rates=rates, used_can_win=used_can_win)
 
 
-def _overrides(settings: BaseSettings) -> Overrides | None:
+def get_match_file(settings: BaseSettings) -> Path | None:
+    name = settings["MATCH_FILE"]
+    return None if name == "" else Path(name or DEFAULT_MATCH_FILE).expanduser()
+
+
+def has_match_file(settings: BaseSettings) -> bool:
+    """Tell whether there is one to read. Only the default one may be missing."""
+    path = get_match_file(settings)
+    return path is not None and (path != DEFAULT_MATCH_FILE or path.exists())
+
+
+def load_match_file(settings: BaseSettings) -> Overrides | None:
+    if not (has_match_file(settings) and (path := get_match_file(settings))):
+        return None
     from sitespiders.comparison.matching import load_overrides
 
-    if settings["MATCH_FILE"] == "":
-        return None
-    path = Path(settings["MATCH_FILE"] or _DEFAULT_MATCH_FILE).expanduser()
-    return load_overrides(path) if path != _DEFAULT_MATCH_FILE or path.exists() else None
+    return load_overrides(path)
 
 
 def _price_list(settings: BaseSettings) -> PriceList | None:
@@ -300,3 +318,20 @@ def _trends(offers: Sequence[Offer], settings: BaseSettings) -> tuple[dict[str, 
         return load_trends(url, offers), []
     except HistoryError as error:
         return {}, [f"Price history is left out: {error}"]
+
+
+def _remember(
+    settings: BaseSettings, overrides: Overrides | None, warnings: list[str], groups: list[Group]
+) -> list[Remembered] | None:
+    """Keep the groups as lasting products, or add a warning that says why not."""
+    from sitespiders.history.location import HistoryError, get_history_url
+
+    if not groups or not (url := get_history_url(settings)):
+        return None
+    from sitespiders.history.products import remember_products
+
+    try:
+        return remember_products(url, groups, overrides)
+    except HistoryError as error:
+        warnings.append(f"Product ids hold for this run only: {error}")
+        return None

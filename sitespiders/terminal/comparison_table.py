@@ -71,6 +71,8 @@ class _Table(Layout):
         yield fitted(last, self.width - spread.cell_len) + spread if spread else last
         for ranked in product.offers:
             yield from self._offer(ranked, ranked is product.best)
+        if lowest := wording.lowest(product, self.currency):
+            yield from self._packed(Text(" "), [cell(lowest, "dim")])
 
     def _offer(self, ranked: RankedOffer, is_best: bool) -> Iterator[Text]:
         style = "bold green" if is_best else "" if ranked.can_win else "dim"

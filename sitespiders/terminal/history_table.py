@@ -1,8 +1,9 @@
 """Price history as text for a terminal or a pipe."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from rich.console import Console
@@ -29,11 +30,17 @@ class _Row(NamedTuple):
     offer: StoredOffer
     cells: list[Text]
     note: str = ""
+    # A line that closes its product.
+    footer: str = ""
 
 
 def print_histories(histories: Sequence[PriceHistory]) -> None:
     headings = ("Low", "High", "Current", "Last seen", "Trend".ljust(_SPARKLINE_LENGTH))
-    _print(headings, [_history_row(history) for history in histories[:MAX_ROWS]], len(histories))
+    products = defaultdict(list)
+    for history in histories:
+        products[history.offer.product_id or history.offer.identity].append(history)
+    rows = (row for own in products.values() for row in _product_rows(own))
+    _print(headings, list(islice(rows, MAX_ROWS)), len(histories))
 
 
 def print_changes(changes: Sequence[PriceChange]) -> None:
@@ -46,6 +53,12 @@ def sparkline(prices: Sequence[Decimal]) -> str:
     low, span = min(prices), max(prices) - min(prices)
     heights = (round((price - low) / span * (len(_BARS) - 1)) if span else 3 for price in prices)
     return "".join(_BARS[height] for height in heights)[-_SPARKLINE_LENGTH:]
+
+
+def _product_rows(histories: Sequence[PriceHistory]) -> list[_Row]:
+    *rows, last = map(_history_row, histories)
+    product_id = last.offer.product_id
+    return [*rows, last._replace(footer=f"product {product_id}" if product_id else "")]
 
 
 def _history_row(history: PriceHistory) -> _Row:
@@ -106,6 +119,8 @@ def _lines(headings: list[Text], rows: list[_Row], console: Console) -> Iterator
         yield from cell(name, "bold").wrap(console, console.width)
         for row in same:
             yield line(cell(f"  {row.offer.shop or row.offer.site}"), row.cells)
+            if row.footer:
+                yield from (cell(f"  {row.footer}", "dim"), Text())
 
 
 def _name(row: _Row) -> str:

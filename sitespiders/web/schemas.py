@@ -79,8 +79,27 @@ class RankedOffer(Offer):
     history: list[PricePoint]
 
 
+class Lowest(PricePoint):
+    site: str
+    shop: str
+    url: str
+
+
+class Series(Schema):
+    site: str
+    shop: str
+    name: str | None
+    url: str
+    condition: str | None
+    absent: bool
+    """This search didn't find the offer."""
+    last_seen: datetime
+    prices: list[PricePoint]
+
+
 class Product(Schema):
     id: str
+    former_ids: list[str]
     name: str
     query: str | None
     fit: Fit
@@ -89,6 +108,9 @@ class Product(Schema):
     reasons: list[str]
     offers: list[RankedOffer]
     """Best first."""
+    lowest: Lowest | None
+    history: list[Series]
+    """Without shipping, in the comparison's currency."""
 
 
 class Rate(Schema):
@@ -121,6 +143,7 @@ class ProductPage(Schema):
 
 class PriceHistory(OfferBase):
     identity: str
+    product_id: str | None
     current: Amount | None
     low: Amount
     high: Amount

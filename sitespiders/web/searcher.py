@@ -60,8 +60,8 @@ class Searcher:
         self.settings = _build_crawl_settings(settings, self.seconds + _CLOSING_SECONDS)
         check_settings(self.settings)
         self.sites = InstalledSites(arguments.catalog_from(self.settings))
-        self._without_history = self.settings.copy()
-        self._without_history.set("HISTORY_URL", "", "cmdline")
+        self.without_history = self.settings.copy()
+        self.without_history.set("HISTORY_URL", "", "cmdline")
         self._answers: set[asyncio.Task[Any]] = set()
         self._crawls: dict[LiveCrawl, asyncio.Future[None]] = {}
         self._is_stopping = False
@@ -149,7 +149,7 @@ class Searcher:
             async with asyncio.timeout(_HISTORY_SECONDS):
                 comparison = await _compare(query, result, self.settings)
         except TimeoutError:
-            comparison = await _compare(query, result, self._without_history)
+            comparison = await _compare(query, result, self.without_history)
             comparison.warnings.append("Price history is left out, to answer in time.")
         comparison.warnings += [*warnings, *result.problems]
         return comparison

@@ -109,8 +109,8 @@ def _warm_up(searcher: Searcher) -> None:
         Offer(site=code, url=code, name=f"Acme K2 kettle {code}", price=Decimal(9), currency=code)
         for code in ("EUR", "USD")
     ]
-    render_comparison(compare_offers(offers, [], searcher.settings, ["kettle"]))
-    for module in ("store", "migrations"):
+    render_comparison(compare_offers(offers, [], searcher.without_history, ["kettle"]))
+    for module in ("products", "migrations"):
         import_module(f"sitespiders.history.{module}")
     # A finished crawl is cyclic garbage. With the libraries' objects set aside, full collections
     # come often enough to free it, and take no time.

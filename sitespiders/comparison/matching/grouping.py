@@ -9,6 +9,7 @@ from functools import cached_property
 from hashlib import blake2b
 
 from sitespiders.comparison.matching.clusters import SAME_TITLE, Cause, Clusters, Join
+from sitespiders.comparison.matching.conflicts import find_any_conflict
 from sitespiders.comparison.matching.match_file import Overrides
 from sitespiders.comparison.matching.records import GTIN, Record, build_records
 from sitespiders.comparison.matching.scoring import Model, compare_pairs, score_links, shipped_model
@@ -62,6 +63,11 @@ class Group:
         """The chance that its least sure offer belongs."""
         return min((evidence.confidence for evidence in self.evidence if evidence), default=1.0)
 
+    @property
+    def is_forced(self) -> bool:
+        """Did the match file join any of its offers?"""
+        return any(evidence and evidence.cause is Cause.USER for evidence in self.evidence)
+
     @cached_property
     def reasons(self) -> list[str]:
         """What holds it together, surest first."""
@@ -112,6 +118,21 @@ def group_offers(
             id_, [offers[at] for at in places], [evidence[at] for at in places]
         )
     return [groups[first] for first in sorted(groups)]
+
+
+def are_ruled_out(
+    ours: Sequence[Offer], theirs: Sequence[Offer], overrides: Overrides | None = None
+) -> bool:
+    """Tell whether the match file, a code or a conflict of titles parts two sets of offers."""
+    records = build_records([*ours, *theirs], overrides)
+    return any(
+        find_any_conflict(one.title, other.title)
+        or any(other.keys.get(key, value) != value for key, value in one.keys.items())
+        for one in records
+        if one.places[0] < len(ours)
+        for other in records
+        if other.places[-1] >= len(ours) and other is not one
+    )
 
 
 def _find_evidence(record: Record, join: Join | None, records: Sequence[Record]) -> Evidence | None:

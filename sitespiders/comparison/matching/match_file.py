@@ -77,6 +77,11 @@ class Overrides:
     same: Sequence[Sequence[OfferReference]] = ()
     different: Sequence[Sequence[OfferReference]] = ()
 
+    def find_named(self, offers: Sequence[Offer]) -> set[int]:
+        """Return the places of the offers that any entry names."""
+        index, entries = OfferIndex(offers), (*self.same, *self.different)
+        return {place for entry in entries for named in entry for place in index.find(named)}
+
 
 def load_overrides(path: str | Path) -> Overrides:
     """Read a match file. Raises InputError with the line of a mistake."""

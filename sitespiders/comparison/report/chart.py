@@ -1,22 +1,19 @@
 """A product's recorded prices as the lines of a step chart."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from sitespiders.comparison.exchange_rates import rounded
-from sitespiders.comparison.products import Product, RankedOffer
-from sitespiders.comparison.trends import PricePoint, Trend
+from sitespiders.comparison.products import Product, Series
+from sitespiders.comparison.trends import Trend
 
 # A price that has never moved is worth a line only once it has been watched this long.
 MIN_FLAT_SPAN = timedelta(days=1)
-MAX_LINES = 8
 
 
 @dataclass(frozen=True)
 class Line:
-    ranked: RankedOffer
+    series: Series
     # An SVG path and its end, in percent of the chart from its top left.
     path: str
     x: float
@@ -32,12 +29,12 @@ class Chart:
     end: datetime
 
 
-def build_chart(product: Product, currency: str | None) -> Chart | None:
+def build_chart(product: Product) -> Chart | None:
     """Lay out the recorded prices, without shipping and all at today's exchange rate."""
-    series = list(_series(product, currency))[:MAX_LINES]
-    if not series:
+    series = [own for own in product.history if own.is_absent or own.ranked.trend]
+    if not any(own.is_absent or _is_worth_drawing(own.trend) for own in series):
         return None
-    trends = [trend for _, trend in series]
+    trends = [own.trend for own in series]
     chart = Chart(
         [],
         low=min(trend.low for trend in trends),
@@ -46,30 +43,21 @@ def build_chart(product: Product, currency: str | None) -> Chart | None:
         end=max(trend.last_seen for trend in trends),
     )
     # The best offer is drawn last, on top.
-    chart.lines.extend(_line(ranked, trend, chart) for ranked, trend in reversed(series))
+    chart.lines.extend(_line(own, chart) for own in reversed(series))
     return chart
-
-
-def _series(product: Product, currency: str | None) -> Iterator[tuple[RankedOffer, Trend]]:
-    for ranked in product.offers:
-        if ranked.trend and _is_worth_drawing(ranked.trend) and ranked.price and ranked.offer.price:
-            points = ranked.trend.points
-            if ranked.offer.currency != currency:
-                rate = ranked.price / ranked.offer.price
-                points = [PricePoint(p.at, rounded(p.price * rate, currency)) for p in points]
-            yield ranked, Trend(points, ranked.trend.first_seen, ranked.trend.last_seen)
 
 
 def _is_worth_drawing(trend: Trend) -> bool:
     return trend.low < trend.high or trend.last_seen - trend.first_seen >= MIN_FLAT_SPAN
 
 
-def _line(ranked: RankedOffer, trend: Trend, chart: Chart) -> Line:
+def _line(series: Series, chart: Chart) -> Line:
+    trend = series.trend
     first, *changes = trend.points
     start = f"M{_x(first.at, chart)} {_y(first.price, chart)}"
     steps = "".join(f"H{_x(point.at, chart)}V{_y(point.price, chart)}" for point in changes)
     x, y = _x(trend.last_seen, chart), _y(trend.points[-1].price, chart)
-    return Line(ranked, f"{start}{steps}H{x}", x, y)
+    return Line(series, f"{start}{steps}H{x}", x, y)
 
 
 def _x(at: datetime, chart: Chart) -> float:

@@ -6,8 +6,9 @@ from typing import Any
 from itemadapter import ItemAdapter
 
 from sitespiders.comparison.price_list.lines import CheckedLine
-from sitespiders.comparison.products import Comparison, Product, RankedOffer
+from sitespiders.comparison.products import Comparison, Lowest, Product, RankedOffer, Series
 from sitespiders.comparison.report.price_list_data import build_price_list_table, get_line_record
+from sitespiders.comparison.trends import PricePoint
 from sitespiders.formats.feed_values import offer_to_record, serialize_value
 from sitespiders.formats.tables import build_table
 from sitespiders.items import FIELDS
@@ -72,6 +73,7 @@ def _site_data(outcome: SiteOutcome) -> dict[str, Any]:
 def _product_data(product: Product) -> dict[str, Any]:
     return {
         "id": product.id,
+        "former_ids": product.former_ids,
         "name": product.name,
         "query": product.query,
         "fit": product.fit,
@@ -79,14 +81,41 @@ def _product_data(product: Product) -> dict[str, Any]:
         "spread": serialize_value(product.spread),
         "reasons": product.reasons,
         "offers": [_offer_data(ranked) for ranked in product.offers],
+        "lowest": product.lowest and _lowest_data(product.lowest),
+        "history": [_series_data(series) for series in product.history],
     }
+
+
+def _lowest_data(lowest: Lowest) -> dict[str, Any]:
+    ranked = lowest.series.ranked
+    return _point_data(lowest) | {
+        "site": ranked.offer.site,
+        "shop": ranked.shop,
+        "url": ranked.offer.url,
+    }
+
+
+def _series_data(series: Series) -> dict[str, Any]:
+    offer = series.ranked.offer
+    return {
+        "site": offer.site,
+        "shop": series.ranked.shop,
+        "name": offer.full_name,
+        "url": offer.url,
+        "condition": offer.condition,
+        "absent": series.is_absent,
+        "last_seen": serialize_value(series.trend.last_seen),
+        "prices": list(map(_point_data, series.trend.points)),
+    }
+
+
+def _point_data(point: PricePoint | Lowest) -> dict[str, Any]:
+    return {"at": serialize_value(point.at), "price": serialize_value(point.price)}
 
 
 def _offer_data(ranked: RankedOffer) -> dict[str, Any]:
     points = ranked.trend.points if ranked.trend else []
-    history = [
-        {"at": serialize_value(point.at), "price": serialize_value(point.price)} for point in points
-    ]
+    history = list(map(_point_data, points))
     return offer_to_record(ranked.offer) | _ranking_fields(ranked) | {"history": history}
 
 

@@ -75,6 +75,7 @@ def _template_text(packages: Iterable[str], name: str) -> str:
 
 def _context(comparison: Comparison) -> dict[str, Any]:
     shops = {ranked.offer.site: ranked.shop for ranked in comparison.offers}
+    charted = {own.ranked.offer.site for product in comparison.products for own in product.history}
     main, others = _sections(comparison)
     return {
         "comparison": comparison,
@@ -83,7 +84,9 @@ def _context(comparison: Comparison) -> dict[str, Any]:
         "main": main,
         "others": others,
         "shops": dict(sorted(shops.items(), key=lambda pair: pair[1].casefold())),
-        "colours": shop_colours({*shops, *(outcome.site for outcome in comparison.sites)}),
+        "colours": shop_colours(
+            {*shops, *charted, *(outcome.site for outcome in comparison.sites)}
+        ),
         "best_saving": max(main, key=lambda product: product.spread or Decimal(0), default=None),
     }
 

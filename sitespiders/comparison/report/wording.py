@@ -145,11 +145,26 @@ def marks(ranked: RankedOffer) -> Iterator[Badge]:
     offer = ranked.offer
     yield from caveats(ranked)
     if ranked.all_time_low:
-        yield Badge("all-time low", "good")
+        yield (
+            Badge("this offer's lowest", "plain")
+            if ranked.was_cheaper_elsewhere
+            else Badge("all-time low", "good")
+        )
     if offer.price and offer.regular_price and offer.regular_price > offer.price:
         yield _sale(ranked, money(offer.regular_price, offer.currency))
     if offer.tax_added:
         yield Badge(f"{offer.tax_added.normalize():f}% tax added", "plain")
+
+
+def lowest(product: Product, currency: str | None) -> str:
+    """Name the product's lowest recorded price, unless one of today's offers asks it."""
+    if not (found := product.lowest):
+        return ""
+    series = found.series
+    if not series.is_absent and series.ranked.price == found.price:
+        return ""
+    where = f"at {series.ranked.shop} on {day(found.at)}"
+    return f"lowest seen: {money(found.price, currency)} {where}, without shipping"
 
 
 def saving(product: Product, currency: str | None) -> str:
