@@ -20,6 +20,7 @@ from sitespiders.history.likeness import (
     Move,
     compare_addresses,
     compare_names,
+    find_changed_parameters,
     get_page,
     get_shape,
 )
@@ -227,11 +228,23 @@ class Recogniser:
         near = (known for key in keys for known in candidates.by_lookup[key])
         return bool(keys) and any(known.identity not in taken for known in near)
 
+    def needs_price(self, reading: Reading, candidates: Candidates) -> bool:
+        """Tell whether only the price that a reading lacks can say if it is a reworded offer."""
+        return reading.offer.price is None and any(
+            known.identity not in self._taken[reading.offer.query]
+            and not known.vanished_at
+            and _has_same_terms(reading.offer, known)
+            and _compare_addresses(reading, known) is Move.SAME_PAGE
+            and _compare_names(reading, known) is Likeness.REWORDED
+            for known in candidates.find_near(reading)
+        )
+
     def take_changed(self, readings: Sequence[Reading], candidates: Candidates) -> None:
         """Recognise the rest of one shop's readings for one query, by the best evidence first."""
         near = {reading: candidates.find_near(reading) for reading in readings}
         codes = Counter(code for reading in readings for code in _list_codes(reading.offer))
         addresses = Counter(reading.address for reading in readings)
+        noise: set[str] = set()
 
         def by_code(reading: Reading, known: KnownOffer) -> bool:
             shared = _list_codes(reading.offer) & _list_codes(known)
@@ -242,7 +255,7 @@ class Recogniser:
 
         def by_address(reading: Reading, known: KnownOffer) -> bool:
             # Rows without links share their page's address, which then says nothing of a name.
-            return _fits_by_address(reading, known) and (
+            return _fits_by_address(reading, known, noise) and (
                 _compare_names(reading, known) is Likeness.SAME
                 or (addresses[reading.address] == 1 and _has_own_address(known, near[reading]))
             )
@@ -250,6 +263,11 @@ class Recogniser:
         self._pair(near, _is_listed_alike, is_loose=False)
         for rule in (by_code, by_address):
             self._pair(near, rule, is_loose=True)
+        # A parameter that has changed for several recognised offers is noise for the others too.
+        changes = Counter(name for x in readings if x.known for name in _list_changed(x, x.known))
+        noise.update(name for name, count in changes.items() if count >= MIN_MOVED_TOGETHER)
+        if noise:
+            self._pair(near, by_address, is_loose=True)
 
     def take_moved(
         self, readings: Sequence[Reading], load_listed: Callable[[], list[KnownOffer]]
@@ -461,15 +479,19 @@ def _fits_by_code(reading: Reading, known: KnownOffer) -> bool:
     return is_reworded_in_place and not _costs_under_half(reading, known)
 
 
-def _fits_by_address(reading: Reading, known: KnownOffer) -> bool:
+def _fits_by_address(reading: Reading, known: KnownOffer, noise: set[str]) -> bool:
     move = _compare_addresses(reading, known)
-    # The links that a user gives differ on purpose; only those of a search gather noise.
-    is_noise = (
-        move is Move.OTHER_NUMBERS and reading.offer.query and _has_same_price(reading, known)
-    )
-    if move is not Move.SAME_PAGE and not is_noise:
-        return False
-    return _has_same_name(reading, known)
+    if move in (Move.OTHER_PARAMETERS, Move.OTHER_NUMBERS):
+        # The links that a user gives differ on purpose; only those of a search gather noise.
+        is_rank = move is Move.OTHER_NUMBERS and reading.offer.query
+        is_noise = noise and _list_changed(reading, known) <= noise
+        if is_noise or (is_rank and _has_same_price(reading, known)):
+            move = Move.SAME_PAGE
+    return move is Move.SAME_PAGE and _has_same_name(reading, known)
+
+
+def _list_changed(reading: Reading, known: KnownOffer) -> set[str]:
+    return set(find_changed_parameters(address_key(known.url), reading.address))
 
 
 def _has_same_name(reading: Reading, known: KnownOffer) -> bool:

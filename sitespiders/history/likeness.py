@@ -91,11 +91,7 @@ def compare_addresses(old: str, new: str) -> Move:
     if old == new:
         return Move.SAME_PAGE
     ours, theirs = _split_address(old), _split_address(new)
-    values = {
-        name: pair
-        for name in ours.parameters.keys() | theirs.parameters.keys()
-        if len(set(pair := (ours.parameters.get(name), theirs.parameters.get(name)))) > 1
-    }
+    values = find_changed_parameters(old, new)
     choices = [pair for name, pair in values.items() if CHOICE_PARAMETER.search(name)]
     if any(map(all, choices)) or _name_other_choices(old, new):
         return Move.OTHER_CHOICE
@@ -116,6 +112,13 @@ def compare_addresses(old: str, new: str) -> Move:
         return Move.SAME_PAGE
     are_numbers = all(any(map(str.isdigit, value)) for value in unknown)
     return Move.OTHER_NUMBERS if are_numbers else Move.OTHER_PARAMETERS
+
+
+def find_changed_parameters(old: str, new: str) -> dict[str, tuple[str | None, str | None]]:
+    """Return the two values of each parameter in which two addresses differ."""
+    ours, theirs = _split_address(old).parameters, _split_address(new).parameters
+    pairs = {name: (ours.get(name), theirs.get(name)) for name in ours.keys() | theirs.keys()}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
 
 
 def get_page(address: str) -> str:

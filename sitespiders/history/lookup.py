@@ -67,7 +67,10 @@ class OfferFinder:
                 load = partial(self._load_listed, connection, candidates, lost[0].offer)
                 recogniser.take_moved(lost, load)
             for reading in left:
-                if not reading.known and (is_last or reading not in unsure):
+                is_open = reading in unsure and (
+                    not is_last or recogniser.needs_price(reading, candidates)
+                )
+                if not (reading.known or is_open):
                     known = KnownOffer.from_offer(identities.make(reading.offer), reading.offer)
                     recogniser.take(reading, known)
                     if len(searches) > 1:

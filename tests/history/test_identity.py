@@ -9,7 +9,7 @@ from sitespiders.history.likeness import Likeness, compare_names
 from sitespiders.history.store import load_changes, load_price_histories, load_trends
 from sitespiders.items import Offer, offer_key, tell_apart
 from sitespiders.outcomes import SiteOutcome, Status
-from tests.history.samples import day, record_offers
+from tests.history.samples import day, dump, record_offers
 
 LAMP = "Wexley Arc Lamp"
 SHOP = "https://shop.example"
@@ -137,6 +137,22 @@ def test_a_shop_that_moves_all_its_links_keeps_its_offers(url):
 
     first, second = play(url, shop("/p/", 40), shop("/products/x", 30))
     assert first == second
+
+
+def test_a_parameter_that_changes_for_many_offers_is_noise(url):
+    def shop(session, first_price):
+        links = (f"/item.php?id={n}&s={session}" for n in range(4))
+        return [row(link, 50 if n else first_price, f"Lamp {n}") for n, link in enumerate(links)]
+
+    first, second = play(url, shop(17, 40), shop(23, 30))
+    assert first == second
+
+
+def test_new_words_on_a_day_without_prices_wait_for_the_price(url):
+    reworded = row(name="Wexley Arc Light", availability="InStock")
+    for on, offer in enumerate([row(), replace(reworded, price=None), reworded]):
+        record_offers(url, [replace(offer, seen_at=day(on))])
+    assert len(dump(url)["offers"]) == 1
 
 
 def test_offers_that_were_out_of_sight_during_a_move_follow_it(url):

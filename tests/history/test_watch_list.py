@@ -77,3 +77,11 @@ def test_a_limit_is_refused_or_is_the_one_number_typed(typed):
     except ValidationError:
         return
     assert limit.amount == Decimal(typed.strip(" €.").replace(",", ".")) > 0
+
+
+def test_a_target_that_a_slip_made_a_key_is_not_quoted(tmp_path):
+    slip = "watches: [{query: a, under: 5, notify: json://a.example, json://b.example/t0ken}]"
+    (tmp_path / "w.yaml").write_text(slip)
+    with pytest.raises(InputError, match=r"w\.yaml:1: .*unknown key 'json://…") as raised:
+        load_watches(tmp_path / "w.yaml")
+    assert "t0ken" not in str(raised.value)

@@ -23,6 +23,7 @@ from pydantic import (
 from sitespiders.comparison.exchange_rates import Rates
 from sitespiders.comparison.price_list.suggestions import parse_rules
 from sitespiders.comparison.report.wording import money
+from sitespiders.errors import InputError
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.history.alerts.notifications import check_target
 from sitespiders.history.price_history import PriceState
@@ -133,6 +134,14 @@ class _BareList(RootModel[list[Watch]]):
 
 def load_watches(path: Path) -> list[Watch]:
     """The file's watches, each with its own targets or else the file's."""
+    try:
+        return _read_watches(path)
+    except InputError as error:
+        # A slip in the YAML can turn a target into a key, which the message would quote.
+        raise InputError(re.sub(r"(\w+://)\S+", r"\1…", str(error))) from None
+
+
+def _read_watches(path: Path) -> list[Watch]:
     document = YamlDocument.read(path)
     if isinstance(document.data, list):
         watches, targets = document.validate(_BareList).root, []
