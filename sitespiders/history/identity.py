@@ -260,14 +260,16 @@ class Recogniser:
                 or (addresses[reading.address] == 1 and _has_own_address(known, near[reading]))
             )
 
+        def by_listed_address(reading: Reading, known: KnownOffer) -> bool:
+            return not known.vanished_at and by_address(reading, known)
+
         self._pair(near, _is_listed_alike, is_loose=False)
-        for rule in (by_code, by_address):
+        for rule in (by_code, by_listed_address):
             self._pair(near, rule, is_loose=True)
         # A parameter that has changed for several recognised offers is noise for the others too.
         changes = Counter(name for x in readings if x.known for name in _list_changed(x, x.known))
         noise.update(name for name, count in changes.items() if count >= MIN_MOVED_TOGETHER)
-        if noise:
-            self._pair(near, by_address, is_loose=True)
+        self._pair(near, by_address, is_loose=True)
 
     def take_moved(
         self, readings: Sequence[Reading], load_listed: Callable[[], list[KnownOffer]]
