@@ -98,9 +98,7 @@ def simulate(seed: int, days: int) -> tuple[list[Event], list[Claim]]:
 def run_watch(watch_list: Path, history_url: str) -> None:
     """Do what the `watch` command does, without the second that a process takes to start."""
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        run = WatchRun(history_url, load_settings(SETTINGS))
-        for watch in load_watches(watch_list):
-            run.check(watch)
+        WatchRun(history_url, load_settings(SETTINGS)).check(*load_watches(watch_list))
 
 
 def score_claims(events: list[Event], claims: list[Claim]) -> Score:

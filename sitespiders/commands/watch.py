@@ -28,6 +28,5 @@ class Command(BaseCommand):
             raise UsageError("name one watch list")
         watches = load_watches(Path(args[0]))
         run = WatchRun(require_history_url(self.settings), self.settings)
-        for watch in watches:
-            run.check(watch)
+        run.check(*watches)
         self.exitcode = int(run.has_failed)

@@ -1,20 +1,25 @@
 """One run through a watch list: crawl, compare with the conditions, and send the alerts."""
 
 import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from scrapy.settings import Settings
 
+from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.errors import InputError, SearchError
+from sitespiders.history.alerts.best_offer import BestOfferWatcher
+from sitespiders.history.alerts.messages import deliver, to_single_line
 from sitespiders.history.alerts.notifications import SendError, redact_target
 from sitespiders.history.alerts.suspects import Suspects
 from sitespiders.history.alerts.undercuts import PriceListWatcher
 from sitespiders.history.alerts.watch_list import PRICING_KEYS, Watch
-from sitespiders.history.alerts.watcher import OtherGoods, Watcher, to_single_line
+from sitespiders.history.alerts.watcher import NotOffered, Watcher
 from sitespiders.history.database import connect
 from sitespiders.history.recording import Recorded, record_crawl
-from sitespiders.items import offer_key
+from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import Status
 from sitespiders.pipelines.report import compare_offers, comparison_options, load_fresh_options
 from sitespiders.runner.crawl import crawl
@@ -33,30 +38,66 @@ class WatchRun:
         self.settings.set("HISTORY_URL", "", "cmdline")
         self.began = datetime.now(UTC)
         self.has_failed = False
-        self._by_source: dict[tuple[object, ...], tuple[CrawlResult, Recorded]] = {}
+        self._crawled: dict[tuple[object, ...], CrawlResult] = {}
+        self._recorded: dict[tuple[object, ...], Recorded] = {}
 
-    def check(self, watch: Watch) -> None:
-        """Crawl and send alerts. Those left from earlier runs are sent even if the crawl fails."""
-        source = (watch.query, watch.url, watch.against, *watch.sites)
-        if source not in self._by_source:
-            self._by_source[source] = self._record(self._crawl(watch))
-        result, recorded = self._by_source[source]
+    def check(self, *watches: Watch) -> None:
+        """Crawl for all the watches, and then send each target its alerts together.
+
+        Those left from earlier runs are sent even if the crawls fail.
+        """
+        watchers: list[Watcher] = []
+        try:
+            for watch in watches:
+                watchers.append(self._observe(watch))
+        except Exception:
+            self._deliver(watchers)  # or one broken watch would silence the others for good
+            raise
+        self._deliver(watchers)
+
+    def _observe(self, watch: Watch) -> Watcher:
+        if watch.urls:
+            return self._observe_pages(watch)
+        result = self._read(watch)
+        recorded = self._record(watch, result, result.offers)
+        if failure := _find_failure(result):
+            self._fail(watch, failure)
         if watch.against:
-            self._check_price_list(watch, result, recorded)
-            return
-        offers, currencies = result.offers, [watch.under.currency] if watch.under else []
-        options, warnings = load_fresh_options(self.settings, offers, result.outcomes, currencies)
+            return self._observe_price_list(watch, result, recorded)
+        watcher = Watcher(watch, self.url, self._load_options(watch, [result]))
+        try:
+            if result.offers:
+                _print_status(watch, "; ".join(watcher.observe(result.offers, recorded)))
+        except NotOffered as error:
+            self._fail(watch, str(error))
+        return watcher
+
+    def _observe_pages(self, watch: Watch) -> Watcher:
+        pages = {url: watch.model_copy(update={"url": url, "urls": []}) for url in watch.urls}
+        results = {url: self._read(page) for url, page in pages.items()}
+        watcher = BestOfferWatcher(watch, self.url, self._load_options(watch, [*results.values()]))
+        offers = [offer for result in results.values() for offer in result.offers]
+        for url, result in results.items():
+            try:
+                watcher.add_page(url, result.offers, self._record(pages[url], result, offers))
+            except NotOffered as error:
+                self._fail(pages[url], str(error))
+        if offers:
+            _print_status(watch, "; ".join(watcher.observe_pages()))
+        if all(map(_find_failure, results.values())):
+            self._fail(watch, "nothing could be read")
+        return watcher
+
+    def _load_options(self, watch: Watch, results: Sequence[CrawlResult]) -> ComparisonOptions:
+        offers = [offer for result in results for offer in result.offers]
+        outcomes = [outcome for result in results for outcome in result.outcomes]
+        currencies = [watch.under.currency] if watch.under else []
+        options, warnings = load_fresh_options(self.settings, offers, outcomes, currencies)
         for warning in warnings:
             _print_status(watch, warning)
-        watcher = Watcher(watch, self.url, options)
-        try:
-            if offers:
-                _print_status(watch, "; ".join(watcher.observe(offers, recorded)))
-        except OtherGoods as error:
-            self._fail(watch, str(error))
-        self._deliver(watcher)
+        return options
 
-    def _check_price_list(self, watch: Watch, result: CrawlResult, recorded: Recorded) -> None:
+    def _observe_price_list(self, watch: Watch, result: CrawlResult, recorded: Recorded) -> Watcher:
         watcher = PriceListWatcher(watch, self.url, self.options)
         if result.outcomes and not result.has_failed:
             held = {offer_key(offer) for _, offer in recorded.held}
@@ -66,7 +107,7 @@ class WatchRun:
             comparison = compare_offers(offers, result.outcomes, settings, began=self.began)
             for note in (watcher.observe_lines(comparison), *comparison.warnings):
                 _print_status(watch, note)
-        self._deliver(watcher)
+        return watcher
 
     def _price_list_settings(self, watch: Watch) -> Settings:
         keys = watch.model_dump(include={"against", *PRICING_KEYS}, exclude_none=True)
@@ -75,17 +116,29 @@ class WatchRun:
         settings.set("HISTORY_URL", self.url, "cmdline")
         return settings
 
-    def _record(self, result: CrawlResult) -> tuple[CrawlResult, Recorded]:
-        offers = result.offers
-        is_suspect = Suspects(offers, self.options.rates).includes
-        # A pipeline that lost offers would make them look dropped by the shop.
-        outcomes = [] if result.is_broken else result.outcomes
-        return result, record_crawl(self.url, offers, outcomes, self.began, is_suspect)
+    def _read(self, watch: Watch) -> CrawlResult:
+        """Crawl, unless another watch of this run has asked the same."""
+        if (source := _get_source(watch)) not in self._crawled:
+            self._crawled[source] = self._crawl(watch)
+        return self._crawled[source]
+
+    def _record(self, watch: Watch, result: CrawlResult, rivals: Sequence[Offer]) -> Recorded:
+        """Record a crawl once. A price without a history is judged by those of `rivals`."""
+        if (source := _get_source(watch)) not in self._recorded:
+            is_suspect = Suspects(rivals, self.options.rates).includes
+            # A pipeline that lost offers would make them look dropped by the shop.
+            outcomes = [] if result.is_broken else result.outcomes
+            self._recorded[source] = record_crawl(
+                self.url, result.offers, outcomes, self.began, is_suspect
+            )
+        return self._recorded[source]
 
     def _crawl(self, watch: Watch) -> CrawlResult:
         try:
             if watch.url:
-                result = crawl("product", self.settings, urls=[watch.url], selected=True)
+                result = crawl(
+                    "product", self.settings, urls=[watch.url], selected=not watch.variant
+                )
             elif watch.against:
                 arguments = build_search_arguments(self._price_list_settings(watch))
                 result = crawl("site", self.settings, sites=watch.sites or None, **arguments)
@@ -99,28 +152,42 @@ class WatchRun:
         for outcome in result.outcomes:
             if outcome.status_text:
                 _print_status(watch, f"{outcome.site}: {outcome.status_text}")
-        has_changed = any(outcome.status is Status.LAYOUT_CHANGED for outcome in result.outcomes)
-        if result.has_failed:
-            self._fail(watch, "the crawl failed" if result.is_broken else "nothing could be read")
-        elif has_changed and not any(offer.price for offer in result.offers):
-            self._fail(watch, "no price could be read")
         return result
 
-    def _deliver(self, watcher: Watcher) -> None:
+    def _deliver(self, watchers: Sequence[Watcher]) -> None:
+        by_target: defaultdict[str, list[Watcher]] = defaultdict(list)
+        for watcher in watchers:
+            for target in watcher.targets:
+                by_target[target].append(watcher)
         printed = set()
-        for number, target in enumerate(watcher.targets, 1):
+        for target, senders in by_target.items():
+            labels = {key: x.watch.label for x in senders for key in x.list_subscriptions(target)}
             try:
-                for alert in watcher.deliver(target):
+                for alert in deliver(self.url, target, labels):
                     if alert not in printed:
                         print(alert, end="\n\n", flush=True)
                     printed.add(alert)
             except SendError as error:
+                number = senders[0].targets.index(target) + 1
                 cause = f"sending to target {number} ({redact_target(target)}) failed"
-                self._fail(watcher.watch, f"{cause}, and the next run tries again: {error}")
+                self._fail(senders[0].watch, f"{cause}, and the next run tries again: {error}")
 
     def _fail(self, watch: Watch, cause: str) -> None:
         self.has_failed = True
         print(to_single_line(f"error: {watch.label}: {cause}"), file=sys.stderr)
+
+
+def _get_source(watch: Watch) -> tuple[object, ...]:
+    reads_all_variants = bool(watch.url and watch.variant)
+    return watch.query, watch.url, reads_all_variants, watch.against, *watch.sites
+
+
+def _find_failure(result: CrawlResult) -> str | None:
+    if result.has_failed:
+        return "the crawl failed" if result.is_broken else "nothing could be read"
+    has_changed = any(outcome.status is Status.LAYOUT_CHANGED for outcome in result.outcomes)
+    has_price = any(offer.price for offer in result.offers)
+    return "no price could be read" if has_changed and not has_price else None
 
 
 def _print_status(watch: Watch, text: str) -> None:

@@ -86,3 +86,47 @@ def test_a_row_whose_own_page_fails_is_no_new_offer_and_no_new_alert(serve, tmp_
 
     assert ("under €50.00" in first.stdout, second.stdout) == (True, "")
     assert [row.offer.sku for row in load_price_histories(get_history_url({}))] == ["K-1"]
+
+
+def jacket_page(prices):
+    variants = [
+        {"@type": "Product", "name": f"Trail Jacket - {size}", "size": size, "sku": f"J-{size}"}
+        | {"offers": {"@type": "Offer", "price": price, "priceCurrency": "EUR"}}
+        for size, price in prices.items()
+    ]
+    markup = {"@context": "https://schema.org", "@type": "ProductGroup", "name": "Trail Jacket"}
+    markup["hasVariant"] = variants
+    return f'<script type="application/ld+json">{json.dumps(markup)}</script>'
+
+
+def test_a_sale_across_watches_is_one_message_and_survives_a_failed_send(cli, serve, tmp_path):
+    shop, hook = serve({}), serve({"/hook": "ok"})
+    (tmp_path / "watch.yaml").write_text(f"""\
+notify: json://127.0.0.1:{hook.server_port}/hook
+watches:
+  - {{urls: [{shop.url}/a, {shop.url}/b, {shop.url}/gone], variant: M, change: true}}
+  - {{url: {shop.url}/a, variant: XM, all_time_low: true}}
+  - {{url: {shop.url}/a, variant: xm, all_time_low: true, used: true}}
+  - {{url: {shop.url}/a, variant: S, change: true}}
+""")
+
+    def run(price):
+        pages = {"/a": {"M": price + 5, "XM": price - 10}, "/b": {"M": price, "Mint": price - 20}}
+        shop.routes = {path: jacket_page(prices) for path, prices in pages.items()}
+        hook.visits.clear()
+        done = cli("watch", "watch.yaml", "--fresh", "-s", "DOWNLOAD_DELAY=0")
+        assert done.returncode == 1
+        assert 'no such variant as "S": the page has "M", "XM"' in done.stderr
+        return [json.loads(visit.body) for visit in hook.visits]
+
+    assert run(100) == []
+    hook.routes["/hook"] = Reply("down", 500)
+    failed = run(80)
+    hook.routes["/hook"] = "ok"
+    [message] = run(80)
+    assert failed == [message]
+    assert message["title"] == "2 price alerts at 127.0.0.1"
+    assert [alert.splitlines()[0] for alert in message["message"].split("\n\n")] == [
+        "Trail Jacket - M: down 20% from €100.00",
+        "Trail Jacket - XM: lowest price yet, below €90.00",
+    ]

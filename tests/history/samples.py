@@ -4,6 +4,7 @@ from itertools import count
 
 from sitespiders.comparison.exchange_rates import Rates
 from sitespiders.comparison.ranking import ComparisonOptions
+from sitespiders.history.alerts.messages import deliver
 from sitespiders.history.alerts.suspects import Suspects
 from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.alerts.watcher import Watcher
@@ -56,7 +57,13 @@ class Runs:
         is_suspect = Suspects(offers, watcher.options.rates).includes
         recorded = record_crawl(watcher.url, offers, [], datetime.now(UTC), is_suspect)
         self.notes = watcher.observe(offers, recorded)
-        alerts = [alert for target in watcher.targets for alert in watcher.deliver(target)]
+        return self.send()
+
+    def send(self):
+        watcher, alerts = self.watcher, []
+        for target in watcher.targets:
+            labels = dict.fromkeys(watcher.list_subscriptions(target), watcher.watch.label)
+            alerts += deliver(watcher.url, target, labels)
         return [alert.splitlines()[0].rpartition(": ")[2] for alert in alerts]
 
     def at(self, price, **fields):

@@ -1,5 +1,6 @@
 import json
 import logging
+import re
 import threading
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -9,7 +10,8 @@ from apprise import NotifyBase
 
 from sitespiders.history.alerts import notifications, outbox
 from sitespiders.history.alerts.notifications import SendError
-from sitespiders.history.alerts.watcher import OtherGoods
+from sitespiders.history.alerts.variants import is_variant
+from sitespiders.history.alerts.watcher import NoSuchVariant, OtherGoods
 from tests.history.samples import Runs, dump, record_offers, seen
 from tests.loopback import Reply
 
@@ -47,6 +49,62 @@ def test_small_cuts_add_up_to_a_drop(sqlite_url):
     assert runs.at("50", availability="OutOfStock") == []
     assert runs.at("90") == ["down 10% from €100.00"]
     assert runs.at("90") == runs.at("85") == runs.at("8", currency="GBP") == []
+
+
+def test_a_change_is_any_sound_move_of_a_price_that_can_be_paid(url):
+    runs = Runs(url, change="true")
+    assert runs.at("100") == runs.at("100.00") == runs.at(None) == []
+    assert runs.at("70", doubt="the page broke off") == runs.at("10") == []
+    assert runs.at("60", availability="OutOfStock") == runs.at("100") == []
+    assert [runs.at("110"), runs.at("109.99")] == [["up 10% from €100.00"], ["down from €110.00"]]
+    assert runs.at("95", currency="GBP") == []
+
+
+def test_small_moves_add_up_to_a_change(sqlite_url):
+    runs = Runs(sqlite_url, change="5%")
+    assert [p for p in ("100", "103", "97", "105", "101", "99") if runs.at(p)] == ["105", "99"]
+
+
+def test_an_all_time_low_is_below_all_that_any_crawl_recorded(url):
+    runs = Runs(url, all_time_low="true")
+    assert runs.at("100") == runs.at("120") == runs.at("100") == []
+    assert runs.at("50", doubt="it broke off") == runs.at("9") == []
+    assert runs.at("60", availability="OutOfStock") == []
+    assert runs.at("90") == ["lowest price yet, below €100.00"]
+    assert runs.at("90") == runs.at("70", currency="GBP") == runs.at("90") == []
+    record_offers(url, [seen(next(runs.days), "80")])
+    assert runs.at("85") == runs.at("80") == []
+    record_offers(url, [seen(next(runs.days), "75")])
+    assert runs.at("75") == ["lowest price yet, below €80.00"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "fitting", "others"),
+    [
+        ("M", ["m", "M / Blue", "Blue M", "Size: M", "M/Blue"], ["XM", "Mint", "L / Mint", "5 m"]),
+        ("blue m", ["M / Blue", "Colour: Blue, Size: M"], ["M / Light Blue", "L / Blue", "M"]),
+        ("Large", ["Large / Red"], ["X-Large", "Extra Large", "X Large"]),
+        ("42", ["EU 42", "42 / Black"], ["42.5", "42,5", "42 2/3", "142"]),
+        ("128GB", ["128 GB Black"], ["1128 GB", "256 GB"]),
+        ("grun", ["S - Grün"], ["Hellgrün"]),
+    ],
+)
+def test_a_variant_is_named_by_whole_options(variant, fitting, others):
+    labels = [x for x in fitting + others if is_variant(seen(0, "5", variant=x), variant)]
+    assert labels == fitting
+
+
+def test_each_variant_has_its_own_watch_and_a_missing_one_is_named(sqlite_url):
+    def page(on, **prices):
+        return [
+            seen(on, price, size, name="Kettle", variant=size) for size, price in prices.items()
+        ]
+
+    medium, large = (Runs(sqlite_url, variant=size, under="50") for size in "ML")
+    assert medium(*page(0, M="60", XM="40", L="45")) == []
+    assert large(*page(0, M="60", XM="40", L="45")) == ["under €50.00"]
+    with pytest.raises(NoSuchVariant, match='"M": the results have "XM", "L"'):
+        medium(*page(1, XM="40", L="45"))
 
 
 def test_back_in_stock_needs_the_shop_to_say_both(sqlite_url):
@@ -191,18 +249,21 @@ def test_the_claim_of_a_killed_run_runs_out(sqlite_url, monkeypatch):
     runs = Runs(sqlite_url, under="200")
     runs.watcher.observe([], record_offers(sqlite_url, [seen(0, "150")]))
     monkeypatch.setattr(outbox, "CLAIM", timedelta(seconds=-1))
-    never_finished = outbox.claimed(sqlite_url, [dump(sqlite_url)["alerts"][0][0]], len)
+    never_finished = outbox.claimed(sqlite_url, [dump(sqlite_url)["alerts"][0][0]], list)
     assert len(never_finished.__enter__()) == 1
     assert runs() == ["under €200.00"]
 
 
-def test_alerts_go_together_cheapest_first_in_messages_that_the_service_takes(sqlite_url, webhook):
+@pytest.mark.parametrize(("number", "sent", "links"), [(100, 1, 100), (400, 1, 0), (800, 2, 0)])
+def test_a_sale_goes_cheapest_first_in_the_fewest_messages(
+    sqlite_url, webhook, number, sent, links
+):
     hook = webhook()
-    offers = [seen(0, str(200 - n), f"K{n}", name=f"Kettle {n} {'x' * 150}") for n in range(150)]
-    assert len(Runs(sqlite_url, under="500", notify=hook.target)(*offers)) == 150
-    assert 1 < len(hook.visits) < 5
-    assert messages(hook)[0].startswith("Kettle 149 ")
-    assert "".join(messages(hook)).count("under €500.00") == 150
+    offers = [seen(0, str(1000 - n), f"K{n}", name=f"Acme Steel Kettle {n}") for n in range(number)]
+    assert len(Runs(sqlite_url, under="5000", notify=hook.target)(*offers)) == number
+    received = "\n".join(messages(hook))
+    assert (len(hook.visits), received.count("https://")) == (sent, links)
+    assert re.findall(r"Kettle (\d+): under", received) == [str(n) for n in range(number)][::-1]
 
 
 def test_shop_text_stays_text(sqlite_url, webhook):

@@ -3,20 +3,28 @@
 import logging
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from apprise import Apprise, NotifyBase, NotifyFormat, OverflowMode
 
-BETWEEN_ALERTS = "\n\n"
-# Room for the title and for escaping, which count against a service's limit too.
+# Room for the title, and in markup for escaping, which count against a service's limit too.
+_TITLE_ROOM = 250
 _USABLE_SHARE = 0.6
 
 
 class SendError(RuntimeError):
     """A notification did not get through."""
+
+
+class Room(NamedTuple):
+    """What one message may hold."""
+
+    characters: float = math.inf
+    lines: float = math.inf
 
 
 def check_target(target: str) -> str:
@@ -28,10 +36,10 @@ def redact_target(target: str) -> str:
     return f"{target.partition('://')[0]}://…"
 
 
-def send(target: str, title: str, alerts: Sequence[str]) -> None:
-    """Send as many alerts as `how_many_fit` allows, in one notification."""
+def send(target: str, title: str, body: str) -> None:
+    """Send a body whole: in one notification, if it is within `measure_room`."""
     service = _service(target)
-    body = BETWEEN_ALERTS.join(alerts)
+    # Apprise would drop the lines that are too many.
     if body.count("\n") >= _count_lines(service):
         body = body.replace("\n", " | ")
     # One alert may be longer than an SMS. Split, it arrives whole.
@@ -47,16 +55,12 @@ def send(target: str, title: str, alerts: Sequence[str]) -> None:
         raise SendError(_without_secrets(next(warnings, "the service gave no reason"), target))
 
 
-def how_many_fit(target: str, alerts: Sequence[str]) -> int:
-    """Count those that go into one notification, of which Apprise drops any lines too many."""
+def measure_room(target: str) -> Room:
     service = _service(target)
-    room, lines = service.body_maxlen * _USABLE_SHARE, _count_lines(service) + 1
-    for count, alert in enumerate(alerts):
-        room -= len(alert) + len(BETWEEN_ALERTS)
-        lines -= (alert + BETWEEN_ALERTS).count("\n")
-        if room < 0 or lines < 0:
-            return max(count, 1)
-    return len(alerts)
+    characters = service.body_maxlen * _USABLE_SHARE
+    if service.notify_format == NotifyFormat.TEXT:
+        characters = max(characters, service.body_maxlen - _TITLE_ROOM)
+    return Room(characters, _count_lines(service))
 
 
 def _count_lines(service: NotifyBase) -> float:

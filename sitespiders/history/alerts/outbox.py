@@ -1,21 +1,19 @@
 """Stores each condition's state between runs, and the alerts that have yet to be sent."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Float, Row, Update, select
+from sqlalchemy import Float, Update, select
 
-from sitespiders.history.alerts.watch_list import AlertState, Condition
-from sitespiders.history.database import connect, transaction, upsert
-from sitespiders.history.price_history import PriceState, get_price_state
+from sitespiders.history.alerts.conditions import AlertState
+from sitespiders.history.database import column_in, connect, transaction, upsert
 from sitespiders.history.schema import alerts, subscriptions
-from sitespiders.items import Offer
 
 # How long a run that was killed while sending keeps the others from its alerts.
 CLAIM = timedelta(minutes=10)
-_WRITTEN = ("subscription", "identity", "seen_at", "unsent", *AlertState._fields)
+_STORED = ("identity", "seen_at", "unsent", *AlertState._fields)
 
 
 class Alert(NamedTuple):
@@ -24,51 +22,51 @@ class Alert(NamedTuple):
     text: str
 
 
-def observe(
-    url: str,
-    subscription: str,
-    condition: Condition,
-    offers: Sequence[tuple[str, Offer]],
-    earlier: Mapping[str, PriceState],
-    word: Callable[[Offer, str], str],
-) -> None:
-    """Judge the offers, and store the alerts as unsent in the same transaction.
+class Entry(NamedTuple):
+    seen_at: datetime
+    unsent: str | None
+    state: AlertState
 
-    Each offer comes with its identity. `earlier` has the terms to start from, by identity,
-    for offers new to this subscription.
-    """
-    now = datetime.now(UTC)
+
+class Memory:
+    """What one subscription remembers, by the identity of an offer or of whatever it judges."""
+
+    def __init__(self, entries: dict[str, Entry]) -> None:
+        self.entries = entries
+
+    def get(self, key: str) -> AlertState | None:
+        return self.entries[key].state if key in self.entries else None
+
+    def is_newer(self, key: str, at: datetime) -> bool:
+        """Tell whether an overlapping run has seen it since."""
+        return key in self.entries and self.entries[key].seen_at > at
+
+    def put(self, key: str, at: datetime, state: AlertState, alert: str | None = None) -> None:
+        """Store a state. An alert replaces an unsent one."""
+        unsent = self.entries[key].unsent if key in self.entries else None
+        self.entries[key] = Entry(at, alert or unsent, state)
+
+    def forget(self, key: str) -> None:
+        self.entries.pop(key, None)
+
+
+@contextmanager
+def open_memory(url: str, subscription: str) -> Iterator[Memory]:
+    """Yield a subscription's memory, and store its states and alerts in one transaction."""
+    is_own = alerts.c.subscription == subscription
     with transaction(url) as connection:
-        stored = _rows(connection, subscription)
-        rows = []
-        for key, offer in offers:
-            at = offer.seen_at or now
-            row = stored.get(key)
-            if row and at < row.seen_at:  # An overlapping run has seen it since.
-                continue
-            memory = _remembered(row) if row else _first_memory(condition, earlier.get(key))
-            memory, news = condition.judge(memory, get_price_state(offer))
-            unsent = word(offer, news) if news else row and row.unsent
-            # Even with nothing to remember, the row says which goods a watched page showed.
-            rows.append((subscription, key, at, unsent, *(memory or AlertState(False))))
-        upsert(connection, alerts, _WRITTEN, rows)
-
-
-def update(
-    url: str,
-    subscription: str,
-    judges: Mapping[str, Callable[[AlertState | None], tuple[AlertState, str | None]]],
-    at: datetime,
-) -> None:
-    """Do as `observe` for what is no offer: each identity's judge gives its state and its alert."""
-    with transaction(url) as connection:
-        stored = _rows(connection, subscription)
-        rows = []
-        for key, judge in judges.items():
-            if not (row := stored.get(key)) or row.seen_at <= at:
-                memory, alert = judge(_remembered(row) if row else None)
-                rows.append((subscription, key, at, alert or (row and row.unsent), *memory))
-        upsert(connection, alerts, _WRITTEN, rows)
+        found = connection.execute(select(*alerts.c[_STORED]).where(is_own))
+        stored = {key: Entry(at, unsent, AlertState(*state)) for key, at, unsent, *state in found}
+        memory = Memory(dict(stored))
+        yield memory
+        rows = [
+            (subscription, key, entry.seen_at, entry.unsent, *entry.state)
+            for key, entry in memory.entries.items()
+            if entry != stored.get(key)
+        ]
+        upsert(connection, alerts, ("subscription", *_STORED), rows)
+        if forgotten := list(stored.keys() - memory.entries.keys()):
+            connection.execute(alerts.delete().where(is_own, alerts.c.identity.in_(forgotten)))
 
 
 def list_identities(url: str, keys: Sequence[str]) -> list[str]:
@@ -90,10 +88,10 @@ def keep_currency(url: str, keys: Sequence[str], proposed: str | None) -> str | 
 
 @contextmanager
 def claimed(
-    url: str, keys: Sequence[str], how_many: Callable[[list[str]], int]
+    url: str, keys: Sequence[str], choose: Callable[[list[Alert]], list[Alert]]
 ) -> Iterator[list[Alert]]:
-    """The first unsent alerts, kept from other runs. They count as sent unless the block raises."""
-    taken = _claim(url, keys, how_many)
+    """Keep the chosen unsent alerts from other runs. They count as sent unless the block raises."""
+    taken = _claim(url, keys, choose)
     sent = False
     try:
         yield taken
@@ -103,17 +101,19 @@ def claimed(
             _release(url, taken, sent)
 
 
-def _claim(url: str, keys: Sequence[str], how_many: Callable[[list[str]], int]) -> list[Alert]:
+def _claim(
+    url: str, keys: Sequence[str], choose: Callable[[list[Alert]], list[Alert]]
+) -> list[Alert]:
     now = datetime.now(UTC)
     waiting = (
         select(alerts.c.subscription, alerts.c.identity, alerts.c.unsent)
-        .where(alerts.c.subscription.in_(keys), alerts.c.unsent.is_not(None))
+        .where(column_in(alerts.c.subscription, keys), alerts.c.unsent.is_not(None))
         .where(alerts.c.claimed_until.is_(None) | (alerts.c.claimed_until < now))
         .order_by(alerts.c.price.cast(Float).nulls_last(), alerts.c.identity)
     )
     with transaction(url) as connection:
         found = [Alert(*row) for row in connection.execute(waiting)]
-        taken = found[: how_many([alert.text for alert in found])]
+        taken = choose(found) if found else []
         for alert in taken:
             connection.execute(_update(alert).values(claimed_until=now + CLAIM))
     return taken
@@ -131,18 +131,3 @@ def _release(url: str, taken: list[Alert], sent: bool) -> None:
 
 def _update(alert: Alert) -> Update:
     return alerts.update().filter_by(subscription=alert.subscription, identity=alert.identity)
-
-
-def _rows(connection: Connection, subscription: str) -> dict[str, Row[Any]]:
-    rows = connection.execute(select(alerts).filter_by(subscription=subscription))
-    return {row.identity: row for row in rows}
-
-
-def _remembered(row: Row[Any]) -> AlertState:
-    return AlertState(row.armed, row.price, row.currency)
-
-
-def _first_memory(condition: Condition, terms: PriceState | None) -> AlertState | None:
-    """Only a memory that is still armed: nobody was told what the earlier terms would have said."""
-    memory = condition.judge(None, terms)[0] if terms else None
-    return memory if memory and memory.armed else None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from hashlib import blake2b
 
 from sitespiders.comparison.price_list.lines import CheckedLine, Verdict
@@ -10,8 +9,9 @@ from sitespiders.comparison.products import Comparison
 from sitespiders.comparison.report import price_list_wording as words
 from sitespiders.comparison.report.wording import cost, count, moment
 from sitespiders.history.alerts import outbox
-from sitespiders.history.alerts.watch_list import AlertState
-from sitespiders.history.alerts.watcher import NAME_LENGTH, Watcher, to_single_line
+from sitespiders.history.alerts.conditions import AlertState
+from sitespiders.history.alerts.messages import NAME_LENGTH, to_single_line
+from sitespiders.history.alerts.watcher import Watcher
 
 # Part of the stored key, so it must never change.
 _RULE = "undercut"
@@ -26,12 +26,12 @@ class PriceListWatcher(Watcher):
     def observe_lines(self, comparison: Comparison) -> str:
         """Store the alerts that a checked list calls for. Returns a note on the list."""
         lines = comparison.price_list or []
-        judges = {
-            key: partial(_judge, line, comparison)
-            for key, line in zip(_list_identities(lines), lines, strict=True)
-        }
+        keys, at = _list_identities(lines), comparison.made_at
         for target in self.targets:
-            outbox.update(self.url, self._subscription(_RULE, target), judges, comparison.made_at)
+            with outbox.open_memory(self.url, self._subscription(_RULE, target)) as memory:
+                for key, line in zip(keys, lines, strict=True):
+                    if not memory.is_newer(key, at):
+                        memory.put(key, at, *_judge(line, comparison, memory.get(key)))
         rivalled = sum(bool(line.cheapest) for line in lines)
         undercut = sum(line.status is Verdict.DEARER for line in lines)
         watched = count(len(lines), "line")

@@ -1,14 +1,9 @@
-"""The watch list that `scrapy watch` reads (see docs/alerts.md), and its alert conditions.
-
-A condition's `judge` takes its stored state for an offer and the offer's current price. It returns
-the state to store next, and the reason for an alert, if any. What a page omits changes nothing.
-"""
+"""The watch list that `scrapy watch` reads (see docs/alerts.md)."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -20,14 +15,12 @@ from pydantic import (
     model_validator,
 )
 
-from sitespiders.comparison.exchange_rates import Rates
 from sitespiders.comparison.price_list.suggestions import parse_rules
-from sitespiders.comparison.report.wording import money
 from sitespiders.errors import InputError
+from sitespiders.formats.scalars import as_boolean
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.history.alerts.notifications import check_target
-from sitespiders.history.price_history import PriceState
-from sitespiders.items import SOLD_OUT
+from sitespiders.history.alerts.variants import check_variant
 from sitespiders.prices.parsing import Price, parse_price
 from sitespiders.urls import redact_addresses
 
@@ -57,6 +50,15 @@ def _percentage(text: Any) -> Decimal:
     return percent
 
 
+def _least_change(text: Any) -> Decimal | None:
+    """Return the smallest move that counts, in percent, or None if the condition is off."""
+    if (is_on := as_boolean(text)) is not None:
+        return Decimal(0) if is_on else None
+    if "%" not in str(text):
+        raise ValueError(f"expected true, or a percentage such as 5%, not {text!r}")
+    return _percentage(text)
+
+
 def _web_address(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
@@ -75,15 +77,21 @@ def _comma_separated(value: Any) -> Any:
 Targets = Annotated[
     list[Annotated[str, AfterValidator(check_target)]], BeforeValidator(_one_or_many)
 ]
+Address = Annotated[str, AfterValidator(_web_address)]
 
 
 class Watch(FileModel):
     query: str | None = None
-    url: Annotated[str, AfterValidator(_web_address)] | None = None
+    url: Address | None = None
+    # One product at several addresses.
+    urls: list[Address] = Field(default=[], min_length=1)
+    variant: Annotated[str, AfterValidator(check_variant)] | None = None
     sites: Annotated[list[str], BeforeValidator(_comma_separated)] = []
     under: Annotated[Price, PlainValidator(_limit)] | None = None
     drop: Annotated[Decimal, PlainValidator(_percentage)] | None = None
     back_in_stock: bool = False
+    change: Annotated[Decimal | None, PlainValidator(_least_change)] = None
+    all_time_low: bool = False
     used: bool = False
     all_results: bool = False
     # A price list, and the rules for the price that its alerts suggest.
@@ -95,12 +103,23 @@ class Watch(FileModel):
 
     @property
     def subject(self) -> str:
-        return (self.query or self.url or self.against or "").strip()
+        """What is watched. It is part of the stored keys, so its form must never change."""
+        addresses = " ".join(sorted(set(self.urls)))
+        return (self.query or self.url or addresses or self.against or "").strip()
 
     @property
     def label(self) -> str:
         """The subject for messages, without an address's login or keys."""
-        return Path(self.against).name if self.against else redact_addresses(self.subject)
+        if self.against:
+            return Path(self.against).name
+        first, *others = dict.fromkeys(self.urls or [self.subject])
+        more = f" and {len(others)} more" if others else ""
+        variant = f" ({self.variant})" if self.variant else ""
+        return f"{redact_addresses(first)}{more}{variant}"
+
+    @property
+    def judges_prices(self) -> bool:
+        return bool(self.under or self.drop or self.change is not None or self.all_time_low)
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -109,10 +128,13 @@ class Watch(FileModel):
         if stray := self.model_fields_set.intersection(PRICING_KEYS):
             raise KeyPathError("goes with against", min(stray))
         if not self.subject or (self.query and self.url):
-            raise ValueError("a watch needs either a query or a url, or against")
-        if not (self.under or self.drop or self.back_in_stock):
-            raise ValueError("a watch needs a condition: under, drop or back_in_stock")
-        if self.url and self.sites:
+            raise ValueError("a watch needs either a query or a url, or urls, or against")
+        if self.urls and (self.query or self.url):
+            raise KeyPathError(f"doesn't go with {'query' if self.query else 'url'}", "urls")
+        if not (self.judges_prices or self.back_in_stock):
+            names = "under, drop, change, all_time_low or back_in_stock"
+            raise ValueError(f"a watch needs a condition: {names}")
+        if (self.url or self.urls) and self.sites:
             raise KeyPathError("goes with a query, not with a url", "sites")
         return self
 
@@ -157,76 +179,3 @@ def _completed(watch: Watch, targets: list[str], folder: Path) -> Watch:
     against = watch.against and str((folder / Path(watch.against).expanduser()).resolve())
     changes = {"notify": watch.notify or targets, "sites": sites, "against": against}
     return watch.model_copy(update=changes)
-
-
-class AlertState(NamedTuple):
-    armed: bool
-    price: Decimal | None = None
-    currency: str | None = None
-
-
-Verdict = tuple[AlertState | None, str | None]
-
-
-@dataclass(frozen=True)
-class Under:
-    """Remembers the price that it last told of, until the offer stops being a deal.
-
-    That price is in the offer's own currency, so that a change of rates is never news twice.
-    """
-
-    limit: Decimal
-    currency: str | None
-    rates: Rates
-
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
-        if now.availability in SOLD_OUT:
-            return AlertState(True), None
-        price = now.price and self.rates.convert(now.price, now.currency, self.currency)
-        if not now.price or price is None:
-            return memory, None
-        told = memory.price if memory and memory.currency == now.currency else None
-        if price >= self.limit and (told or 0) < now.price:
-            return AlertState(True), None
-        if price >= self.limit or (told is not None and now.price >= told):
-            return memory, None
-        from_here = AlertState(False, now.price, now.currency)
-        if memory and memory.price is not None and told is None:
-            return from_here, None  # the same deal, shown in another currency
-        about = "" if now.currency == self.currency else f"about {money(price, self.currency)}, "
-        return from_here, f"{about}under {money(self.limit, self.currency)}"
-
-
-@dataclass(frozen=True)
-class Drop:
-    """Remembers the highest price since its last alert, so that small cuts add up."""
-
-    percent: Decimal
-
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
-        if not now.price:
-            return memory, None
-        from_here = AlertState(True, now.price, now.currency)
-        if not memory or not memory.price or memory.currency != now.currency:
-            return from_here, None
-        if now.availability in SOLD_OUT:
-            return memory, None
-        fall = (memory.price - now.price) * 100 / memory.price
-        if fall < self.percent:
-            return (from_here if fall < 0 else memory), None
-        return from_here, f"down {fall:.0f}% from {money(memory.price, now.currency)}"
-
-
-@dataclass(frozen=True)
-class BackInStock:
-    """Armed by an offer that can't be had now."""
-
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
-        if not now.availability:
-            return memory, None
-        if now.availability != "InStock":
-            return AlertState(True), None
-        return AlertState(False), "back in stock" if memory and memory.armed else None
-
-
-Condition = Under | Drop | BackInStock

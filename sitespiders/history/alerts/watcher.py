@@ -1,34 +1,51 @@
 """From a watch and the offers found for it to notifications."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from functools import partial
 from hashlib import blake2b
 
 from sitespiders.comparison.ranking import ComparisonOptions, is_used
-from sitespiders.comparison.report.wording import count, day, money
+from sitespiders.comparison.report.wording import count, money
 from sitespiders.extraction.query_fit import Fit, QueryJudge, clean_query
-from sitespiders.formats.feed_values import make_printable
-from sitespiders.history.alerts import notifications, outbox
-from sitespiders.history.alerts.watch_list import BackInStock, Condition, Drop, Under, Watch
+from sitespiders.history.alerts import outbox
+from sitespiders.history.alerts.conditions import (
+    AlertState,
+    AllTimeLow,
+    BackInStock,
+    Change,
+    Condition,
+    Drop,
+    Under,
+)
+from sitespiders.history.alerts.messages import NAME_LENGTH, write_alert
+from sitespiders.history.alerts.variants import is_variant
+from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.identity import is_same_product
 from sitespiders.history.lookup import load_known_offers
-from sitespiders.history.price_history import PriceState
+from sitespiders.history.price_history import Span, get_price_state
 from sitespiders.history.recording import Recorded
 from sitespiders.history.store import load_spans_by_identity
-from sitespiders.items import Offer
+from sitespiders.items import SOLD_OUT, Offer
 
 # The target of a watch that names none: its alerts are only printed.
 STANDARD_OUTPUT = ""
 # A change that history saw this lately is still news to a new watch or target.
 RECENT = timedelta(days=1)
-NAME_LENGTH = 200
+MAX_VARIANTS_LISTED = 40
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-class OtherGoods(Exception):
+class NotOffered(Exception):
+    """What was read lacks the thing that the watch is for."""
+
+
+class NoSuchVariant(NotOffered):
+    """None of the offers is the watched variant."""
+
+
+class OtherGoods(NotOffered):
     """A watched address shows another product than it did."""
 
 
@@ -41,45 +58,55 @@ class Watcher:
         self.url = url
         self.options = options
         self.targets = list(dict.fromkeys(watch.notify)) or [STANDARD_OUTPUT]
+        self._query_judge: QueryJudge | None = None
 
     def observe(self, found: Sequence[Offer], recorded: Recorded) -> list[str]:
         """Store the alerts that a recorded crawl calls for. Returns notes on what was left out.
 
-        Raises OtherGoods if a watched address no longer shows its product.
+        Raises NotOffered if the watched variant, or a watched address's product, is not there.
         """
+        if self.watch.query and not self.watch.all_results:
+            self._query_judge = QueryJudge(clean_query(self.watch.query), found)
+        self._check_variant(found)
         if self.watch.url:
-            self._check_goods([*recorded.sound, *recorded.held])
-        latest = dict(sorted(recorded.sound, key=lambda pair: pair[1].seen_at or _NEVER))
-        is_wanted = partial(self._is_wanted, QueryJudge(clean_query(self.watch.query or ""), found))
-        judged = [(key, offer) for key, offer in latest.items() if is_wanted(offer)]
+            keys = [key for target in self.targets for key in self.list_subscriptions(target)]
+            self._check_goods(keys, recorded)
+        judged = self._list_judged(recorded)
         currency = self._limit_currency([offer for _, offer in judged])
-        earlier = self._earlier_terms([key for key, _ in judged])
+        spans = dict(load_spans_by_identity(self.url, [key for key, _ in judged]))
         for rule, condition in self._conditions(currency).items():
             for target in self.targets:
-                subscription = self._subscription(rule, target)
-                outbox.observe(self.url, subscription, condition, judged, earlier, _alert_text)
-        return list(self._notes(found, recorded, currency, is_wanted))
+                with outbox.open_memory(self.url, self._subscription(rule, target)) as memory:
+                    for key, offer in judged:
+                        _judge(condition, memory, key, offer, spans.get(key, []))
+        return list(self._notes(found, recorded, currency))
 
-    def deliver(self, target: str) -> Iterator[str]:
-        """Send the target all that it is owed, and yield each alert once it is sent."""
-        subscriptions = [self._subscription(rule, target) for rule in self.list_rules()]
-        how_many = partial(notifications.how_many_fit, target) if target else len
-        title = f"Price alert: {to_single_line(self.watch.label)}"
-        while True:
-            with outbox.claimed(self.url, subscriptions, how_many) as alerts:
-                texts = [alert.text for alert in alerts]
-                if texts and target:
-                    notifications.send(target, title, texts)
-            if not texts:
-                return
-            yield from texts
+    def list_subscriptions(self, target: str) -> list[str]:
+        return [self._subscription(rule, target) for rule in self.list_rules()]
 
     def list_rules(self) -> list[str]:
         return list(self._conditions(None))
 
-    def _check_goods(self, shown: Sequence[tuple[str, Offer]]) -> None:
-        rules = self._conditions(None)
-        keys = [self._subscription(rule, target) for rule in rules for target in self.targets]
+    def _list_judged(self, recorded: Recorded) -> list[tuple[str, Offer]]:
+        latest = dict(sorted(recorded.sound, key=lambda pair: pair[1].seen_at or _NEVER))
+        return [(key, offer) for key, offer in latest.items() if self._is_wanted(offer)]
+
+    def _check_variant(self, found: Sequence[Offer]) -> None:
+        variant, offers = self.watch.variant, list(filter(self._fits_query, found))
+        if not variant or not offers or any(is_variant(offer, variant) for offer in offers):
+            return
+        labels = list(dict.fromkeys(filter(None, (offer.variant for offer in offers))))
+        if not labels and len(offers) > 1:
+            labels = list(dict.fromkeys(filter(None, (x.sku or x.name for x in offers))))
+        listed = ", ".join(f'"{label[:NAME_LENGTH]}"' for label in labels[:MAX_VARIANTS_LISTED])
+        if left_out := labels[MAX_VARIANTS_LISTED:]:
+            listed += f" and {len(left_out):,} more"
+        source = "the results have" if self.watch.query else "the page has"
+        raise NoSuchVariant(f'no such variant as "{variant}": {source} {listed or "no variants"}')
+
+    def _check_goods(self, keys: Sequence[str], recorded: Recorded) -> None:
+        """Compare what a page shows with the offers that these subscriptions remember."""
+        shown = [*recorded.sound, *recorded.held]
         watched = outbox.list_identities(self.url, keys)
         if not shown or not set(watched).isdisjoint(key for key, _ in shown):
             return
@@ -90,11 +117,14 @@ class Watcher:
             )
             raise OtherGoods(f'"{old}" is gone: the address now shows other goods, "{new}"')
 
-    def _is_wanted(self, judge: QueryJudge, offer: Offer) -> bool:
-        """Stricter than a report, which shows the nearest results when none has all the words."""
+    def _is_wanted(self, offer: Offer) -> bool:
         watch = self.watch
-        fits = not watch.query or watch.all_results or judge.grade(offer) is Fit.MATCH
+        fits = self._fits_query(offer) and (not watch.variant or is_variant(offer, watch.variant))
         return fits and (watch.used or not is_used(offer))
+
+    def _fits_query(self, offer: Offer) -> bool:
+        """Stricter than a report, which shows the nearest results when none has all the words."""
+        return self._query_judge is None or self._query_judge.grade(offer) is Fit.MATCH
 
     def _conditions(self, currency: str | None) -> dict[str, Condition]:
         """By a spelling that is part of the stored key, and so must never change."""
@@ -106,6 +136,10 @@ class Watcher:
             conditions[f"drop {watch.drop.normalize():f}"] = Drop(watch.drop)
         if watch.back_in_stock:
             conditions["back in stock"] = BackInStock()
+        if watch.change is not None:
+            conditions[f"change {watch.change.normalize():f}"] = Change(watch.change)
+        if watch.all_time_low:
+            conditions["all-time low"] = AllTimeLow()
         return conditions
 
     @property
@@ -115,7 +149,8 @@ class Watcher:
 
     def _subscription(self, rule: str, target: str) -> str:
         """A digest, so that the target's token is not stored."""
-        parts = "\0".join((self.watch.subject, rule, target))
+        variant = [self.watch.variant.casefold()] if self.watch.variant else []
+        parts = "\0".join((self.watch.subject, rule, target, *variant))
         return blake2b(parts.encode(errors="replace"), digest_size=16).hexdigest()
 
     def _limit_currency(self, offers: Sequence[Offer]) -> str | None:
@@ -124,40 +159,26 @@ class Watcher:
             return None
         if self.watch.under.currency:
             return self.watch.under.currency
-        seen = Counter(offer.currency for offer in offers if offer.price and offer.currency)
-        commonest = max(sorted(seen), key=seen.__getitem__, default=None)
+        commonest = find_commonest_currency(offers)
         keys = [self._subscription(self._under_rule, target) for target in self.targets]
         return outbox.keep_currency(
             self.url, keys, commonest and (self.options.currency or commonest)
         )
 
-    def _earlier_terms(self, identities: Sequence[str]) -> dict[str, PriceState]:
-        """Each offer's terms before its latest change, if that was recent."""
-        cutoff = datetime.now(UTC) - RECENT
-        return {
-            key: spans[-2].terms
-            for key, spans in load_spans_by_identity(self.url, identities)
-            if len(spans) > 1 and spans[-1].first_seen >= cutoff
-        }
-
     def _notes(
-        self,
-        found: Sequence[Offer],
-        recorded: Recorded,
-        currency: str | None,
-        is_wanted: Callable[[Offer], bool],
+        self, found: Sequence[Offer], recorded: Recorded, currency: str | None
     ) -> Iterator[str]:
         watch = self.watch
-        offers = list(filter(is_wanted, found))
+        offers = list(filter(self._is_wanted, found))
         yield f"watching {len(offers):,} of {count(len(found), 'offer')}"
         if found and not offers:
             yield "the rest are used, accessories or other products; see `used` and `all_results`"
         for doubt, number in Counter(offer.doubt for offer in offers if offer.doubt).items():
             yield f"{number:,} left for the next run: {doubt}"
-        for offer in filter(is_wanted, (offer for _, offer in recorded.held)):
+        for offer in filter(self._is_wanted, (offer for _, offer in recorded.held)):
             price = money(offer.price or Decimal(0), offer.currency)
             yield f"{price} at {offer.shop or offer.site} waits for a later run to confirm it"
-        if offers and (watch.under or watch.drop) and not any(offer.price for offer in offers):
+        if offers and watch.judges_prices and not any(offer.price for offer in offers):
             yield "none shows a price"
         if offers and watch.back_in_stock and not any(offer.availability for offer in offers):
             yield "none says whether it is in stock"
@@ -169,20 +190,43 @@ class Watcher:
                     yield f"{number:,} in {name} can't be compared with {shown}"
 
 
-def _alert_text(offer: Offer, news: str) -> str:
-    """With its time, because a retried alert may be sent much later."""
-    price = money(offer.price, offer.currency) if offer.price else "no price shown"
-    shipping = f" + {money(offer.shipping, offer.currency)} shipping" if offer.shipping else ""
-    used = f" ({offer.condition})" if is_used(offer) else ""
-    doubt = " (read by automatic repair; check the price)" if offer.repaired else ""
-    seen = (offer.seen_at or datetime.now(UTC)).astimezone(UTC)
-    lines = (
-        f"{(offer.full_name or offer.site)[:NAME_LENGTH]}{used}: {news}{doubt}",
-        f"{price}{shipping} at {offer.shop or offer.site}, seen {day(seen)} {seen:%H:%M} UTC",
-        offer.affiliate_url or offer.url,
-    )
-    return "\n".join(map(to_single_line, lines))
+def find_commonest_currency(offers: Iterable[Offer]) -> str | None:
+    seen = Counter(offer.currency for offer in offers if offer.price and offer.currency)
+    return max(sorted(seen), key=seen.__getitem__, default=None)
 
 
-def to_single_line(text: str) -> str:
-    return " ".join(make_printable(text).split())
+def find_earlier_low(spans: Sequence[Span], offer: Offer) -> Decimal | None:
+    """Return the lowest at which an offer could be had before it came to its present price."""
+    prices = [
+        (terms.price, terms.currency)
+        for _, _, terms in spans
+        if terms.price and terms.availability not in SOLD_OUT
+    ]
+    while prices and prices[-1] == (offer.price, offer.currency):
+        prices.pop()
+    return min((price for price, currency in prices if currency == offer.currency), default=None)
+
+
+def _judge(
+    condition: Condition, memory: outbox.Memory, key: str, offer: Offer, spans: Sequence[Span]
+) -> None:
+    at = offer.seen_at or datetime.now(UTC)
+    if memory.is_newer(key, at):
+        return
+    state = memory.get(key) or _start_from_history(condition, spans)
+    if isinstance(condition, AllTimeLow):
+        condition = AllTimeLow(find_earlier_low(spans, offer))
+    state, news = condition.judge(state, get_price_state(offer))
+    # Even with nothing to remember, the row says which goods a watched page showed.
+    memory.put(key, at, state or AlertState(False), news and write_alert(offer, news))
+
+
+def _start_from_history(condition: Condition, spans: Sequence[Span]) -> AlertState | None:
+    """Return the state before an offer's latest change, if that was recent.
+
+    Only a state that is still armed: nobody was told what the earlier terms would have said.
+    """
+    if len(spans) < 2 or spans[-1].first_seen < datetime.now(UTC) - RECENT:
+        return None
+    state, _ = condition.judge(None, spans[-2].terms)
+    return state if state and state.armed else None
