@@ -81,7 +81,11 @@ def test_an_all_time_low_is_below_all_that_any_crawl_recorded(url):
 @pytest.mark.parametrize(
     ("variant", "fitting", "others"),
     [
-        ("M", ["m", "M / Blue", "Blue M", "Size: M", "M/Blue"], ["XM", "Mint", "L / Mint", "5 m"]),
+        (
+            "M",
+            ["m", "M / Blue", "Blue M", "Size: M", "M/Blue"],
+            ["XM", "Mint", "L / Mint", "5 m", "M&S"],
+        ),
         ("blue m", ["M / Blue", "Colour: Blue, Size: M"], ["M / Light Blue", "L / Blue", "M"]),
         ("Large", ["Large / Red"], ["X-Large", "Extra Large", "X Large"]),
         ("42", ["EU 42", "42 / Black"], ["42.5", "42,5", "42 2/3", "142"]),

@@ -6,8 +6,8 @@ from sitespiders.items import Offer
 from sitespiders.vocabulary.notation import fold
 
 _BETWEEN_OPTIONS = re.compile(r"\s[/\u2013\u2014-]\s|,\s|[|;()]")
-# "X-Large", "10.5", "1/2" and "Men's" are one word each.
-_WORD = re.compile(r"\w+(?:(?:['\u2019-]|(?<=\d)[./](?=\d))\w+)*\+?")
+# "X-Large", "10.5", "1/2", "M&S" and "Men's" are one word each.
+_WORD = re.compile(r"\w+(?:(?:['\u2019&-]|(?<=\d)[./](?=\d))\w+)*\+?")
 # So are "128 GB" and "42 2/3".
 _GAP_IN_MEASURE = re.compile(r"(?<=\d)\s+(?=[^\W\d]{1,2}\b|\d/\d)")
 _SIZE = re.compile(r"x*[sml]|.*\d.*")
