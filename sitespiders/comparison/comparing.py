@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from sitespiders.comparison.exchange_rates import Rate, Rates
 from sitespiders.comparison.matching import Group, Overrides, group_offers
+from sitespiders.comparison.matching.corrections import OfferNamer
 from sitespiders.comparison.price_list.changes import Past
 from sitespiders.comparison.price_list.checking import check_lines
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import with_currency
 from sitespiders.comparison.price_list.suggestions import PricingRules
 from sitespiders.comparison.product_history import add_history
-from sitespiders.comparison.products import Comparison, Product
+from sitespiders.comparison.products import Comparison, Match, Product
 from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
 from sitespiders.comparison.trends import Remembered
 from sitespiders.extraction.query_fit import Fit, QueryJudge, is_accessory, share_of_query
@@ -54,6 +55,7 @@ def compare(
     groups = group_offers(distinct, overrides)
     known = (remember and remember(groups)) or [Remembered(group.id, [], []) for group in groups]
     products = [_product(*pair, options) for pair in zip(groups, known, strict=True)]
+    _add_matches(products, groups, distinct)
     products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
     currencies = {offer.currency for offer in distinct if offer.price}
     currencies |= {line.currency for line in price_list}
@@ -123,6 +125,22 @@ def _product(group: Group, known: Remembered, options: ComparisonOptions) -> Pro
         offers=offers,
         reasons=group.reasons,
     )
+
+
+def _add_matches(products: list[Product], groups: list[Group], offers: list[Offer]) -> None:
+    """Tell each offer how sure its match is. `offers` are those that were grouped, in order."""
+    namer = OfferNamer(offers)
+    for product, group in zip(products, groups, strict=True):
+        evidence = dict(zip(map(id, group.offers), group.evidence, strict=True))
+        for ranked in product.offers:
+            if not (found := evidence[id(ranked.offer)]):
+                continue
+            ranked.match = match = Match(found.confidence, found.reason)
+            if match.is_doubtful:
+                # The join that brought it in, which may be that of an offer just like it.
+                one, other = (offers[record.places[0]] for record in found.records)
+                one, other = sorted((one, other), key=offer_key)
+                ranked.match = match._replace(pair=namer.name_pair(one, other))
 
 
 def _name(offers: list[Offer]) -> str:

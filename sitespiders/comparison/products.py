@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from sitespiders.comparison.price_list.lines import CheckedLine
     from sitespiders.comparison.price_list.reading import OwnTable
 
+# A match that is less sure than this should be checked before it is acted on.
+DOUBTFUL_BELOW = 0.7
+
 
 class Standing(StrEnum):
     """The class that an offer is ranked in. An earlier class comes first, whatever it costs."""
@@ -28,6 +31,19 @@ class Standing(StrEnum):
     SOLD_OUT = "sold out"
     NO_RATE = "no rate"
     NO_PRICE = "no price"
+
+
+class Match(NamedTuple):
+    """The chance that an offer is its product, or a price list's line, and what says that it is."""
+
+    confidence: float
+    reason: str
+    # For a doubtful one: the two that were matched, as the `matches` command takes them.
+    pair: tuple[str, str] | None = None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence < DOUBTFUL_BELOW
 
 
 @dataclass(kw_only=True, slots=True)
@@ -45,6 +61,8 @@ class RankedOffer:
     suspicious: bool = False
     is_too_dear: bool = False
     is_old: bool = False
+    # None for a product's only offer.
+    match: Match | None = None
     trend: Trend | None = None
     # In the offer's own history.
     all_time_low: bool = False
@@ -142,6 +160,8 @@ class Comparison:
     # The rates that were used.
     rates: dict[str, Rate]
     made_at: datetime
+    # MATCH_FILE, where a correction must go to another file than the usual.
+    match_file: str | None = None
     # REPORT_NOTE.
     note: str | None = None
     # What the reader should know: cells that couldn't be read, a history that was out of reach.

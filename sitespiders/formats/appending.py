@@ -50,7 +50,7 @@ def check_appendable(path: Path, format: str, headings: Iterable[str] = ()) -> N
 
 def append_file(path: Path, added: IO[bytes], format: str, encoding: str = "utf-8") -> None:
     """Add the rows of `added`, a whole file in `format`, in one step: all of them or none."""
-    with _locked(path), replacing(path) as draft:
+    with taking_turns(path), replacing(path) as draft:
         if not has_content(path):
             shutil.copyfileobj(added, draft)
         elif format == "json":
@@ -77,8 +77,8 @@ def missing_line_end(path: Path) -> bytes:
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Make runs that end together append in turn. It locks the folder, as the file is replaced."""
+def taking_turns(path: Path) -> Iterator[None]:
+    """Make runs that change one file take turns. It locks the folder, as the file is replaced."""
     with ExitStack() as stack:
         if sys.platform != "win32":
             import fcntl

@@ -14,8 +14,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from sitespiders.comparison.matching import Group, Overrides, group_offers
+from sitespiders.comparison.matching.corrections import OfferNamer
+from sitespiders.comparison.matching.match_file import OfferReference
 from sitespiders.comparison.trends import Remembered
-from sitespiders.history.database import column_in, connect, transaction, upsert
+from sitespiders.history.database import column_in, connect, is_missing_file, transaction, upsert
 from sitespiders.history.likeness import Likeness, compare_names
 from sitespiders.history.lookup import OfferFinder
 from sitespiders.history.price_history import build_latest_trend
@@ -64,11 +66,20 @@ def update_products(url: str, identities: Collection[str], overrides: Overrides 
     update.write(url)
 
 
-def load_founder(url: str, product_id: str) -> Offer | None:
-    """Return an offer that a product's id was first given for."""
+def name_product(url: str, product_id: str) -> OfferReference | None:
+    """Name, for the match file, one of a product's offers."""
+    if is_missing_file(url):
+        return None
     with connect(url) as connection:
-        found = _load_members(connection, members.c.founded == product_id)
-    return found[0].offer if found else None
+        current = select(members.c.product_id).where(members.c.founded == product_id)
+        own = _load_members(connection, members.c.product_id.in_(current))
+        urls = {member.offer.url for member in own}
+        namer = OfferNamer(
+            [x.offer for x in _load_members(connection, column_in(members.c.url, urls))]
+        )
+    # Of a merged product, an offer of the part that had this id.
+    own.sort(key=lambda member: member.founded != product_id)
+    return next(filter(None, (namer.name(member.offer) for member in own)), None)
 
 
 class _Update:

@@ -171,6 +171,8 @@ def compare_offers(
         past=past,
         remember=remember,
     )
+    if (match_file := get_match_file(settings)) and match_file != DEFAULT_MATCH_FILE:
+        comparison.match_file = str(match_file)
     comparison.note = settings["REPORT_NOTE"]
     comparison.warnings += [*rate_warnings, *warnings, *problems]
     if price_list:

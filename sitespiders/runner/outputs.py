@@ -24,6 +24,7 @@ from sitespiders.runner.feeds import LocalFeed, get_feed_options
 
 # A file, and what it is to the run: "the price list".
 Roles = Iterable[tuple[Any, str]]
+MATCH_FILE_ROLE = "the match file"
 
 
 class OutputCheck:
@@ -73,7 +74,7 @@ def list_outputs(settings: BaseSettings, spider: Spider | None = None) -> Roles:
 def list_inputs(settings: BaseSettings) -> Roles:
     """Yield the files that the settings have any run read."""
     yield settings["AGAINST"], "the price list"
-    yield settings["MATCH_FILE"] or "matches.yaml", "the match file"
+    yield settings["MATCH_FILE"] or "matches.yaml", MATCH_FILE_ROLE
     yield closest_scrapy_cfg(), "the project's configuration"
     yield getattr(sys.modules.get(settings["SETTINGS_MODULE"]), "__file__", None), "the settings"
     if (url := get_history_url(settings) or "").startswith("sqlite"):

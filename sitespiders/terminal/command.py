@@ -79,6 +79,9 @@ class BaseCommand(ScrapyCommand):
             print(f"error: {error}", file=sys.stderr)
             sys.exit(EXIT_BAD_INPUT)
 
+    def list_inputs(self) -> outputs.Roles:
+        return outputs.list_inputs(self.settings)
+
     def list_outputs(self, opts: argparse.Namespace) -> outputs.Roles:
         return outputs.list_outputs(self.settings)
 
@@ -90,7 +93,7 @@ class BaseCommand(ScrapyCommand):
         files = [*(args if self.takes_files else ()), *map(given.get, _INPUT_OPTIONS)]
         files += str(given.get("sites") or "").split(",")
         named = [(file, "read by this run") for file in files]
-        outputs.refuse_overlap(written, [*outputs.list_inputs(self.settings), *named])
+        outputs.refuse_overlap(written, [*self.list_inputs(), *named])
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if not self.requires_crawler_process:

@@ -71,6 +71,8 @@ class _Table(Layout):
         yield fitted(last, self.width - spread.cell_len) + spread if spread else last
         for ranked in product.offers:
             yield from self._offer(ranked, ranked is product.best)
+        for command in wording.corrections(product, self.comparison):
+            yield self._command(command, 3)
         if lowest := wording.lowest(product, self.currency):
             yield from self._packed(Text(" "), [cell(lowest, "dim")])
 
@@ -85,7 +87,8 @@ class _Table(Layout):
             yield Text(" " * indent) + cell(ranked.link, "dim")
 
     def _notes(self, ranked: RankedOffer) -> list[Text]:
-        seller = ranked.offer.seller
+        seller, match = ranked.offer.seller, ranked.match
+        sure = wording.sureness(match) if match else wording.Badge("", "plain")
         return [
             cell(ranked.offer.variant or ""),
             cell(wording.breakdown(ranked, self.currency), "dim"),
@@ -93,6 +96,8 @@ class _Table(Layout):
             *(cell(mark.text, STYLES[mark.tone]) for mark in wording.marks(ranked)),
             cell(f"sold by {seller}" if seller and seller != ranked.shop else "", "dim"),
             *(cell(f"{name}: {text}") for name, text in wording.details(ranked.offer)),
+            cell(sure.text, STYLES[sure.tone] or "dim"),
+            cell(f"“{ranked.offer.full_name}”" if match and match.is_doubtful else ""),
         ]
 
     def _footnotes(self) -> Iterator[str]:

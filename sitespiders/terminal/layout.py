@@ -26,6 +26,10 @@ class Layout:
     def _shop(self, ranked: RankedOffer, width: int) -> Text:
         return fitted(cell(ranked.shop, Style(link=ranked.link)), width)
 
+    def _command(self, command: str, indent: int) -> Text:
+        """Show a command that undoes a match, on one line so that it can be copied."""
+        return Text(f"{' ' * indent}if wrong: ", "yellow") + cell(command, "dim")
+
     def _rule(self, heading: str) -> Text:
         line = Text.assemble(("── ", "dim"), cell(heading, "bold"), (f" {'─' * self.width}", "dim"))
         line.truncate(self.width, overflow="crop")

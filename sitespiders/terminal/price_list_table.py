@@ -6,7 +6,7 @@ from rich.style import Style
 from rich.text import Text
 
 from sitespiders.comparison.price_list.lines import CheckedLine
-from sitespiders.comparison.products import RankedOffer
+from sitespiders.comparison.products import Match, RankedOffer
 from sitespiders.comparison.report import price_list_wording as words
 from sitespiders.comparison.report import wording
 from sitespiders.terminal.cells import cell, fitted, right_aligned
@@ -60,15 +60,21 @@ class PriceListTable(Layout):
         facts.append(before and f"cheapest {before}")
         yield from self._packed(Text(), map(cell, facts)) if any(facts) else ()
         yield from self._suggestion(line)
-        if rival:
-            sure = words.sureness(line.get_match(rival))
-            title = cell(f"{rival.shop}: “{rival.offer.full_name or rival.offer.url}”")
-            yield from self._packed(Text(), [title, cell(sure.text, STYLES[sure.tone])])
+        for ranked, match in zip(line.rivals, line.matches, strict=True):
+            if ranked is rival or match.is_doubtful:
+                yield from self._match(ranked, match)
         sites = dict.fromkeys(ranked.offer.site for ranked in line.rivals)
         yield from self._packed(Text(), [self._shop_cell(r) for r in map(line.at, sites) if r])
         yield from self._unread_shops(line)
         if rival and rival.link and not self.console.is_terminal:
             yield Text("  ") + cell(rival.link, "dim")
+
+    def _match(self, ranked: RankedOffer, match: Match) -> Iterator[Text]:
+        sure = wording.sureness(match)
+        title = cell(f"{ranked.shop}: “{ranked.offer.full_name or ranked.offer.url}”")
+        yield from self._packed(Text(), [title, cell(sure.text, STYLES[sure.tone])])
+        if command := wording.correction(match, self.comparison):
+            yield self._command(command, 4)
 
     def _suggestion(self, line: CheckedLine) -> Iterator[Text]:
         suggestion, price = line.suggestion, words.suggested(line)

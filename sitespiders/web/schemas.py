@@ -77,6 +77,11 @@ class RankedOffer(Offer):
     all_time_low: bool
     unseen_regular_price: bool
     history: list[PricePoint]
+    match_confidence: float | None
+    """The chance that it is this product. Null for a product's only offer."""
+    match_reason: str | None
+    match_command: str | None
+    """What undoes a doubtful match."""
 
 
 class Lowest(PricePoint):

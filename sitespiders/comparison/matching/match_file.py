@@ -22,6 +22,13 @@ class OfferReference(FileModel):
     site: str | None = None
     sku: str | None = None
     name: str | None = None
+    variant: str | None = None
+    gtin: str | None = None
+
+    @property
+    def key(self) -> frozenset[tuple[str, str]]:
+        """What is equal for two spellings of one name."""
+        return frozenset(_keys(self))
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -31,17 +38,17 @@ class OfferReference(FileModel):
     @classmethod
     def _is_absolute(cls, url: str) -> str:
         if not url.strip().lower().startswith(("http://", "https://")):
-            raise ValueError(f"{url!r} is not a URL; {_HOW_TO_NAME}")
+            raise ValueError(f"{url!r} is not a URL; {HOW_TO_NAME}")
         return url
 
     @model_validator(mode="after")
     def _names_an_offer(self) -> Self:
-        if not (self.url or (self.site and (self.sku or self.name))):
-            raise ValueError(_HOW_TO_NAME)
+        if not (self.url or (self.site and (self.sku or self.name or self.gtin))):
+            raise ValueError(HOW_TO_NAME)
         return self
 
 
-_HOW_TO_NAME = "name an offer by its URL, or by site with sku or name"
+HOW_TO_NAME = "name an offer by its URL, or by site with sku or name"
 
 
 class MatchFile(FileModel):
@@ -83,6 +90,28 @@ class Overrides:
         return {place for entry in entries for named in entry for place in index.find(named)}
 
 
+class Rulings:
+    """Tells what the match file says of two of a run's offers."""
+
+    def __init__(self, offers: Sequence[Offer], overrides: Overrides | None) -> None:
+        # By the offer's `id`: each entry that names it, and its place there.
+        self._named: defaultdict[int, dict[tuple[bool, int], int]] = defaultdict(dict)
+        if not overrides:
+            return
+        index = OfferIndex(offers)
+        for is_same, entries in ((True, overrides.same), (False, overrides.different)):
+            for number, entry in enumerate(entries):
+                for rank, named in enumerate(entry):
+                    for place in index.find(named):
+                        self._named[id(offers[place])][is_same, number] = rank
+
+    def are_same(self, one: Offer, other: Offer) -> bool | None:
+        """Return None where no entry names both."""
+        ours, theirs = self._named.get(id(one), {}), self._named.get(id(other), {})
+        said = (key[0] for key, rank in ours.items() if theirs.get(key, rank) != rank)
+        return min(said, default=None)
+
+
 def load_overrides(path: str | Path) -> Overrides:
     """Read a match file. Raises InputError with the line of a mistake."""
     file = YamlDocument.read(Path(path)).validate(MatchFile)
@@ -107,5 +136,6 @@ class OfferIndex:
 
 def _keys(offer: Offer | OfferReference) -> list[tuple[str, str]]:
     texts = {"site": offer.site, "sku": offer.sku, "name": offer.name}
+    texts |= {"variant": offer.variant, "gtin": offer.gtin and offer.gtin.lstrip("0")}
     keys = [(key, fold(text)) for key, text in texts.items() if text]
     return [*keys, ("url", clean_url(unwrap_redirect(offer.url.strip())))] if offer.url else keys

@@ -3,15 +3,12 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from sitespiders.comparison.products import RankedOffer, percent
+from sitespiders.comparison.products import Match, RankedOffer, percent
 
 if TYPE_CHECKING:  # a watch list reads the pricing rules, and needn't wait for the matcher
     from sitespiders.comparison.matching import NearMiss
-
-# A match that is less sure than this should be checked before it is acted on.
-DOUBTFUL_BELOW = 0.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,17 +66,6 @@ class Action(StrEnum):
     RIVAL_SOLD_OUT = "rival sold out"
     ROOM_TO_RAISE = "room to raise"
     BELOW_FLOOR = "below floor"
-
-
-class Match(NamedTuple):
-    """The chance that an offer is the line's product, and what says that it is."""
-
-    confidence: float
-    reason: str
-
-    @property
-    def is_doubtful(self) -> bool:
-        return self.confidence < DOUBTFUL_BELOW
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,6 +153,10 @@ class CheckedLine:
         actions = [Action.NEWLY_UNDERCUT] if self.is_newly_undercut else []
         actions += [Action.RIVAL_SOLD_OUT] if self.sold_out else []
         return actions + ([self.suggestion.action] if self.suggestion.action else [])
+
+    @property
+    def has_doubtful_match(self) -> bool:
+        return any(match.is_doubtful for match in self.matches)
 
     def at(self, site: str) -> RankedOffer | None:
         """Return a site's best offer: a sound one, if it has any."""

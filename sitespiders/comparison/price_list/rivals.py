@@ -8,12 +8,14 @@ from decimal import Decimal
 
 from sitespiders.comparison.matching import Group, Overrides, find_near_misses, group_offers
 from sitespiders.comparison.matching.conflicts import details_differ, find_any_conflict
+from sitespiders.comparison.matching.corrections import OfferNamer
+from sitespiders.comparison.matching.match_file import Rulings
 from sitespiders.comparison.matching.titles import Title
-from sitespiders.comparison.price_list.lines import CheckedLine, Match, PriceListLine
+from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
 from sitespiders.comparison.price_list.queries import queries_for
-from sitespiders.comparison.products import Fit, Product
+from sitespiders.comparison.products import Match, Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
-from sitespiders.extraction.query_fit import QueryJudge, fits_query
+from sitespiders.extraction.query_fit import Fit, QueryJudge, fits_query
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
@@ -24,6 +26,7 @@ from sitespiders.prices.currencies import currency_of_sign
 OWN_SITE = "price-list"
 # A rule finds these, not the matcher, so the figure is set and not measured.
 _SAME_CODE = Match(0.8, "same MPN or SKU")
+_CONFIRMED = Match(1.0, "listed as the same in your match file")
 
 
 def find_rivals(
@@ -41,9 +44,18 @@ def find_rivals(
     offers, own = [ranked.offer for ranked in by_offer.values()], list(map(_as_offer, lines))
     groups = _group_by_member([*offers, *own], overrides)
     codes = _by_code(products)
+    rulings, namer = Rulings([*offers, *own], overrides), OfferNamer([*offers, *own])
     checked = []
     for line, offer in zip(lines, own, strict=True):
         matches = _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
+        for key, match in list(matches.items()):
+            rival = by_offer[key].offer
+            if (is_same := rulings.are_same(offer, rival)) is False:
+                del matches[key]
+            elif is_same:
+                matches[key] = _CONFIRMED
+            elif match.is_doubtful:
+                matches[key] = match._replace(pair=namer.name_pair(offer, rival))
         rivals = [by_offer[k] for k in matches if not _fits_partly(line, homes[k], matches[k])]
         if any(ranked.suspicious for ranked in rivals):
             home = homes[id(rivals[0].offer)]

@@ -6,8 +6,9 @@ from typing import Any
 from itemadapter import ItemAdapter
 
 from sitespiders.comparison.price_list.lines import CheckedLine
-from sitespiders.comparison.products import Comparison, Lowest, Product, RankedOffer, Series
+from sitespiders.comparison.products import Comparison, Lowest, Match, Product, RankedOffer, Series
 from sitespiders.comparison.report.price_list_data import build_price_list_table, get_line_record
+from sitespiders.comparison.report.wording import correction
 from sitespiders.comparison.trends import PricePoint
 from sitespiders.formats.feed_values import offer_to_record, serialize_value
 from sitespiders.formats.tables import build_table
@@ -42,7 +43,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
             for code, rate in comparison.rates.items()
         },
         "warnings": comparison.warnings,
-        "products": [_product_data(product) for product in comparison.products],
+        "products": [_product_data(product, comparison) for product in comparison.products],
         "sites": [_site_data(outcome) for outcome in comparison.sites],
     }
     if comparison.price_list is not None:
@@ -70,7 +71,7 @@ def _site_data(outcome: SiteOutcome) -> dict[str, Any]:
     return asdict(outcome) | {"cached_at": serialize_value(outcome.cached_at)}
 
 
-def _product_data(product: Product) -> dict[str, Any]:
+def _product_data(product: Product, comparison: Comparison) -> dict[str, Any]:
     return {
         "id": product.id,
         "former_ids": product.former_ids,
@@ -80,7 +81,7 @@ def _product_data(product: Product) -> dict[str, Any]:
         "best_total": serialize_value(product.best and product.best.total),
         "spread": serialize_value(product.spread),
         "reasons": product.reasons,
-        "offers": [_offer_data(ranked) for ranked in product.offers],
+        "offers": [_offer_data(ranked, ranked.match, comparison) for ranked in product.offers],
         "lowest": product.lowest and _lowest_data(product.lowest),
         "history": [_series_data(series) for series in product.history],
     }
@@ -113,10 +114,15 @@ def _point_data(point: PricePoint | Lowest) -> dict[str, Any]:
     return {"at": serialize_value(point.at), "price": serialize_value(point.price)}
 
 
-def _offer_data(ranked: RankedOffer) -> dict[str, Any]:
+def _offer_data(ranked: RankedOffer, match: Match | None, comparison: Comparison) -> dict[str, Any]:
     points = ranked.trend.points if ranked.trend else []
     history = list(map(_point_data, points))
-    return offer_to_record(ranked.offer) | _ranking_fields(ranked) | {"history": history}
+    record = offer_to_record(ranked.offer) | _ranking_fields(ranked) | {"history": history}
+    return record | {
+        "match_confidence": match and match.confidence,
+        "match_reason": match and match.reason,
+        "match_command": correction(match, comparison),
+    }
 
 
 def _ranking_fields(ranked: RankedOffer) -> dict[str, Any]:
@@ -137,7 +143,7 @@ def _line_data(line: CheckedLine, comparison: Comparison) -> dict[str, Any]:
     data = {name: serialize_value(value) for name, value in record.items()}
     misses = [{k: serialize_value(v) for k, v in miss.items()} for miss in record["nearest_misses"]]
     offers = [
-        _offer_data(ranked) | {"match_confidence": match.confidence, "match_reason": match.reason}
+        _offer_data(ranked, match, comparison)
         for ranked, match in zip(line.rivals, line.matches, strict=True)
     ]
     return data | {"nearest_misses": misses, "offers": offers}

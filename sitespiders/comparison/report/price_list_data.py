@@ -93,6 +93,8 @@ def _get_added_cells(line: CheckedLine, comparison: Comparison) -> list[tuple[st
     # For importing: an empty cell would wipe the price of a line that has no suggestion.
     fields["new_price"] = line.suggestion.price or line.own.price
     fields["nearest_misses"] = "; ".join(map(price_list_wording.near_miss, line.near_misses))
+    commands = (wording.correction(match, comparison) for match in line.matches)
+    fields["match_commands"] = "\n".join(filter(None, commands))
     shops = [(outcome.site, _shop_cell(line, outcome)) for outcome in comparison.sites]
     return [*fields.items(), *shops, ("notes", "; ".join(_notes(line, comparison)))]
 

@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from sitespiders.comparison.matching import NearMiss
-from sitespiders.comparison.price_list.lines import Action, CheckedLine, Match, Verdict
-from sitespiders.comparison.products import Comparison, RankedOffer
+from sitespiders.comparison.price_list.lines import Action, CheckedLine, Verdict
+from sitespiders.comparison.products import Comparison, Match, RankedOffer
 from sitespiders.comparison.report import wording
-from sitespiders.comparison.report.wording import ESTIMATE, Badge, Tone, cost, money
+from sitespiders.comparison.report.wording import ESTIMATE, Tone, cost, money
 
 
 class Tally(NamedTuple):
@@ -141,9 +141,9 @@ def gap_tone(line: CheckedLine) -> Tone:
     return "plain" if not line.gap else "bad" if line.gap > 0 else "good"
 
 
-def sureness(match: Match) -> Badge:
-    tone: Tone = "warn" if match.is_doubtful else "plain"
-    return Badge(f"{match.confidence:.0%} sure", tone)
+def list_doubtful(line: CheckedLine) -> list[tuple[RankedOffer, Match]]:
+    pairs = zip(line.rivals, line.matches, strict=True)
+    return [(ranked, match) for ranked, match in pairs if match.is_doubtful]
 
 
 def near_miss(miss: NearMiss) -> str:
@@ -169,6 +169,13 @@ def unread_shops(line: CheckedLine, comparison: Comparison) -> str:
 def footnotes(comparison: Comparison) -> Iterator[str]:
     """Yield the notes on any comparison, and then those on its price list."""
     yield from wording.footnotes(comparison)
+    matches = (
+        (ranked.match for ranked in comparison.offers)
+        if comparison.price_list is None
+        else (match for line in comparison.price_list for match in line.matches)
+    )
+    if any(match and match.pair for match in matches):
+        yield "If a doubtful match is right, run its command with `same` in place of `different`."
     if not (lines := comparison.price_list):
         return
     if wording.is_of_saved_offers(comparison):

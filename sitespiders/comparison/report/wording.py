@@ -1,5 +1,6 @@
 """The words and figures that the terminal table and the HTML report share."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
@@ -9,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
-from sitespiders.comparison.products import Comparison, Product, RankedOffer, Standing
+from sitespiders.comparison.products import Comparison, Match, Product, RankedOffer, Standing
 from sitespiders.comparison.ranking import MAX_AGE, is_used
+from sitespiders.errors import get_program_name
 from sitespiders.items import Offer
 from sitespiders.outcomes import SiteOutcome, Status
 
@@ -154,6 +156,25 @@ def marks(ranked: RankedOffer) -> Iterator[Badge]:
         yield _sale(ranked, money(offer.regular_price, offer.currency))
     if offer.tax_added:
         yield Badge(f"{offer.tax_added.normalize():f}% tax added", "plain")
+
+
+def sureness(match: Match) -> Badge:
+    tone: Tone = "warn" if match.is_doubtful else "plain"
+    return Badge(f"{match.confidence:.0%} sure", tone)
+
+
+def correction(match: Match | None, comparison: Comparison) -> str | None:
+    """Return the command that undoes a doubtful match, quoted for a POSIX shell."""
+    if not (match and match.pair):
+        return None
+    setting = ["-s", f"MATCH_FILE={comparison.match_file}"] if comparison.match_file else []
+    return f"{get_program_name()} matches different {shlex.join([*match.pair, *setting])}"
+
+
+def corrections(product: Product, comparison: Comparison) -> list[str]:
+    """List the command for each of a product's doubtful matches, once."""
+    commands = (correction(ranked.match, comparison) for ranked in product.offers)
+    return list(dict.fromkeys(filter(None, commands)))
 
 
 def lowest(product: Product, currency: str | None) -> str:

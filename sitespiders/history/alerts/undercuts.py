@@ -7,7 +7,7 @@ from hashlib import blake2b
 from sitespiders.comparison.price_list.lines import CheckedLine, Verdict
 from sitespiders.comparison.products import Comparison
 from sitespiders.comparison.report import price_list_wording as words
-from sitespiders.comparison.report.wording import cost, count, moment
+from sitespiders.comparison.report.wording import cost, count, moment, sureness
 from sitespiders.history.alerts import outbox
 from sitespiders.history.alerts.conditions import AlertState
 from sitespiders.history.alerts.messages import NAME_LENGTH, to_single_line
@@ -84,7 +84,7 @@ def _alert_text(line: CheckedLine, comparison: Comparison) -> str:
         f"{words.name_with_sku(line)[:NAME_LENGTH]}: undercut by {rival.shop}",
         f"{cost(rival, currency)}{f' ({before})' if before else ''} against your "
         f"{words.own_cost(line, currency)}{advice}",
-        f"“{title}”, {words.sureness(line.get_match(rival)).text}, "
+        f"“{title}”, {sureness(line.get_match(rival)).text}, "
         f"seen {moment(rival.offer.seen_at or comparison.made_at)}",
         rival.link or rival.offer.url,
     )

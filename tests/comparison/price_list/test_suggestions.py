@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from sitespiders import InputError
 from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.exchange_rates import parse_rates
-from sitespiders.comparison.price_list.lines import CheckedLine, Match, PriceListLine
+from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
 from sitespiders.comparison.price_list.suggestions import PricingRules, parse_rules, suggest_price
+from sitespiders.comparison.products import Match
 from sitespiders.comparison.ranking import ComparisonOptions, rank
 from sitespiders.outcomes import SiteOutcome, Status
 from tests.comparison.market import NOW, XM5, offer
