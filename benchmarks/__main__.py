@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--only", choices=SUITES, action="append", help="may be repeated")
     parser.add_argument("--rounds", type=int, default=3, help="runs behind each speed figure")
     args = parser.parse_args()
-    suites = args.only or [each for each in SUITES if args.data or each not in NEED_DATA]
+    suites = args.only or [suite for suite in SUITES if args.data or suite not in NEED_DATA]
     if set(suites) & set(NEED_DATA) and not (args.data and args.data.is_dir()):
         parser.error("the quality suites need --data FOLDER")
     for suite in suites:

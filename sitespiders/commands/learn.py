@@ -13,7 +13,7 @@ from sitespiders.terminal.command import BaseCommand, print_lines, print_warning
 
 if TYPE_CHECKING:
     from sitespiders.workflows.learn.proposal import Proposal
-    from sitespiders.workflows.learn.walls import NeedsSession
+    from sitespiders.workflows.learn.sign_in import NeedsSession
 
 _EXAMPLE_HINT = (
     "To settle it, copy one product from the page and run this again with "
@@ -62,7 +62,11 @@ class Command(BaseCommand):
         from sitespiders.urls import site_of
         from sitespiders.workflows.learn.saved_page import learn_saved_page
         from sitespiders.workflows.learn.shop import ShopLearner
-        from sitespiders.workflows.learn.walls import NeedsSession, SessionFetcher, learn_past_walls
+        from sitespiders.workflows.learn.sign_in import (
+            NeedsSession,
+            SessionFetcher,
+            learn_past_walls,
+        )
 
         query = opts.query or None
         examples = _parse_examples(opts.example)

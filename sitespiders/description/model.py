@@ -142,7 +142,7 @@ def _render(value: Any) -> Any:
 
 def _parameters(value: Any) -> Any:
     return [
-        (name, _parameter_value(each)) for name, given in to_pairs(value) for each in to_list(given)
+        (name, _parameter_value(one)) for name, given in to_pairs(value) for one in to_list(given)
     ]
 
 

@@ -190,7 +190,7 @@ def load_fresh_options(
     other_currencies: Iterable[str | None] = (),
 ) -> tuple[ComparisonOptions, list[str]]:
     """Return the options with the newest rates for these offers, and warnings. This blocks."""
-    from sitespiders.pipelines.rate_download import refresh_rates
+    from sitespiders.pipelines.ecb_rates import refresh_rates
 
     options = comparison_options(settings)
     currencies = {options.currency, *other_currencies}
@@ -241,7 +241,7 @@ def comparison_options(settings: BaseSettings) -> ComparisonOptions:
 
     from sitespiders.comparison.exchange_rates import currency_code, parse_rates
     from sitespiders.comparison.ranking import ComparisonOptions
-    from sitespiders.pipelines.rate_download import get_rates_url
+    from sitespiders.pipelines.ecb_rates import get_rates_url
 
     get_rates_url(settings)
     rates = parse_rates(settings["RATES"])

@@ -26,7 +26,7 @@ from sitespiders.spiders.failures import RequestNotNeeded, page_error_from
 from sitespiders.spiders.link_rules import LinkRules, list_own_addresses, page_key
 from sitespiders.spiders.log_redaction import start_redacting
 from sitespiders.spiders.options import DownloadOptions
-from sitespiders.spiders.shortfalls import with_shortfalls
+from sitespiders.spiders.render_flags import with_shortfalls
 from sitespiders.spiders.signals import request_ended, run_problem
 from sitespiders.spiders.state import CrawlState, StateKey, outcome_of
 from sitespiders.urls import has_secrets, is_web_url, site_and_port, without_login, without_secrets

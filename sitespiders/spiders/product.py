@@ -33,8 +33,8 @@ from sitespiders.outcomes import PageError, Status
 from sitespiders.page.truncation import CUT, MAY_HAVE_BROKEN_OFF, TRUNCATION_FLAGS
 from sitespiders.page.walls import WALLS
 from sitespiders.spiders import arguments, lists
+from sitespiders.spiders.address_sets import Backlog
 from sitespiders.spiders.base import Output, ShopSpider
-from sitespiders.spiders.compact import Backlog
 from sitespiders.spiders.failures import PageRefused
 from sitespiders.spiders.link_rules import LinkRules, get_asked_url, page_key
 from sitespiders.spiders.repeats import KnownOffers

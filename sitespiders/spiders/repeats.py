@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.items import Offer
-from sitespiders.spiders.compact import DigestSet
+from sitespiders.spiders.address_sets import DigestSet
 from sitespiders.spiders.link_rules import page_key
 from sitespiders.urls import address_key, site_and_port
 

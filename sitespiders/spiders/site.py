@@ -27,7 +27,6 @@ from sitespiders.page.extent import find_named_page
 from sitespiders.spiders import arguments, lists
 from sitespiders.spiders.base import Output, ShopSpider
 from sitespiders.spiders.coverage import NUMBERED_PAGE, Coverage
-from sitespiders.spiders.doubts import add_doubt, find_detail_doubt, find_listing_doubt
 from sitespiders.spiders.drift_monitor import DriftMonitor
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE, page_error_from
 from sitespiders.spiders.link_rules import (
@@ -51,6 +50,7 @@ from sitespiders.spiders.paging import (
 )
 from sitespiders.spiders.row_limit import Quota, RowGroup, choose_rows, count_rows
 from sitespiders.spiders.state import CrawlState
+from sitespiders.spiders.unsound_rows import add_doubt, find_detail_doubt, find_listing_doubt
 from sitespiders.urls import site_and_port, without_secrets
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from datetime import datetime
 from sitespiders.description.rules import ESSENTIAL_FIELDS, IDENTIFYING_FIELDS
 from sitespiders.description.secrets import Secrets
 from sitespiders.outcomes import FailedPage, PageError, SiteOutcome, Status
-from sitespiders.spiders.compact import DigestSet
+from sitespiders.spiders.address_sets import DigestSet
 from sitespiders.spiders.coverage import Coverage
 from sitespiders.spiders.row_limit import Quota
 from sitespiders.urls import redact_address, without_secrets

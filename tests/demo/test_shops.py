@@ -28,9 +28,7 @@ def get(url, data=None):
 def submit_search(home_url, query):
     home = get(home_url)
     form = home.css("form")[0]
-    fields = {
-        each.attrib["name"]: each.attrib.get("value", query) for each in form.css("input[name]")
-    }
+    fields = {box.attrib["name"]: box.attrib.get("value", query) for box in form.css("input[name]")}
     action, data = home.urljoin(form.attrib["action"]), urlencode(fields, encoding=home.encoding)
     if form.attrib.get("method") == "post":
         return get(action, data.encode())

@@ -55,7 +55,7 @@ def test_short_rules_stand_on_one_line():
 
 def test_a_saved_description_loads_as_its_mapping_does(tmp_path):
     path = save_description(tmp_path / "new", "shop", to_yaml(SHOP))
-    loaded, direct = (load_description(each).model_dump() for each in (path, SHOP))
+    loaded, direct = (load_description(given).model_dump() for given in (path, SHOP))
     assert loaded == direct
 
 

@@ -114,7 +114,7 @@ def test_each_variant_has_its_own_watch_and_a_missing_one_is_named(sqlite_url):
 def test_back_in_stock_needs_the_shop_to_say_both(sqlite_url):
     runs = Runs(sqlite_url, back_in_stock="yes")
     stock = ["InStock", "OutOfStock", None, "PreOrder", "InStock", None, "InStock"]
-    news = [runs.at("5", availability=each) for each in stock]
+    news = [runs.at("5", availability=state) for state in stock]
     assert news == [[], [], [], [], ["back in stock"], [], []]
 
 

@@ -30,7 +30,7 @@ def record_vanished(url, outcomes, oldest_pages):
 
 
 def gone(url):
-    return [each.offer.sku for each in load_price_histories(url) if each.offer.vanished_at]
+    return [found.offer.sku for found in load_price_histories(url) if found.offer.vanished_at]
 
 
 def test_the_store_grows_with_changes_not_with_runs(url):
@@ -41,7 +41,7 @@ def test_the_store_grows_with_changes_not_with_runs(url):
     record_offers(url, [seen(6, "8.50", availability="OutOfStock", regular_price=Decimal(12))])
     assert len(dump(url)["prices"]) == 4
     (trend,) = load_trends(url, [seen(7, "1")]).values()
-    assert [(each.at, each.price) for each in trend.points] == [(day(0), 10), (day(3), 8.5)]
+    assert [(found.at, found.price) for found in trend.points] == [(day(0), 10), (day(3), 8.5)]
     assert (trend.first_seen, trend.last_seen, trend.seen_off_sale) == (day(0), day(6), True)
 
 
@@ -76,7 +76,7 @@ def test_late_observations_take_their_place_in_time(url):
     ]:
         record_offers(url, [offer])
     assert points(url, seen(9, "1")) == [(day(0), "10"), (day(2), "7"), (day(5), "10")]
-    assert [(each.offer.name, each.last_seen) for each in load_price_histories(url)] == [
+    assert [(found.offer.name, found.last_seen) for found in load_price_histories(url)] == [
         ("Now: Acme Kettle K1", day(5))
     ]
 
@@ -93,7 +93,7 @@ def test_spans_never_claim_a_price_that_was_not_seen(prices, random):
     spans = []
     for at in random.sample(list(truth), len(truth)):
         spans = merge_spans(spans, {at: truth[at]})
-    assert all(truth[each.first_seen] == each.terms == truth[each.last_seen] for each in spans)
+    assert all(truth[found.first_seen] == found.terms == truth[found.last_seen] for found in spans)
     assert (spans[0].first_seen, spans[-1].last_seen) == (min(truth), max(truth))
     assert merge_spans(spans, truth) == merge_spans([], truth)
 
@@ -115,7 +115,7 @@ def test_currencies_are_never_mixed_and_no_price_is_no_change(url):
     assert load_trends(url, [seen(4, "9", currency="USD")]) == {}
     (history,) = load_price_histories(url)
     assert (history.currency, history.trend.high, history.current) == ("EUR", 9, 9)
-    assert [each.kind for each in load_changes(url, "", day(0))] == ["new"]
+    assert [found.kind for found in load_changes(url, "", day(0))] == ["new"]
 
 
 def test_search_by_words_query_site_or_url(url):
@@ -123,7 +123,7 @@ def test_search_by_words_query_site_or_url(url):
     record_offers(url, [phones, seen(0, "1"), seen(0, "1", "N", name="100% Descaler")])
 
     def skus(query, **options):
-        return [each.offer.sku for each in load_price_histories(url, query, **options)]
+        return [found.offer.sku for found in load_price_histories(url, query, **options)]
 
     for query in ("kopfhörer wh1000xm5", "Cans", "sony other", "https://shop.example/S"):
         assert skus(query) == ["S"]
@@ -197,7 +197,7 @@ def test_changes_since(url):
     latest = {"same": "100", "down": "80", "up": "100.5", "early": "50", "fresh": "7"}
     record_offers(url, [seen(3, price, sku) for sku, price in latest.items()])
     record_vanished(url, [read_whole("kettle")], {"shop": day(3)})
-    rows = [each.as_row() for each in load_changes(url, "kettle", day(2))]
+    rows = [found.as_row() for found in load_changes(url, "kettle", day(2))]
     assert [(r["change"], r["sku"], r["old_price"], r["price"], r["percent"]) for r in rows] == [
         ("drop", "down", 100, 80, -20),
         ("rise", "up", 100, 100.5, 0.5),

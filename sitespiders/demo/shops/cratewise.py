@@ -55,9 +55,9 @@ Account holders can use <a href="/api/products">our API</a>.</div></body></html>
         if not results.listings:
             return f"<p>No products match your search for {escape(results.query)}.</p>"
         lines = "".join(
-            f'<div class="line"><a href="{self.path_of(each)}">{escape(each.title)}</a> '
-            f"{_terms(each)}</div>"
-            for each in results.listings
+            f'<div class="line"><a href="{self.path_of(listing)}">{escape(listing.title)}</a> '
+            f"{_terms(listing)}</div>"
+            for listing in results.listings
         )
         following = escape(urlencode({"q": results.query, "page": results.page + 1}))
         return lines + (f'<p><a href="?{following}">Next</a></p>' if results.has_next else "")

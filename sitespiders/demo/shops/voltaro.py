@@ -39,7 +39,9 @@ class Voltaro(Shop):
         return f"{super().robots(origin)}Sitemap: {origin}/sitemap.xml\n"
 
     def _sitemap(self, origin: str) -> str:
-        urls = "".join(f"<url><loc>{origin}{self.path_of(each)}</loc></url>" for each in self.stock)
+        urls = "".join(
+            f"<url><loc>{origin}{self.path_of(listing)}</loc></url>" for listing in self.stock
+        )
         return (
             '<?xml version="1.0" encoding="UTF-8"?>'
             f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{urls}</urlset>'

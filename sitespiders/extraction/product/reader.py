@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from scrapy.http import Response
 
+from sitespiders.extraction.product.final_offers import OfferSettler, gives_only_a_range
 from sitespiders.extraction.product.heading import measure_likeness
 from sitespiders.extraction.product.main_product import (
     collect_offers,
@@ -27,7 +28,6 @@ from sitespiders.extraction.product.product_signs import (
     is_product,
     list_product_signs,
 )
-from sitespiders.extraction.product.settling import OfferSettler, gives_only_a_range
 from sitespiders.extraction.product.sources import (
     ProductSources,
     choose_state_price,

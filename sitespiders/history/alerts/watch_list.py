@@ -71,7 +71,7 @@ def _one_or_many(value: Any) -> Any:
 
 
 def _comma_separated(value: Any) -> Any:
-    return [each.strip() for each in value.split(",")] if isinstance(value, str) else value
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
 Targets = Annotated[

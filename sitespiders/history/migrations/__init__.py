@@ -25,7 +25,7 @@ def upgrade(connection: Connection, revision: str | None) -> None:
         _unpack_scripts(Path(folder))
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", folder.replace("%", "%%"))
-        known = {each.revision for each in ScriptDirectory.from_config(config).walk_revisions()}
+        known = {step.revision for step in ScriptDirectory.from_config(config).walk_revisions()}
         if revision is not None and revision not in known:
             raise HistoryError(
                 f"its schema {revision!r} is from a newer release of sitespiders, or from "

@@ -14,7 +14,7 @@ from sitespiders.middlewares.browser.traffic import PageTraffic
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis, document
 from sitespiders.spiders.failures import PageRefused
-from sitespiders.spiders.shortfalls import BROKE_OFF, MORE_LEFT, SCROLLS_ON, UNSETTLED
+from sitespiders.spiders.render_flags import BROKE_OFF, MORE_LEFT, SCROLLS_ON, UNSETTLED
 
 Check = Callable[[], Awaitable[bool]]
 

@@ -23,7 +23,7 @@ from sitespiders.page.diagnosis import is_bot_wall
 from sitespiders.page.truncation import TRUNCATION_FLAGS
 from sitespiders.spiders.base import ShopSpider
 from sitespiders.spiders.failures import PAST_THE_LAST_PAGE
-from sitespiders.spiders.shortfalls import UNSETTLED
+from sitespiders.spiders.render_flags import UNSETTLED
 
 CONDITIONS = (b"If-None-Match", b"If-Modified-Since")
 # The description's cookies count through `request.cookies`; a session's through the slot's scope.

@@ -11,7 +11,7 @@ import pytest
 from sitespiders import limits
 from sitespiders.comparison.exchange_rates import Rates, load_bundled_rates, parse_bank_rates
 from sitespiders.outcomes import SiteOutcome, Status
-from sitespiders.pipelines import rate_download
+from sitespiders.pipelines import ecb_rates
 from sitespiders.runner.configuration import load_settings
 from tests.comparison.market import offer
 from tests.crawls import ask, listing, shop
@@ -36,9 +36,7 @@ def zipped(text):
 
 def refresh(public="", offers=OFFERS, **settings):
     outcomes = [SiteOutcome(site=site, status=Status.OK, is_public=site in public) for site in "ab"]
-    rates, warnings = rate_download.refresh_rates(
-        Rates(), load_settings(settings), offers, outcomes
-    )
+    rates, warnings = ecb_rates.refresh_rates(Rates(), load_settings(settings), offers, outcomes)
     return rates.get("USD").day, warnings
 
 
@@ -60,7 +58,7 @@ def test_only_public_shops_in_several_currencies_ask_the_bank_and_only_daily(
     serve, monkeypatch, tmp_path
 ):
     bank = serve({"/rates": XML})
-    monkeypatch.setattr(rate_download, "ECB_URL", f"{bank.url}/rates")
+    monkeypatch.setattr(ecb_rates, "ECB_URL", f"{bank.url}/rates")
     bundled, fresh = (load_bundled_rates().day, []), (date(2099, 1, 30), [])
     assert refresh() == refresh("a") == refresh("ab", RATES_URL="") == bundled
     assert refresh("ab", OFFERS[:1], RATES_URL=f"{bank.url}/rates") == bundled
