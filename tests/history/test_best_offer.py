@@ -55,6 +55,13 @@ def test_a_shop_that_cannot_be_read_soundly_changes_nothing(sqlite_url):
     assert run(a="80", b="100") == ["up 1% from €79.00"]
 
 
+def test_a_price_by_the_kilo_is_compared_with_its_like_only(sqlite_url):
+    run = watch_shops(sqlite_url, under="90")
+    kilo = {"price": "80", "price_per": "kg"}
+    assert run(a=kilo, b="100", c="100") == run(a=kilo) == []
+    assert run(a=kilo, b=kilo, c=kilo) == ["under €90.00"]
+
+
 def test_a_rise_waits_for_the_shop_that_may_now_be_best(sqlite_url):
     run = watch_shops(sqlite_url, change=True)
     assert run(a="80", b="100") == run(a="120") == []

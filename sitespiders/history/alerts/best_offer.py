@@ -68,6 +68,7 @@ class BestOfferWatcher(Watcher):
         keys = [self._subscription("currency", "")]
         self._currency = outbox.keep_currency(self.url, keys, find_commonest_currency(offers))
         limit_currency = self._limit_currency(offers)
+        unit_notes = self._drop_unlike_units()
         for rule, condition in self._conditions(limit_currency).items():
             is_stock = isinstance(condition, BackInStock)
             best = {key: self._pick(page, is_stock) for key, page in self._pages.items()}
@@ -78,12 +79,26 @@ class BestOfferWatcher(Watcher):
             for target in self.targets:
                 with outbox.open_memory(self.url, self._subscription(rule, target)) as memory:
                     self._judge(condition, memory, shown, lowest)
-        notes = list(self._notes(self._found, self._recorded, limit_currency))
+        notes = [*self._notes(self._found, self._recorded, limit_currency), *unit_notes]
         for offer in offers:
             if offer.price and self._convert(offer.price, offer.currency) == _NO_PRICE:
                 name = offer.currency or "an unknown currency"
                 notes.append(f"{offer.shop or offer.site} is left out: no rate for {name}")
         return list(dict.fromkeys(notes))
+
+    def _drop_unlike_units(self) -> list[str]:
+        """Leave out prices by the kilo or litre, unless every address shows one by that unit."""
+        offers = [offer for page in self._pages.values() for offer in page]
+        is_all_read = len(self._pages) == len(set(map(self._page_key, self.watch.urls)))
+        if is_all_read and len({offer.price_per for offer in offers}) == 1:
+            return []
+        for key, page in self._pages.items():
+            self._pages[key] = [offer for offer in page if not offer.price_per]
+        return [
+            f"{offer.shop or offer.site} is left out: only some prices are per {offer.price_per}"
+            for offer in offers
+            if offer.price_per
+        ]
 
     def _subscription(self, rule: str, target: str) -> str:
         # With used offers the best is another, and one address is not the `url` watch on it.
