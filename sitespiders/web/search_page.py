@@ -4,6 +4,7 @@ import asyncio
 from base64 import b64encode
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache, partial
 from hashlib import sha256
 from typing import Any
@@ -51,7 +52,8 @@ async def search_page(request: Request) -> Response:
         return HTMLResponse(_render_page(request, form, shops))
     query = check_query(request.query_params["q"])
     search = searcher.search(query, form.chosen, partial(wait_for_disconnect, request))
-    parts = _stream_page(_render("top", *_assets(), "./", form, is_search=True), search)
+    top = _render("top", *_assets(), "./", form, searched_at=datetime.now(UTC))
+    parts = _stream_page(top, search)
     return StreamingResponse(parts, media_type="text/html", headers={"X-Accel-Buffering": "no"})
 
 

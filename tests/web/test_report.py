@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from sitespiders.comparison.comparing import compare
+from sitespiders.comparison.exchange_rates import Rates
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.html import render_comparison, render_report
@@ -136,6 +137,11 @@ def test_the_best_offer_says_why_it_is_not_the_lowest_figure(visit):
         "Lower, but not best: €90.00 at Birch & Sons comes to €110.00 with shipping"
         " (and 2 more like it)."
     )
+
+    offers = [offer(shipping=0), offer("birch", price="45", currency="GBP", shipping="10")]
+    options = ComparisonOptions(currency="EUR", rates=Rates({"GBP": Decimal("0.5")}))
+    why = visit(compare(offers, options)).inner_text(".why")
+    assert "€90.00 (£45.00) at Birch & Sons comes to €110.00 with shipping" in why
 
 
 def test_filters_survive_back_and_reload_and_give_way_to_a_link(visit):

@@ -262,8 +262,10 @@ def _explain_lower_price(
     if ranked.price >= shown:
         return None
     shipping = "estimated shipping" if ranked.estimated_shipping else "shipping"
-    price = f"{money(offer.price, offer.currency)} at {ranked.shop}"
-    return "shipping", f"{price} comes to {cost(ranked, currency)} with {shipping}"
+    price, total = money(offer.price, offer.currency), cost(ranked, currency)
+    if offer.currency != currency:
+        price = f"{money(ranked.price, currency)} ({price})"
+    return "shipping", f"{price} at {ranked.shop} comes to {total} with {shipping}"
 
 
 def _condition(offer: Offer) -> str:
