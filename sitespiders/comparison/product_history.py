@@ -21,7 +21,8 @@ def add_history(
         trends = {id(offer): trend for offer, trend in absent}
         everything = [*(ranked.offer for ranked in product.offers), *(offer for offer, _ in absent)]
         ranked = rank(everything, replace(options, newest=None, trends={}))
-        gone = (x for x in ranked if id(x.offer) in trends)
+        gone = [x for x in ranked if id(x.offer) in trends]
+        product.absent_without_rate = [x for x in gone if x.price is None]
         series += [_convert(x, trends[id(x.offer)], options, is_absent=True) for x in gone]
     product.history = list(filter(None, series))
     product.lowest = lowest = _find_lowest(product.history, options.used_can_win)

@@ -123,6 +123,8 @@ class Product:
     fit: Fit = Fit.MATCH
     former_ids: list[str] = field(default_factory=list)
     history: list[Series] = field(default_factory=list)
+    # Earlier offers that `history` lacks, as their currency can't be converted.
+    absent_without_rate: list[RankedOffer] = field(default_factory=list)
     lowest: Lowest | None = None
 
     @property

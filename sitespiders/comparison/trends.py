@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sitespiders.items import Offer
 
 # An honest sale can have begun before we looked. After this long, that no longer explains it.
 LONG_WATCH = timedelta(days=30)
+# Two looks that are further apart say nothing of the time between them.
+MAX_GAP = timedelta(days=3)
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Trend:
     seen_off_sale: bool = False
     # The prices that it showed only while it couldn't be bought.
     unavailable: frozenset[Decimal] = frozenset()
+    # The looks that are more than MAX_GAP apart, in pairs.
+    gaps: tuple[tuple[datetime, datetime], ...] = ()
 
     @property
     def low(self) -> Decimal:
@@ -37,6 +42,11 @@ class Trend:
     def high(self) -> Decimal:
         return max(point.price for point in self.points)
 
+    def get_price(self, at: datetime) -> Decimal:
+        """Return the last price that was seen by then."""
+        earlier = (point for point in reversed(self.points) if point.at <= at)
+        return next(earlier, self.points[0]).price
+
     def including(self, price: Decimal, at: datetime) -> "Trend":
         """Return the trend with this observation, whether or not the store has it yet."""
         before = [point for point in self.points if point.at <= at]
@@ -44,7 +54,10 @@ class Trend:
         if not before or before[-1].price != price:
             points = [*before, PricePoint(at, price), *self.points[len(before) :]]
         first_seen, last_seen = min(self.first_seen, at), max(self.last_seen, at)
-        return replace(self, points=points, first_seen=first_seen, last_seen=last_seen)
+        around = (at, self.first_seen), *self.gaps, (self.last_seen, at)
+        parts = (pairwise((a, at, b) if a < at < b else (a, b)) for a, b in around)
+        gaps = tuple((start, end) for start, end in chain(*parts) if end - start > MAX_GAP)
+        return replace(self, points=points, first_seen=first_seen, last_seen=last_seen, gaps=gaps)
 
     def is_all_time_low(self, price: Decimal) -> bool:
         """Tell whether no recorded price is lower. A price that has never moved is no low."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple, Self
 
-from sitespiders.comparison.trends import PricePoint, Trend
+from sitespiders.comparison.trends import MAX_GAP, PricePoint, Trend
 from sitespiders.items import SOLD_OUT, Offer, add_variant_to_name
 
 
@@ -37,12 +37,16 @@ def merge_spans(spans: Iterable[Span], observations: dict[datetime, PriceState])
 
     Of two readings of one moment the later stands: it is the same page, read by a mended rule.
     But a rule that broke, and finds no price on a cached page, erases none.
+    A long time between two looks parts their spans, so that a chart can show it.
     """
+    spans = list(spans)
     known = {at: span.terms for span in spans for at in (span.first_seen, span.last_seen)}
     known |= {at: terms for at, terms in observations.items() if terms.price or at not in known}
     result: list[Span] = []
     for at, terms in sorted(known.items()):
         continues = result and result[-1].terms == terms
+        if continues and at - (last := result[-1].last_seen) > MAX_GAP:
+            continues = any(span.first_seen <= last and at <= span.last_seen for span in spans)
         result.append(Span(result.pop().first_seen if continues else at, at, terms))
     return result
 
@@ -84,12 +88,14 @@ def build_trend(spans: Sequence[Span], currency: str | None) -> Trend | None:
         return None
     available = {price for span, price in priced if span.terms.availability not in SOLD_OUT}
     runs = groupby(priced, key=lambda pair: pair[1])
+    between = ((old.last_seen, new.first_seen) for (old, _), (new, _) in pairwise(priced))
     return Trend(
         points=[PricePoint(next(run)[0].first_seen, price) for price, run in runs],
         first_seen=priced[0][0].first_seen,
         last_seen=priced[-1][0].last_seen,
         seen_off_sale=any(span.terms.regular_price is None for span, _ in priced),
         unavailable=frozenset(price for _, price in priced if price not in available),
+        gaps=tuple((start, end) for start, end in between if end - start > MAX_GAP),
     )
 
 

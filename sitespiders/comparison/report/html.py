@@ -22,7 +22,7 @@ from sitespiders.comparison.report.chart import build_chart
 from sitespiders.extraction.query_fit import Fit
 
 # As many as report.css has.
-_SHOP_COLOURS = 8
+_SHOP_COLOURS = 12
 
 
 def render_report(comparison: Comparison) -> str:
