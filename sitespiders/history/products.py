@@ -52,12 +52,16 @@ def remember_products(
 
 
 def update_products(url: str, identities: Collection[str], overrides: Overrides | None) -> None:
-    """Group those of these recorded offers that have no product yet, or are in the match file."""
+    """Group those of these recorded offers that have no product yet, or a wrong one."""
     with connect(url) as connection:
         placed = _load_members(connection, column_in(members.c.identity, identities))
         lacking = set(identities) - {member.identity for member in placed}
-        named = overrides.find_named([member.offer for member in placed]) if overrides else ()
-        wanted = _load_products(connection, {placed[at].product_id for at in named})
+        described, homes = [x.offer for x in placed], [x.product_id for x in placed]
+        disobeyed = overrides.find_disobeyed(described, homes) if overrides else ()
+        wanted = _load_products(connection, {homes[place] for place in disobeyed})
+        # As in a search, the offers that are still listed are grouped first.
+        listed = {member.product_id for member in wanted if not member.has_vanished}
+        wanted = [x for x in wanted if not (x.has_vanished and x.product_id in listed)]
         wanted += _load_unplaced(connection, column_in(offers.c.identity, lacking))
         if not wanted:
             return
@@ -216,7 +220,7 @@ def _load_members(connection: Connection, condition: ColumnElement[bool]) -> lis
     """Load members, with what a crawl has recorded of them since they were placed."""
     is_newer = offers.c.last_seen > members.c.placed_at
     wanted = (
-        select(members, offers.c.id, is_newer.label("is_newer"))
+        select(members, offers.c.id, offers.c.vanished_at, is_newer.label("is_newer"))
         .add_columns(*(offers.c[name].label(f"new_{name}") for name in _RECORDED))
         .select_from(members.outerjoin(offers, offers.c.identity == members.c.identity))
         .where(condition)
@@ -227,8 +231,9 @@ def _load_members(connection: Connection, condition: ColumnElement[bool]) -> lis
         offer = _build_offer(row, _DESCRIBED)
         if row.is_newer:
             offer = replace(offer, **{name: getattr(row, f"new_{name}") for name in _RECORDED})
+        place = row.product_id, row.founded, row.is_forced
         found.append(
-            Member(row.identity, offer, row.id, row.product_id, row.founded, row.is_forced)
+            Member(row.identity, offer, row.id, *place, has_vanished=bool(row.vanished_at))
         )
     return found
 

@@ -25,6 +25,7 @@ class Member:
     founded: str | None = None
     # Did the match file hold its product together?
     is_forced: bool = False
+    has_vanished: bool = False
 
 
 @dataclass(eq=False)
@@ -51,7 +52,15 @@ def place_absent(
     """
     if not absent:
         return []
-    homes = {member: family for family in families for member in family.present}
+    # A family of known offers, with none absent, has met every known offer before.
+    concerned = {None, *(member.product_id for member in absent)}
+    has_unplaced = any(member.product_id is None for member in absent)
+    homes = {
+        member: family
+        for family in families
+        if has_unplaced or any(own.product_id in concerned for own in family.present)
+        for member in family.present
+    }
     members = {id(member.offer): member for member in (*homes, *absent)}
     loose: list[list[Member]] = []
     for group in group_offers([member.offer for member in members.values()], overrides):

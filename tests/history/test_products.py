@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from sitespiders.comparison.matching import load_overrides
 from sitespiders.comparison.report.data import as_data
 from sitespiders.comparison.report.html import render_report
+from sitespiders.history.products import update_products
 from sitespiders.history.store import load_price_histories
 from sitespiders.pipelines.report import compare_offers
 from sitespiders.runner.configuration import load_settings
-from tests.history.samples import record_offers, seen
+from tests.history.samples import read_whole, record_offers, seen
 from tests.history.test_migration import restore
 
 KETTLE = "Brewick K170 Jug Kettle"
@@ -102,6 +104,21 @@ def test_the_lowest_price_is_one_that_could_be_paid(sqlite_url, run):
 def test_without_history_a_product_has_this_runs_prices(run):
     product = run("", at("a", 0, "30"), at("b", 0, "25"), record=False)["ab"]
     assert (len(product["history"]), lowest(product)) == (2, ("b", "25"))
+
+
+def test_history_obeys_a_correction_as_the_next_search_will(sqlite_url, run, tmp_path):
+    listed = at("a", 0, "30", f"SALE {KETTLE}"), at("c", 0, "26", "Brewick K170 Kettle Rapid Boil")
+    before = run(sqlite_url, *listed, at("b", 0, "22", "BREWICK K-170 kettle"))["abc"]["id"]
+    for on in (1, 2):
+        record_offers(
+            sqlite_url, [at("b", on, "9", "Toaster", sku="T")], read_whole("kettle", site="b")
+        )
+    path = tmp_path / "m.yaml"
+    path.write_text("different: [[https://a.example/1, https://b.example/1]]")
+    identities = [x.offer.identity for x in load_price_histories(sqlite_url, before)]
+    for _ in range(2):
+        update_products(sqlite_url, identities, load_overrides(path))
+        assert {x.offer.site for x in load_price_histories(sqlite_url, before)} == {"a", "c"}
 
 
 def test_history_groups_a_released_store(url, cli, run):

@@ -84,10 +84,17 @@ class Overrides:
     same: Sequence[Sequence[OfferReference]] = ()
     different: Sequence[Sequence[OfferReference]] = ()
 
-    def find_named(self, offers: Sequence[Offer]) -> set[int]:
-        """Return the places of the offers that any entry names."""
-        index, entries = OfferIndex(offers), (*self.same, *self.different)
-        return {place for entry in entries for named in entry for place in index.find(named)}
+    def find_disobeyed(self, offers: Sequence[Offer], products: Sequence[object]) -> set[int]:
+        """Return the places of the offers in entries that their `products` contradict."""
+        index, found = OfferIndex(offers), set[int]()
+        for is_same, entries in ((True, self.same), (False, self.different)):
+            for entry in entries:
+                places = [index.find(named) for named in entry]
+                homes = [{products[place] for place in own} for own in places]
+                count = len(set().union(*homes))
+                if count > 1 if is_same else count < sum(map(len, homes)):
+                    found.update(*places)
+        return found
 
 
 class Rulings:
