@@ -98,7 +98,8 @@ def _list_left_out(product: Product, drawn: list[Series]) -> Iterator[str]:
 def _label(ranked: RankedOffer) -> str:
     offer = ranked.offer
     seller = f"sold by {offer.seller}" if offer.seller not in (None, ranked.shop) else None
-    return ", ".join(filter(None, (ranked.shop, seller, is_used(offer) and offer.condition)))
+    condition = offer.condition if is_used(offer) else None
+    return ", ".join(filter(None, (ranked.shop, seller, condition)))
 
 
 def _draw(series: Series, marker: str, chart: Chart) -> Line:
