@@ -92,6 +92,8 @@ class Reading:
     known: KnownOffer | None = None
     # Is `known` described exactly as this is?
     is_unchanged: bool = False
+    # Was `known` one of several look-alikes, none of which had this price?
+    is_guess: bool = False
     _lookups: Lookups | None = None
 
     @property
@@ -376,6 +378,8 @@ def _pair_look_alikes(
                 readings.remove(reading)
                 options.remove(match)
     listed = [known for known in options if not known.vanished_at]
+    for reading in readings:
+        reading.is_guess = len(listed) > len(readings)
     options = sorted(
         listed if len(listed) >= len(readings) else options, key=lambda x: x.price or 0
     )

@@ -92,6 +92,8 @@ class Recorder:
         now, recorded = datetime.now(UTC), Recorded()
         by_offer: defaultdict[KnownOffer, list[Sighting]] = defaultdict(list)
         for reading in readings:
+            if reading.is_guess and reading.offer.site in self.partly_read:
+                continue  # only a read that has the missing look-alikes can say which this is
             for offer in reading.sightings:
                 # Rows that say nothing of price or stock, as in a meta search, begin no history.
                 if (known := reading.known) and (known.id or offer.price or offer.availability):

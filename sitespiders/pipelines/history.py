@@ -110,15 +110,18 @@ class HistoryPipeline:
         if not (batch or (is_last and self.recorder)):
             return
         self.evidence.note(batch)
-        written = await self._write(lambda: self._record(batch, is_last))
+        outcomes = self._outcomes() if is_last else []
+        partly_read = {outcome.site for outcome in outcomes if outcome.may_lack_offers}
+        written = await self._write(lambda: self._record(batch, is_last, partly_read))
         if self.crawler.stats:
             self.crawler.stats.inc_value(f"history/{'recorded' if written else 'lost'}", len(batch))
 
-    def _record(self, batch: list[Offer], is_last: bool) -> None:
+    def _record(self, batch: list[Offer], is_last: bool, partly_read: set[str]) -> None:
         """This runs in the writer's thread, and so does its slow import of SQLAlchemy."""
         from sitespiders.history.recording import Recorder
 
         self.recorder = self.recorder or Recorder(self.url, self.began)
+        self.recorder.partly_read = partly_read
         self.recorder.add(batch, is_last)
 
     async def _write(self, work: Callable[[], None]) -> bool:

@@ -172,6 +172,14 @@ def test_a_look_alike_on_a_page_that_failed_is_no_drop(url):
     assert {change.kind for change in load_changes(url, "", day(0))} == {"new"}
 
 
+def test_partial_reads_never_guess_which_look_alike_has_changed(url):
+    partial = SiteOutcome(site="shop", status=Status.PARTIAL)
+    for on, prices in enumerate([[30, 50], [40], [40], [30, 40]]):
+        rows = [row(price=price, twin=str(price), seen_at=day(on)) for price in prices]
+        record_offers(url, rows, *[partial] * (len(prices) == 1))
+    assert [(x.old_price, x.price) for x in load_changes(url, "", day(1))] == [(50, 40)]
+
+
 def test_two_queries_with_their_own_tokens_find_one_offer(url):
     rows = [row("/p/arc?zz=9f8e7d6c"), row("/p/arc?zz=1a2b3c4d", query="arc")]
     later = [replace(offer, url=offer.url + "0", price=Decimal(30)) for offer in rows]
