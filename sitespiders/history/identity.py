@@ -201,6 +201,7 @@ class Recogniser:
         self._prices: dict[str, Decimal | None] = {}
         # By site and query: how many addresses of each shape it has shown.
         self._shapes: defaultdict[object, Counter[str]] = defaultdict(Counter)
+        self._may_guess = self._has_deferred = False
 
     def take(self, reading: Reading, known: KnownOffer) -> None:
         offer, reading.known = reading.offer, known
@@ -241,8 +242,27 @@ class Recogniser:
             for known in candidates.find_near(reading)
         )
 
-    def take_changed(self, readings: Sequence[Reading], candidates: Candidates) -> None:
-        """Recognise the rest of one shop's readings for one query, by the best evidence first."""
+    def take_rest(
+        self,
+        readings: Sequence[Reading],
+        candidates: Candidates,
+        load_listed: Callable[[], list[KnownOffer]],
+    ) -> None:
+        """Recognise the rest of one shop's readings for one query, by the best evidence first.
+
+        `load_listed` gives the offers that the query used to find.
+        """
+        near_some = [x for x in readings if self.has_candidates(x, candidates)]
+        # Where rows compete for too few offers, one of them may yet be found at another address.
+        for may_guess in (False, True):
+            self._may_guess, self._has_deferred = may_guess, False
+            self._take_changed(near_some, candidates)
+            if lost := [reading for reading in readings if not reading.known]:
+                self._take_moved(lost, load_listed)
+            if not self._has_deferred:
+                break
+
+    def _take_changed(self, readings: Sequence[Reading], candidates: Candidates) -> None:
         near = {reading: candidates.find_near(reading) for reading in readings}
         codes = Counter(code for reading in readings for code in _list_codes(reading.offer))
         addresses = Counter(reading.address for reading in readings)
@@ -273,13 +293,10 @@ class Recogniser:
         noise.update(name for name, count in changes.items() if count >= MIN_MOVED_TOGETHER)
         self._pair(near, by_address, is_loose=True)
 
-    def take_moved(
+    def _take_moved(
         self, readings: Sequence[Reading], load_listed: Callable[[], list[KnownOffer]]
     ) -> None:
-        """Recognise what is left of a query by name alone, if the shop has changed all its links.
-
-        `load_listed` gives the offers that the query used to find.
-        """
+        """Recognise what is left of a query by name alone, if the shop has changed its links."""
         first = readings[0].offer
         shapes = self._shapes[first.site, first.query] + Counter(
             get_shape(x.address) for x in readings
@@ -331,7 +348,13 @@ class Recogniser:
         for options, readings in rivals.items():
             taken = self._taken[readings[0].offer.query]
             free = [known for known in options if known.identity not in taken]
-            for reading, known in _pair_look_alikes(readings, free):
+            pairs = _pair_by_price(readings, free)
+            is_contested = len(readings) > max(sum(not x.vanished_at for x in free), 1)
+            if is_contested and free and not self._may_guess:
+                self._has_deferred = True
+            else:
+                pairs += _pair_changed_prices(readings, free)
+            for reading, known in pairs:
                 self.take(reading, known)
 
 
@@ -359,13 +382,13 @@ def _list_current(near: list[KnownOffer], fits: Callable[[KnownOffer], bool]) ->
     return current
 
 
-def _pair_look_alikes(
+def _pair_by_price(
     readings: list[Reading], options: list[KnownOffer]
 ) -> list[tuple[Reading, KnownOffer]]:
-    """Pair by price and stock, never by order, and so that the smallest drop is claimed."""
+    """Take the pairs that agree in price out of both lists. Order never tells look-alikes apart."""
     pairs: list[tuple[Reading, KnownOffer]] = []
     # Stable, so that the latest seen comes first among the listed and among the vanished.
-    options = sorted(options, key=lambda known: known.vanished_at is not None)
+    options.sort(key=lambda known: known.vanished_at is not None)
     tests: tuple[Callable[[Offer, KnownOffer], bool], ...] = (
         lambda offer, known: (offer.price, offer.availability) == (known.price, known.availability),
         lambda offer, known: offer.price == known.price,
@@ -377,6 +400,13 @@ def _pair_look_alikes(
                 pairs.append((reading, match))
                 readings.remove(reading)
                 options.remove(match)
+    return pairs
+
+
+def _pair_changed_prices(
+    readings: list[Reading], options: list[KnownOffer]
+) -> list[tuple[Reading, KnownOffer]]:
+    """Pair the rest so that the smallest drop is claimed."""
     listed = [known for known in options if not known.vanished_at]
     for reading in readings:
         reading.is_guess = len(listed) > len(readings)
@@ -384,7 +414,7 @@ def _pair_look_alikes(
         listed if len(listed) >= len(readings) else options, key=lambda x: x.price or 0
     )
     dearest = sorted(readings, key=lambda x: x.offer.price or 0)[-len(options) :]
-    return [*pairs, *zip(dearest, options, strict=False)]
+    return list(zip(dearest, options, strict=False))
 
 
 def _has_same_terms(offer: Offer, known: KnownOffer) -> bool:

@@ -61,11 +61,9 @@ class OfferFinder:
         for search in searches.values():
             left = [x for x in search if not recogniser.take_if_unchanged(x, candidates)]
             unsure = {x: None for x in left if recogniser.has_candidates(x, candidates)}
-            if is_last and unsure:
-                recogniser.take_changed(list(unsure), candidates)
-            if is_last and (lost := [x for x in left if not x.known]):
-                load = partial(self._load_listed, connection, candidates, lost[0].offer)
-                recogniser.take_moved(lost, load)
+            if is_last and left:
+                load = partial(self._load_listed, connection, candidates, left[0].offer)
+                recogniser.take_rest(left, candidates, load)
             for reading in left:
                 is_open = reading in unsure and (
                     not is_last or recogniser.needs_price(reading, candidates)

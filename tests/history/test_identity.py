@@ -163,6 +163,18 @@ def test_offers_that_were_out_of_sight_during_a_move_follow_it(url):
     assert first == third
 
 
+def test_look_alikes_that_a_move_found_on_two_days_are_not_swapped(url):
+    others = [row(f"/p/{n}", 9, f"Mug {n}") for n in range(2, 6)]
+    moved = [replace(offer, url=offer.url.replace("/p/", "/goods/")) for offer in others]
+    before, _, after = play(
+        url,
+        [row(price=15), row(price=25), *others],
+        [row("/goods/1", 15), *moved],
+        [row("/goods/1", 19), row("/goods/1", 25), *moved],
+    )
+    assert before == after
+
+
 def test_a_look_alike_on_a_page_that_failed_is_no_drop(url):
     twins = [row("/p/2", 8, "Mug"), row("/p/2", 9, "Mug", twin="#1")]
     partial = SiteOutcome(site="shop", status=Status.PARTIAL)
