@@ -9,7 +9,16 @@ from pathlib import Path
 from benchmarks import speed
 
 NEED_DATA = ("product_pages", "listings", "matching", "queries")
-SUITES = ("speed", "server", "sitemaps", "history_speed", "alerts", "learning_speed", *NEED_DATA)
+SUITES = (
+    "speed",
+    "server",
+    "sitemaps",
+    "long_lists",
+    "history_speed",
+    "alerts",
+    "learning_speed",
+    *NEED_DATA,
+)
 
 
 def main() -> None:

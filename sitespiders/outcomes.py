@@ -89,6 +89,14 @@ class SiteOutcome:
         return f"{offers} {pages} {self.seconds:6.1f} s"
 
 
+@dataclass(kw_only=True)
+class ListOutcome(SiteOutcome):
+    """How looking a list up in one shop went."""
+
+    # The numbers of the lines that it may sell although it shows no offer for them.
+    unread_lines: frozenset[int] = frozenset()
+
+
 def nothing_was_read(outcomes: Sequence[SiteOutcome]) -> bool:
     """Were shops asked, and none could be read?"""
     return bool(outcomes) and not any(outcome.was_read for outcome in outcomes)

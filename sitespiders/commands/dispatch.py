@@ -19,10 +19,12 @@ class Command(search.Command):
         return "Search your shops on the Scrapyd nodes in scrapy.cfg, and compare their offers"
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from sitespiders.pipelines.report import price_list_queries
         from sitespiders.scrapyd.distributed_search import DistributedSearch
         from sitespiders.terminal.progress import live_progress
 
-        distributed = DistributedSearch(self.build_spider_args(args, opts), self.settings, _tell)
+        spider_args = self.build_spider_args(args, opts, price_list_queries(self.settings))
+        distributed = DistributedSearch(spider_args, self.settings, _tell)
         dispatcher = distributed.dispatcher
 
         async def run_jobs() -> None:

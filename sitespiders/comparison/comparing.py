@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from sitespiders.comparison.basket.orders import BasketRequest
+from sitespiders.comparison.basket.planning import plan_basket
 from sitespiders.comparison.exchange_rates import Rate, Rates
 from sitespiders.comparison.matching import Group, Overrides, group_offers
 from sitespiders.comparison.matching.corrections import OfferNamer
@@ -39,8 +41,9 @@ def compare(
     rules: PricingRules | None = None,
     past: Past | None = None,
     remember: Callable[[list[Group]], list[Remembered] | None] | None = None,
+    basket: BasketRequest | None = None,
 ) -> Comparison:
-    """Group offers into ranked products, and check a price list against them.
+    """Group offers into ranked products, and check a price list or plan a basket with them.
 
     `remember` gives what the history knows of each group.
     """
@@ -73,6 +76,7 @@ def compare(
         rates=_rates_used(currencies, options),
         made_at=datetime.now(UTC),
         price_list=checked or None,
+        basket=plan_basket(basket, products, found_by, outcomes, options) if basket else None,
     )
 
 

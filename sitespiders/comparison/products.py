@@ -14,6 +14,7 @@ from sitespiders.outcomes import SiteOutcome
 from sitespiders.urls import unwrap_redirect
 
 if TYPE_CHECKING:
+    from sitespiders.comparison.basket.orders import Basket
     from sitespiders.comparison.price_list.lines import CheckedLine
     from sitespiders.comparison.price_list.reading import OwnTable
 
@@ -171,6 +172,7 @@ class Comparison:
     price_list: "list[CheckedLine] | None" = None
     # The price list's file as it came, to be written out again.
     own_table: "OwnTable | None" = None
+    basket: "Basket | None" = None
 
     @property
     def offers(self) -> list[RankedOffer]:

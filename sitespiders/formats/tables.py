@@ -24,6 +24,10 @@ _ROWS_SAMPLED = 100
 _HEADINGS_QUOTED = 12
 
 
+class NoHeaderError(InputError):
+    """A table has no row with the headings that are looked for."""
+
+
 @dataclass(frozen=True)
 class Table:
     """A file's headings as it spells them, and rows with one cell for each."""
@@ -132,7 +136,7 @@ def _no_header(path: Path, expected: str, rows: list[Row]) -> InputError:
     if len(headings := [repr(cell[:40]) for cell in cells if cell]) > 1:
         more = ", …" * (len(headings) > _HEADINGS_QUOTED)
         cause += f"; line {line} has {', '.join(headings[:_HEADINGS_QUOTED])}{more}"
-    return InputError(cause, path)
+    return NoHeaderError(cause, path)
 
 
 def _under(rows: list[Row], header_line: int, headings: list[str]) -> list[Row]:

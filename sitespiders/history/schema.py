@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
-REVISION = "0003"
+REVISION = "0004"
 # PostgreSQL's indexes take about 2,700 bytes a row.
 _QUERY_KEY_LENGTH = 500
 
@@ -210,6 +210,14 @@ subscriptions = Table(
     Column("subscription", Text, primary_key=True),
     Column("currency", Text, nullable=False),
     sqlite_with_rowid=False,
+)
+
+# As JSON: which query or page found each line of a list at a shop.
+search_hints = Table(
+    "search_hints",
+    metadata,
+    Column("shop", Text, primary_key=True),
+    Column("hints", Text, nullable=False),
 )
 
 _version = Table(

@@ -33,6 +33,8 @@ from sitespiders.spiders import signals
 from sitespiders.spiders.base import ShopSpider
 
 if TYPE_CHECKING:
+    from sitespiders.comparison.basket.orders import BasketRequest
+    from sitespiders.comparison.lookup.finder import LineFinder
     from sitespiders.comparison.matching import Group, Overrides
     from sitespiders.comparison.price_list.changes import Past
     from sitespiders.comparison.price_list.reading import PriceList
@@ -93,7 +95,9 @@ class ComparePipeline:
             await history.closed.wait()
         evidence = spider.state.get("history") if isinstance(spider, ShopSpider) else None
         began = evidence and evidence.began
-        comparison = await run_in_thread(compare_offers, offers, outcomes, settings, queries, began)
+        basket = getattr(spider, "basket_request", None)
+        compare = partial(compare_offers, offers, outcomes, settings, queries, began, basket)
+        comparison = await run_in_thread(compare)
         if skipped := self.converter.describe_skipped("report"):
             logger.warning("%s", skipped)
             comparison.warnings.append(skipped)
@@ -129,11 +133,19 @@ def check_settings(settings: BaseSettings) -> None:
     _pricing_rules(settings)
 
 
+def load_line_finder(settings: BaseSettings) -> LineFinder:
+    """Load the lines of AGAINST, for a crawl to look them up."""
+    from sitespiders.comparison.lookup.finder import LineFinder
+
+    price_list = _price_list(settings)
+    return LineFinder(price_list.lines if price_list else [], _overrides(settings))
+
+
 def price_list_queries(settings: BaseSettings) -> list[str]:
     """Return the queries for the lines of AGAINST."""
     if not (price_list := _price_list(settings)):
         return []
-    from sitespiders.comparison.price_list.queries import queries_for
+    from sitespiders.comparison.lookup.queries import queries_for
 
     return queries_for(price_list.lines)
 
@@ -144,6 +156,7 @@ def compare_offers(
     settings: BaseSettings,
     queries: Iterable[str] = (),
     began: datetime | None = None,
+    basket: BasketRequest | None = None,
 ) -> Comparison:
     """Group and rank offers. This blocks: it reads files and the history, and may fetch rates.
 
@@ -170,11 +183,13 @@ def compare_offers(
         rules=rules,
         past=past,
         remember=remember,
+        basket=basket,
     )
     if (match_file := get_match_file(settings)) and match_file != DEFAULT_MATCH_FILE:
         comparison.match_file = str(match_file)
     comparison.note = settings["REPORT_NOTE"]
     comparison.warnings += [*rate_warnings, *warnings, *problems]
+    comparison.warnings += basket.warnings if basket else ()
     if price_list:
         comparison.own_table = price_list.table
         comparison.warnings += price_list.warnings

@@ -28,15 +28,17 @@ def search(query: str, sites: Sites = None, settings: GivenSettings = None) -> l
     `sites` are ids, paths, mappings or descriptions; by default all in DESCRIPTIONS_DIR.
     A shop that fails is logged as a warning. If the whole run fails, SearchError is raised.
     """
-    return search_shops(load_settings(settings), settings, query=query, sites=sites).offers
+    return search_shops("site", load_settings(settings), settings, query=query, sites=sites).offers
 
 
-def search_shops(loaded: Settings, given: GivenSettings, **spider_args: Any) -> CrawlResult:
-    """Run the `site` spider for a program, which `given` some of the `loaded` settings."""
+def search_shops(
+    spider: str | type[Spider], loaded: Settings, given: GivenSettings, **spider_args: Any
+) -> CrawlResult:
+    """Run a spider for a program, which `given` some of the `loaded` settings."""
     has_own_level = "LOG_LEVEL" in (given or ()) or loaded["LOG_LEVEL"] != our_settings.LOG_LEVEL
     if has_own_level or loaded["LOG_FILE"]:  # otherwise logging is the calling program's affair
         start_logging(loaded)
-    result = crawl("site", loaded, **spider_args)
+    result = crawl(spider, loaded, **spider_args)
     if result.has_failed:
         raise SearchError(result.failure)
     for message in (*result.shop_warnings, *result.problems):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 from urllib.parse import urljoin
 
 from scrapy import Request, Spider, signals
@@ -36,6 +36,12 @@ logger = logging.getLogger(__name__)
 _START_MIDDLEWARE = "scrapy.spidermiddlewares.start.StartSpiderMiddleware"
 
 Output = Iterator[Offer | Request]
+
+
+class Progress(NamedTuple):
+    done: int
+    total: int
+    unit: str
 
 
 class ContentCache(Protocol):
@@ -116,21 +122,21 @@ class ShopSpider(Spider):
         for message in self.warnings:
             self.crawler.signals.send_catch_log(run_problem, message=message, fatal=False)
         for states in self.states_by_site().values():
-            for request in self._start_queries(states):
+            for request in self.start_queries(states):
                 # Not yielded: Ctrl-C must not come between counting a request and queueing it.
                 self.crawler.engine.crawl(request)
         return
         yield
 
-    def _start_queries(self, states: list[CrawlState]) -> Iterator[Request]:
+    def start_queries(self, states: list[CrawlState]) -> Iterator[Request]:
         """Start one shop's queries. In a SESSION they take turns: it may hold the last search."""
         for state in states:
             if not state.started:
                 yield from self.first_requests(state)
-            if self._has_session(state) and not state.is_finished:
+            if self.has_session(state) and not state.is_finished:
                 return
 
-    def _has_session(self, state: CrawlState) -> bool:
+    def has_session(self, state: CrawlState) -> bool:
         return state.site in self.secrets and bool(self.secrets[state.site].description.session)
 
     def add_address(self, url: str) -> None:
@@ -163,6 +169,17 @@ class ShopSpider(Spider):
     def last_output(self, state: CrawlState) -> Output:
         """Yield the offers and requests that were kept until nothing else is left."""
         return iter(())
+
+    def steer(
+        self, produced: list[Offer | Request], request: Request, state: CrawlState
+    ) -> list[Offer | Request]:
+        """Have the last word on what follows from a request, before its state may finish."""
+        return produced
+
+    def after_finishing(self, state: CrawlState) -> Iterator[Request]:
+        """Yield the requests that have waited for this state."""
+        if self.has_session(state):
+            yield from self.start_queries(self.states_by_site()[state.site])
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         """Yield a page's offers, and the requests that follow from it."""
@@ -204,6 +221,14 @@ class ShopSpider(Spider):
         if self.settings.getfloat("CLOSESPIDER_TIMEOUT"):
             unfinished = PageError(Status.TIMED_OUT, "time ran out before the shop was read")
         return [outcome_of(states, unfinished) for states in self.states_by_site().values()]
+
+    def list_progress(self) -> dict[str, Progress]:
+        """Say how far each shop with several searches has come."""
+        return {
+            site: Progress(sum(state.is_finished for state in states), len(states), "queries")
+            for site, states in self.states_by_site().items()
+            if len(states) > 1
+        }
 
     def build_request(
         self, url: str, state: CrawlState, download_options: DownloadOptions, **options: Any
@@ -247,9 +272,14 @@ class ShopSpider(Spider):
         self.crawler.stats.inc_value(f"links/skipped/{reason}" if reason else "links/followed")
         return not reason
 
+    def get_limit(self, state: CrawlState) -> int | None:
+        limit: int | None = self.limit
+        return limit
+
     def stops_at_limit(self, state: CrawlState) -> bool:
         """Note and tell whether `limit` is reached. Ask only where there is more to read."""
-        if self.limit is None or not all(q.is_full(self.limit) for q in state.quotas.values()):
+        limit = self.get_limit(state)
+        if limit is None or not all(quota.is_full(limit) for quota in state.quotas.values()):
             return False
         state.mark_cut_off(self.limit_note)
         return True
@@ -319,19 +349,18 @@ class ShopSpider(Spider):
             produced += self.next_requests(state)
             if state.waiting == 1:
                 produced += self.last_output(state)
+            produced = self.steer(produced, request, state)
         except Exception as error:
             state.add_failure(request.url, PageError(Status.FAILED, f"reading it raised {error!r}"))
+            self._end_request(state, secrets, failed)
+            for waiting in self.after_finishing(state) if state.is_finished else ():
+                self.crawler.engine.crawl(waiting)  # one page's fault must not end the shop's turn
             raise
-        finally:
-            state.end_request()
-            if state.is_finished:
-                state.finish()
-            if secrets:
-                state.redact(secrets, failed)
+        self._end_request(state, secrets, failed)
         if self.has_foreign_start:
             _log_page_errors(state, failed, request.url, produced)
-        elif state.is_finished and self._has_session(state):
-            produced += self._start_queries(self.states_by_site()[state.site])
+        elif state.is_finished:
+            produced += self.after_finishing(state)
         offers = [item for item in produced if isinstance(item, Offer)]
         if secrets:
             for offer in offers:
@@ -340,6 +369,13 @@ class ShopSpider(Spider):
         if any(offer.doubt for offer in offers):
             state.can_be_whole = False  # history leaves such an offer out, and it has not vanished
         return produced
+
+    def _end_request(self, state: CrawlState, secrets: Secrets | None, failed: int) -> None:
+        state.end_request()
+        if state.is_finished:
+            state.finish()
+        if secrets:
+            state.redact(secrets, failed)
 
     def _first_states(self) -> dict[StateKey, CrawlState]:
         return {state.key: state for state in self.new_states()}

@@ -53,7 +53,7 @@ def read_queries(given: Any) -> list[str]:
     if not isinstance(given, str | os.PathLike):
         return distinct_queries(given)
     path = Path(given).expanduser()
-    queries = distinct_queries(line for line in _query_cells(path) if not re.match(r"\s*#\D", line))
+    queries = distinct_queries(line for line in _query_cells(path) if not is_comment(line))
     if not queries:
         raise InputError("holds no queries", path)
     return queries
@@ -67,8 +67,12 @@ def distinct_queries(queries: Any) -> list[str]:
     return distinct
 
 
+def is_comment(line: str) -> bool:
+    return bool(re.match(r"\s*#\D", line))
+
+
 def _query_cells(path: Path) -> list[str]:
-    if not _is_table(path):
+    if not is_table(path):
         return read_text(path).splitlines()
     rows = [cells for _, cells in read_rows(path, _is_query_heading)]
     if rows and is_total_label(next(filter(None, rows[-1]))) and len(rows[-1]) > 1:
@@ -99,7 +103,7 @@ def _is_query_heading(cell: str) -> bool:
     return field == "name" or is_heading(cell, "query_heading")
 
 
-def _is_table(path: Path) -> bool:
+def is_table(path: Path) -> bool:
     return path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
 
 
@@ -145,7 +149,7 @@ def _urls_in(path: Path) -> list[str]:
 
 def _url_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Read a file's rows. One that holds only URLs is not split at their commas."""
-    if _is_table(path):
+    if is_table(path):
         return read_rows(path, lambda cell: bool(find_addresses(cell)))
     lines = [(n, line.strip()) for n, line in enumerate(read_text(path).splitlines(), 1)]
     rows = [(number, [line]) for number, line in lines if line]

@@ -74,7 +74,7 @@ class SiteSpider(ShopSpider):
     def prepare(self) -> None:
         listed = lists.read_queries(self.queries) if self.queries else []
         self.queries = lists.distinct_queries([self.query or "", *listed])
-        descriptions = arguments.catalog_from(self.settings).select(self.sites)
+        descriptions = self.select_descriptions()
         depth = self.settings.getint("DEPTH_LIMIT") or None
         self.shops = {
             site: DescribedShop.of(description, self.download_options, depth)
@@ -89,12 +89,19 @@ class SiteSpider(ShopSpider):
             self.warnings += [f"{site}: {warning}" for warning in shop.description.warnings]
             self.input_files += list_own_files(shop.description)
 
+    def select_descriptions(self) -> dict[str, Description]:
+        return arguments.catalog_from(self.settings).select(self.sites)
+
+    @property
+    def has_queries(self) -> bool:
+        return bool(self.queries)
+
     def _check_query(self, site: str, shop: DescribedShop) -> None:
         description = shop.description
-        if description.needs_query and not (self.queries or self.has_foreign_start):
+        if description.needs_query and not (self.has_queries or self.has_foreign_start):
             raise InputError(f"{site} needs a query: add -a query=... or -a queries=FILE")
         ignores_query = not (description.needs_query or description.catalogue)
-        if self.queries and ignores_query and description.method != "PLAIN":
+        if self.has_queries and ignores_query and description.method != "PLAIN":
             logger.warning("%s has no KEY and no {query}, so it is not sent the query", site)
 
     def concurrency(self, site: str) -> int:
@@ -143,7 +150,7 @@ class SiteSpider(ShopSpider):
             yield from self._search_at_api_root(response, state, failed_search)
             return
         content = self.drift_monitor.extract_content(
-            response, state, partial(self._extract_with, response, state)
+            response, state, partial(self.extract_with, response, state)
         )
         if content.error and (home := self._api_home_request(response, state, content.error)):
             yield home
@@ -262,7 +269,7 @@ class SiteSpider(ShopSpider):
         state.coverage.repeats += len(content.offers) - len(found)
         state.coverage.add_page(name, content.extent, new_rows, map(page_key, next_pages))
 
-    def _extract_with(
+    def extract_with(
         self, response: TextResponse, state: CrawlState, description: Description
     ) -> PageContent:
         search_url = get_asked_url(response) if response.meta.get("page") == 0 else None
@@ -344,8 +351,8 @@ class SiteSpider(ShopSpider):
         groups: list[RowGroup] = []
         for query, quota in state.quotas.items():
             chosen, quota.held_rows = quota.held_rows, []
-            if self.limit is not None:
-                room = self.limit - quota.taken
+            if (limit := self.get_limit(state)) is not None:
+                room = limit - quota.taken
                 chosen, quota.held_rows = choose_rows(chosen, query, room, may_wait)
             quota.taken += count_rows(chosen)
             groups += chosen

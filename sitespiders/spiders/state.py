@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sitespiders.description.rules import ESSENTIAL_FIELDS, IDENTIFYING_FIELDS
@@ -85,6 +85,11 @@ class CrawlState:
         return self.can_be_whole and self.is_finished and not lacks_pages
 
     @property
+    def has_failed_at_search(self) -> bool:
+        """Did the request that carries its query fail, with nothing read?"""
+        return bool(self.query and self.failed_pages and self.requested == 1 and not self.offers)
+
+    @property
     def whole_queries(self) -> list[str]:
         quotas = self.quotas.items() if self.is_whole else ()
         return [query or "" for query, quota in quotas if not quota.is_cut_off]
@@ -142,7 +147,7 @@ def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutco
     """Sum up how one shop went. `unfinished` is the error of states that were broken off."""
     first = states[0]
     offers = sum(state.offers for state in states)
-    failed = [page for state in states for page in state.failed_pages]
+    failed = _list_failed_pages(states)
     status, causes = _status_and_causes(states, offers, failed, unfinished)
     notes = [note for state in states for note in state.notes]
     if status != Status.LAYOUT_CHANGED and (unfilled := _count_unfilled(states)):
@@ -176,6 +181,23 @@ def outcome_of(states: Sequence[CrawlState], unfinished: PageError) -> SiteOutco
         cached_at=cached_at if is_cached else None,
         is_public=any(state.is_public for state in states),
     )
+
+
+def _list_failed_pages(states: Sequence[CrawlState]) -> list[FailedPage]:
+    """List each failed address once. Searches that fail alike count as one, whatever the query."""
+    searches: dict[tuple[Status, str], list[FailedPage]] = {}
+    others: dict[str, FailedPage] = {}
+    for state in states:
+        for page in state.failed_pages:
+            if state.has_failed_at_search:
+                searches.setdefault((page.status, page.cause), []).append(page)
+            else:
+                others.setdefault(page.url, page)
+    merged = [
+        replace(first, cause=f"{first.cause}, for {len(more) + 1:,} queries") if more else first
+        for first, *more in searches.values()
+    ]
+    return [*merged, *others.values()]
 
 
 def _status_and_causes(

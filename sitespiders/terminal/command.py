@@ -9,15 +9,19 @@ import logging
 import sys
 from abc import abstractmethod
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from scrapy import Spider
 from scrapy.commands import BaseRunSpiderCommand, ScrapyCommand
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
+from scrapy.signals import spider_opened
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
+from sitespiders import limits
 from sitespiders.errors import InputError, SearchError, get_program_name
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.formats.files import write_error
@@ -25,6 +29,7 @@ from sitespiders.runner import outputs
 from sitespiders.runner.feeds import discard_stdout
 from sitespiders.runner.logs import check_log_settings, find_log_error, start_logging
 from sitespiders.runner.result import CrawlResult, get_result
+from sitespiders.spiders import signals
 
 if TYPE_CHECKING:
     from sitespiders.comparison.products import Comparison
@@ -151,12 +156,12 @@ class SpiderCommand(BaseCommand, BaseRunSpiderCommand):
         super().add_options(parser)
         add_fresh_option(parser)
 
-    def create_crawler(self, spider_name: str) -> Crawler:
+    def create_crawler(self, spider: str | type[Spider]) -> Crawler:
         from sitespiders.runner.crawl import create_crawler
 
         assert self.crawler_process
         self.settings.set("LOG_SUMMARY", False, "cmdline")  # show_result prints it
-        return create_crawler(self.crawler_process, spider_name)
+        return create_crawler(self.crawler_process, spider)
 
     def crawl(self, crawler: Crawler, **spider_args: Any) -> CrawlResult:
         """Run the crawl to its end. Raises what kept it from starting."""
@@ -171,18 +176,58 @@ class SpiderCommand(BaseCommand, BaseRunSpiderCommand):
         return get_result(crawler)
 
 
+class ComparingCommand(SpiderCommand):
+    """A command that searches the shops, shows its progress, and prints the comparison."""
+
+    default_limit = limits.SEARCH_MAX_OFFERS
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("--sites", metavar="A,B", help="ids or paths (default: all of yours)")
+        parser.add_argument(
+            "--limit",
+            metavar="N",
+            help=f"most offers from a shop for a query; 0 for all (default: {self.default_limit})",
+        )
+
+    def build_shop_args(self, opts: argparse.Namespace) -> dict[str, Any]:
+        stated = {name: value for name in ("sites", "limit") if (value := getattr(opts, name))}
+        return {"limit": self.default_limit, **opts.spargs, **stated}
+
+    def compare(self, spider: str | type[Spider], spider_args: dict[str, Any]) -> None:
+        from sitespiders.terminal.progress import ProgressNotes, live_progress
+
+        comparisons = []
+
+        def keep_comparison(comparison: Any) -> None:
+            comparisons.append(comparison)
+
+        crawler = self.create_crawler(spider)
+        crawler.signals.connect(keep_comparison, signals.comparison_ready)
+        with live_progress(partial(get_result, crawler), ProgressNotes(crawler)) as start_progress:
+            crawler.signals.connect(start_progress, spider_opened)
+            result = self.crawl(crawler, wants_comparison=True, **spider_args)
+        if comparisons:
+            self.show_comparison(comparisons[0])
+        self.show_result(result)
+
+
 def add_fresh_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="ask the shops again, whatever is in the cache"
     )
 
 
-def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+def add_report_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--report",
         metavar="FILE",
         help="also write the comparison to FILE: .html, .xlsx, .csv or .json",
     )
+
+
+def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    add_report_option(parser)
     parser.add_argument(
         "--against", metavar="FILE", help="set your own price list (CSV or xlsx) beside the shops'"
     )

@@ -10,6 +10,7 @@ from rich.text import Text
 from sitespiders.comparison.products import Comparison, Product, RankedOffer
 from sitespiders.comparison.report import price_list_wording, wording
 from sitespiders.extraction.query_fit import Fit
+from sitespiders.terminal.basket_table import BasketTable
 from sitespiders.terminal.cells import cell, fitted
 from sitespiders.terminal.layout import MAX_SHOP_WIDTH, STYLES, Layout
 from sitespiders.terminal.price_list_table import PriceListTable
@@ -40,6 +41,9 @@ class _Table(Layout):
         self.longest_link = max((len(ranked.link or "") for ranked in shown), default=0)
 
     def lines(self) -> Iterator[Text]:
+        if basket := self.comparison.basket:
+            yield from BasketTable(self.comparison, self.console).lines(basket)
+            return
         if self.comparison.price_list is None:
             yield from self._products()
         else:

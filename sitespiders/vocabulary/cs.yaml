@@ -41,6 +41,7 @@ vague_headings:
 rival_heading: [konkurence]
 heading_with_tax: [vč(etně) dph]
 query_heading: [dotaz]
+quantity_heading: [množství, počet]
 total_row: [celkem, součet]
 
 # Product pages

@@ -34,6 +34,7 @@ price_list_headings:
 vague_headings:
   name: [beskrivelse]
 query_heading: [søgeord]
+quantity_heading: [antal]
 total_row: [i alt]
 
 # Product pages

@@ -199,6 +199,7 @@ vague_headings:
   brand: [marken]
 rival_heading: [(wett|mit)bewerber, konkurrent(en), konkurrenz]
 query_heading: [suchbegriff(e), suche, suchanfrage]
+quantity_heading: [menge, anzahl, stückzahl, stück, stk]
 url_heading: [adresse]
 total_row: [(gesamt|zwischen|end|)summe, gesamt, insgesamt]
 

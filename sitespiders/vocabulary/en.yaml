@@ -599,8 +599,9 @@ heading_with_tax: [with (vat|tax|gst), (vat|tax|gst) inc(l|luded|lusive|)]
 # Says that they don't. So do before_tax and before_tax_after, and excluding or plus before tax.
 heading_without_tax: [(vat|tax|gst) ex(cl|cluded|clusive|)]
 
-# The headings of a list of queries, and of one of addresses.
+# The headings of a list of queries, of its quantities, and of a list of addresses.
 query_heading: [query, queries, search (term|terms|), keyword(s), q]
+quantity_heading: [quantity, quantities, qty, count, amount, units, pieces, pcs, how many]
 url_heading: [(product|page|) (url|urls|link|links|address)]
 
 # Labels a row of sums.

@@ -131,6 +131,7 @@ vague_headings:
   brand: [marcas]
 rival_heading: [competidor(es), competencia]
 query_heading: [búsqueda, consulta]
+quantity_heading: [cantidad, unidades]
 url_heading: [enlace(s)]
 total_row: [suma, totales]
 

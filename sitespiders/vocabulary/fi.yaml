@@ -34,6 +34,7 @@ rival_heading: [kilpailija(t)]
 heading_with_tax: [verollinen]
 heading_without_tax: [veroton, alv 0]
 query_heading: [hakusana]
+quantity_heading: [määrä, kpl]
 total_row: [yhteensä]
 
 # Product pages

@@ -151,6 +151,7 @@ rival_heading: [concurrent(s), concurrence]
 heading_with_tax: [tva (incluse|comprise)]
 heading_without_tax: [hors tva]
 query_heading: [recherche, requête, mot(s) clé(s)]
+quantity_heading: [quantité, qté]
 url_heading: [lien(s)]
 total_row: [total général, sous-total, totaux, somme]
 

@@ -104,6 +104,7 @@ vague_headings:
 rival_heading: [concorrent(e|i), concorrenza]
 heading_with_tax: [ivato]
 query_heading: [ricerca]
+quantity_heading: [quantità, qtà, pezzi]
 total_row: [totale, totali]
 
 # Product pages

@@ -54,6 +54,7 @@ rival_heading: [競合]
 heading_with_tax: [税込(み)]
 heading_without_tax: [税抜(き), 税別]
 query_heading: [キーワード, 検索語]
+quantity_heading: [数量, 個数]
 total_row: [合計, 小計, 総計]
 
 # Product pages

@@ -32,6 +32,7 @@ price_list_headings:
   currency: [통화]
 rival_heading: [경쟁사]
 query_heading: [검색어]
+quantity_heading: [수량]
 total_row: [합계, 총계]
 
 # Product pages

@@ -81,6 +81,7 @@ vague_headings:
   price: [reguliere prijs]
 rival_heading: [concurrenten, concurrentie]
 query_heading: [zoekterm(en), zoekopdracht]
+quantity_heading: [aantal, hoeveelheid]
 total_row: [(sub|eind|)totaal]
 
 # Product pages

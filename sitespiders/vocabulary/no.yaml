@@ -35,6 +35,7 @@ price_list_headings:
   min_price: [minstepris]
   max_price: [makspris]
 query_heading: [søkeord]
+quantity_heading: [antall]
 total_row: [til sammen]
 
 # Product pages

@@ -59,6 +59,7 @@ vague_headings:
   price: [cena regularna]
 rival_heading: [konkurencja, konkurent]
 query_heading: [zapytanie, fraza]
+quantity_heading: [ilość, liczba]
 total_row: [razem, łącznie, ogółem]
 
 # Product pages

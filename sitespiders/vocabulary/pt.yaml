@@ -97,6 +97,7 @@ vague_headings:
   price: [preço (normal|unitário)]
 rival_heading: [concorrentes, concorrência]
 query_heading: [pesquisa, busca]
+quantity_heading: [quantidade, qtd]
 total_row: [soma, total geral]
 
 # Product pages

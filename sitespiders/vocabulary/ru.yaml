@@ -75,6 +75,7 @@ vague_headings:
   price: [базовая цена]
 rival_heading: [конкурент(ы|а|ов|)]
 query_heading: [запрос(ы)]
+quantity_heading: [количество, кол-во]
 url_heading: [ссылка]
 total_row: [итог(о), всего]
 

@@ -46,6 +46,7 @@ vague_headings:
   price: [ordinarie pris]
 rival_heading: [konkurrenter]
 query_heading: [sökord]
+quantity_heading: [antal]
 total_row: [summa, totalt]
 
 # Product pages

@@ -46,6 +46,7 @@ rival_heading: [rakip(ler)]
 heading_with_tax: [kdv dahil]
 heading_without_tax: [kdv hariç]
 query_heading: [arama]
+quantity_heading: [adet, miktar]
 total_row: [(genel|ara|) toplam]
 
 # Product pages

@@ -26,6 +26,7 @@ price_list_headings:
   max_price: [максимальна ціна]
 rival_heading: [конкуренти]
 query_heading: [запит]
+quantity_heading: [кількість]
 url_heading: [посилання]
 total_row: [разом, (у|в)сього]
 

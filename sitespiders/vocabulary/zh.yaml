@@ -34,6 +34,7 @@ vague_headings:
   price: [单价, 單價]
 rival_heading: [竞争对手, 競爭對手]
 query_heading: [关键词, 關鍵字]
+quantity_heading: [数量, 數量]
 total_row: [合计, 总计, 總計]
 
 # Product pages

@@ -18,6 +18,7 @@ from sitespiders.pipelines import report
 from sitespiders.runner.configuration import GivenSettings, load_settings
 from sitespiders.runner.crawl import search_shops
 from sitespiders.runner.outputs import check_outputs
+from sitespiders.workflows.list_search.spider import ListSpider
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +47,8 @@ def check_prices(
     if offers is None:
         began = datetime.now(UTC)
         loaded.set("REPORT", None, "cmdline")  # or the crawl would compare them too
-        result = search_shops(loaded, settings, sites=sites, **build_search_arguments(loaded))
+        arguments = build_search_arguments(loaded)
+        result = search_shops(ListSpider, loaded, settings, sites=sites, **arguments)
         comparison = report.compare_offers(result.offers, result.outcomes, loaded, began=began)
     else:
         offers = list(offers)
@@ -62,5 +64,5 @@ def check_prices(
 
 
 def build_search_arguments(settings: BaseSettings) -> dict[str, Any]:
-    """Build the `site` spider's arguments that look up the lines of AGAINST."""
-    return {"queries": report.price_list_queries(settings), "limit": limits.SEARCH_MAX_OFFERS}
+    """Build the list spider's arguments that look up the lines of AGAINST."""
+    return {"finder": report.load_line_finder(settings), "limit": limits.SEARCH_MAX_OFFERS}

@@ -24,6 +24,7 @@ from sitespiders.outcomes import Status
 from sitespiders.pipelines.report import compare_offers, comparison_options, load_fresh_options
 from sitespiders.runner.crawl import crawl
 from sitespiders.runner.result import CrawlResult
+from sitespiders.workflows.list_search.spider import ListSpider
 from sitespiders.workflows.price_list import build_search_arguments
 
 
@@ -141,7 +142,8 @@ class WatchRun:
                 )
             elif watch.against:
                 arguments = build_search_arguments(self._price_list_settings(watch))
-                result = crawl("site", self.settings, sites=watch.sites or None, **arguments)
+                arguments |= {"sites": watch.sites or None, "hints_url": self.url}
+                result = crawl(ListSpider, self.settings, **arguments)
             else:
                 result = crawl("site", self.settings, query=watch.query, sites=watch.sites or None)
         except (InputError, SearchError) as error:

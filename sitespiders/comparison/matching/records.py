@@ -37,7 +37,7 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
     keys, forced = _variant_keys(offers), defaultdict[int, tuple[int, ...]](tuple)
     if overrides:
         _apply(overrides, OfferIndex(offers), keys, forced)
-    units = list(map(_price_unit, offers))
+    units = list(map(get_price_unit, offers))
     for place, unit in enumerate(units) if any(units) else ():
         keys[place][PRICE_UNIT] = unit
     alike = defaultdict(list)
@@ -67,7 +67,7 @@ def _shared(shops: frozenset[str]) -> frozenset[str]:
     return shops
 
 
-def _price_unit(offer: Offer) -> str:
+def get_price_unit(offer: Offer) -> str:
     """Return the unit that the price is for, unless that is just what one piece holds."""
     unit = offer.price_per
     return unit if unit and quantity_of_unit(unit) != quantity_of(offer.full_name) else ""

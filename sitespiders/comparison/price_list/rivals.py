@@ -6,27 +6,29 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from sitespiders.comparison.lookup.queries import queries_for
 from sitespiders.comparison.matching import Group, Overrides, find_near_misses, group_offers
 from sitespiders.comparison.matching.conflicts import details_differ, find_any_conflict
 from sitespiders.comparison.matching.corrections import OfferNamer
 from sitespiders.comparison.matching.match_file import Rulings
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
-from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.products import Match, Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
-from sitespiders.extraction.query_fit import Fit, QueryJudge, fits_query
+from sitespiders.extraction.query_fit import Fit, QueryJudge, fits_query, share_in_text
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
-from sitespiders.outcomes import SiteOutcome
+from sitespiders.outcomes import ListOutcome, SiteOutcome
 from sitespiders.prices.currencies import currency_of_sign
+from sitespiders.urls import address_key, without_secrets
 
 # The `site` by which the match file names a line of the list.
 OWN_SITE = "price-list"
 # A rule finds these, not the matcher, so the figure is set and not measured.
 _SAME_CODE = Match(0.8, "same MPN or SKU")
 _CONFIRMED = Match(1.0, "listed as the same in your match file")
+_AT_ADDRESS = Match(1.0, "its address is in your list")
 
 
 def find_rivals(
@@ -43,11 +45,13 @@ def find_rivals(
     homes = {id(ranked.offer): product for product in products for ranked in product.offers}
     offers, own = [ranked.offer for ranked in by_offer.values()], list(map(_as_offer, lines))
     groups = _group_by_member([*offers, *own], overrides)
-    codes = _by_code(products)
+    codes = _by_code([ranked.offer for ranked in product.offers] for product in products)
+    pages = _by_address(offers) if any(line.urls for line in lines) else {}
     rulings, namer = Rulings([*offers, *own], overrides), OfferNamer([*offers, *own])
     checked = []
     for line, offer in zip(lines, own, strict=True):
         matches = _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
+        matches |= _at_addresses(line, pages)
         for key, match in list(matches.items()):
             rival = by_offer[key].offer
             if (is_same := rulings.are_same(offer, rival)) is False:
@@ -75,6 +79,37 @@ def find_rivals(
     return checked
 
 
+def match_offers(
+    lines: Sequence[PriceListLine], offers: Sequence[Offer], overrides: Overrides | None
+) -> list[list[Offer]]:
+    """Return each line's offers among a few, as `find_rivals` would if they were all."""
+    own, by_id = list(map(_as_offer, lines)), {id(offer): offer for offer in offers}
+    groups = _group_by_member([*offers, *own], overrides)
+    found = dict.fromkeys(groups[key] for key in by_id)
+    codes = _by_code([offer for offer in group.offers if id(offer) in by_id] for group in found)
+    matches = (
+        _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
+        for line, offer in zip(lines, own, strict=True)
+    )
+    return [[by_id[key] for key in keys] for keys in matches]
+
+
+def choose_at_address(line: PriceListLine, offers: Sequence[Offer]) -> list[Offer]:
+    """Choose the line's offers among those at a rival's address that the list gives for it.
+
+    The user's word stands, unless the page now has another size or colour. Of several variants,
+    the line must have the barcode or the words of one.
+    """
+    ours, gtin = Title.parse(line.name or ""), (line.gtin or "").lstrip("0")
+    if same := [offer for offer in offers if gtin and (offer.gtin or "").lstrip("0") == gtin]:
+        return same
+    alike = [o for o in offers if not details_differ(ours, Title.parse(o.full_name or ""))]
+    if len({offer.full_name for offer in offers}) == 1:
+        return alike
+    named = [o for o in alike if o.variant and share_in_text(line.name or "", o.variant) == 1]
+    return named if len({offer.variant for offer in named}) == 1 else []
+
+
 def find_more_offers(
     lines: Sequence[CheckedLine], offers: Sequence[Offer], overrides: Overrides | None
 ) -> list[list[Offer]]:
@@ -99,6 +134,8 @@ def find_unread_sites(line: CheckedLine, outcomes: Iterable[SiteOutcome]) -> lis
 
 def is_unread(line: PriceListLine, outcome: SiteOutcome) -> bool:
     """Tell whether a shop is known not to have been read whole for a line."""
+    if isinstance(outcome, ListOutcome):
+        return line.line in outcome.unread_lines
     if not outcome.may_lack_offers:
         return False
     whole = {query.casefold() for query in outcome.whole_queries}
@@ -181,30 +218,44 @@ def _as_offer(line: PriceListLine) -> Offer:
     )
 
 
-def _by_code(products: list[Product]) -> dict[str, list[tuple[Product, Offer]]]:
-    found: defaultdict[str, list[tuple[Product, Offer]]] = defaultdict(list)
+def _by_address(offers: Iterable[Offer]) -> dict[str, list[Offer]]:
+    found: defaultdict[str, list[Offer]] = defaultdict(list)
+    for offer in offers:
+        for key in set(map(address_key, (offer.url, *offer.aliases))):
+            found[key].append(offer)
+    return found
+
+
+def _at_addresses(line: PriceListLine, pages: dict[str, list[Offer]]) -> dict[int, Match]:
+    at_each = (pages.get(address_key(without_secrets(url)), []) for url in line.urls)
+    return {id(o): _AT_ADDRESS for offers in at_each for o in choose_at_address(line, offers)}
+
+
+def _by_code(products: Iterable[list[Offer]]) -> dict[str, list[tuple[list[Offer], Offer]]]:
+    """Index products, each the list of its offers, by the MPN and SKU of each offer."""
+    found: defaultdict[str, list[tuple[list[Offer], Offer]]] = defaultdict(list)
     for product in products:
-        for offer in (ranked.offer for ranked in product.offers):
+        for offer in product:
             for code in _codes(offer):
                 found[code].append((product, offer))
     return found
 
 
 def _with_same_code(
-    line: PriceListLine, codes: dict[str, list[tuple[Product, Offer]]]
+    line: PriceListLine, codes: dict[str, list[tuple[list[Offer], Offer]]]
 ) -> dict[int, Match]:
     """Find the one product that has the line's MPN or SKU.
 
     Price lists seldom give the brand that makes a code unique, so the name must vouch for it.
     """
     products = {
-        product.id: product
+        id(product): product
         for code in _codes(line)
         for product, offer in codes.get(code, ())
         if _name_confirms(line, offer, code) and not _gtins_differ(line, product)
     }
-    found = products.popitem()[1].offers if len(products) == 1 else []
-    return {id(ranked.offer): _SAME_CODE for ranked in found}
+    found = products.popitem()[1] if len(products) == 1 else []
+    return dict.fromkeys(map(id, found), _SAME_CODE)
 
 
 def _codes(thing: Offer | PriceListLine) -> set[str]:
@@ -229,6 +280,6 @@ def _name_confirms(line: PriceListLine, offer: Offer, code: str) -> bool:
     return len(shared) * 2 >= len(own) if own else len(code) >= 6
 
 
-def _gtins_differ(line: PriceListLine, product: Product) -> bool:
-    gtins = {ranked.offer.gtin.zfill(14) for ranked in product.offers if ranked.offer.gtin}
+def _gtins_differ(line: PriceListLine, product: list[Offer]) -> bool:
+    gtins = {offer.gtin.zfill(14) for offer in product if offer.gtin}
     return bool(line.gtin and gtins and line.gtin.zfill(14) not in gtins)

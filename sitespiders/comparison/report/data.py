@@ -7,6 +7,7 @@ from itemadapter import ItemAdapter
 
 from sitespiders.comparison.price_list.lines import CheckedLine
 from sitespiders.comparison.products import Comparison, Lowest, Match, Product, RankedOffer, Series
+from sitespiders.comparison.report.basket_data import build_basket_data, build_basket_table
 from sitespiders.comparison.report.price_list_data import build_price_list_table, get_line_record
 from sitespiders.comparison.report.wording import correction
 from sitespiders.comparison.trends import PricePoint
@@ -48,11 +49,15 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
     }
     if comparison.price_list is not None:
         data["price_list"] = [_line_data(line, comparison) for line in comparison.price_list]
+    if comparison.basket:
+        data["basket"] = build_basket_data(comparison.basket, comparison)
     return data
 
 
 def as_table(comparison: Comparison, format: str) -> bytes:
     """Write one row an offer; with a price list, one row a line and one column a shop."""
+    if comparison.basket:
+        return build_basket_table(comparison.basket, comparison, format)
     if comparison.price_list is not None:
         return build_price_list_table(comparison, comparison.price_list, format)
     own = (*_PRODUCT_COLUMNS, *_OFFER_FIELDS, *FIELDS)
@@ -68,7 +73,9 @@ def as_table(comparison: Comparison, format: str) -> bytes:
 
 
 def _site_data(outcome: SiteOutcome) -> dict[str, Any]:
-    return asdict(outcome) | {"cached_at": serialize_value(outcome.cached_at)}
+    data = asdict(outcome) | {"cached_at": serialize_value(outcome.cached_at)}
+    data.pop("unread_lines", None)  # each line has its own unread_sites
+    return data
 
 
 def _product_data(product: Product, comparison: Comparison) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from sitespiders.comparison.products import (
     percent,
     web_link,
 )
-from sitespiders.comparison.report import filters, price_list_wording, wording
+from sitespiders.comparison.report import basket_wording, filters, price_list_wording, wording
 from sitespiders.comparison.report.chart import build_chart
 from sitespiders.extraction.query_fit import Fit
 
@@ -47,6 +47,7 @@ def templates(*packages: str) -> Environment:
     )
     environment.globals.update(
         wording=wording,
+        basket_wording=basket_wording,
         list_wording=price_list_wording,
         Standing=Standing,
         build_chart=build_chart,
@@ -93,8 +94,10 @@ def _context(comparison: Comparison) -> dict[str, Any]:
 
 def _sections(comparison: Comparison) -> tuple[list[Product], list[Product]]:
     """Split the products into matches and others. A price list keeps only those on it."""
-    if comparison.price_list is not None:
-        listed = {id(ranked) for line in comparison.price_list for ranked in line.rivals}
+    if comparison.price_list is not None or comparison.basket:
+        listed = {id(ranked) for line in comparison.price_list or () for ranked in line.rivals}
+        if basket := comparison.basket:
+            listed = {id(ranked) for line in basket.lines for ranked in line.offers}
         return [p for p in comparison.products if any(id(o) in listed for o in p.offers)], []
     return (
         [product for product in comparison.products if product.fit is Fit.MATCH],
@@ -103,6 +106,8 @@ def _sections(comparison: Comparison) -> tuple[list[Product], list[Product]]:
 
 
 def _title(comparison: Comparison) -> str:
+    if comparison.basket:
+        return "Where to buy your list"
     if comparison.price_list is not None:
         return "Your prices against the shops"
     first, more = comparison.queries[:3], len(comparison.queries[3:])

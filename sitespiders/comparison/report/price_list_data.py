@@ -138,7 +138,7 @@ def _shop_cell(line: CheckedLine, outcome: SiteOutcome) -> Any:
     """Give a number only where the shop competes, so that a spreadsheet's MIN is right."""
     ranked = line.at(outcome.site)
     if ranked is None:
-        return wording.site_status(outcome) if outcome.site in line.unread_sites else None
+        return wording.unread_status(outcome) if outcome.site in line.unread_sites else None
     if ranked.standing is not Standing.RANKED:
         return str(ranked.standing)
     return ranked.total if ranked.is_sound_rival else price_list_wording.why_unsound(ranked)

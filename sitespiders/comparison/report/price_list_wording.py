@@ -160,7 +160,7 @@ def why_unsound(ranked: RankedOffer) -> str:
 def unread_shops(line: CheckedLine, comparison: Comparison) -> str:
     """Name the shops that may sell the line's product unseen, each with the reason."""
     return ", ".join(
-        f"{outcome.shop or outcome.site} ({wording.site_status(outcome)})"
+        f"{outcome.shop or outcome.site} ({wording.unread_status(outcome)})"
         for outcome in comparison.sites
         if outcome.site in line.unread_sites
     )

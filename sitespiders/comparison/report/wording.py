@@ -204,6 +204,11 @@ def site_status(outcome: SiteOutcome) -> str:
     return "cut off" if outcome.cut_off and outcome.is_complete else outcome.status
 
 
+def unread_status(outcome: SiteOutcome) -> str:
+    """Say why a shop may sell a line unseen. One that was read well had only a near match."""
+    return site_status(outcome) if outcome.may_lack_offers else "not asked in full"
+
+
 def site_tone(outcome: SiteOutcome) -> Tone:
     if outcome.may_lack_offers:
         return "warn" if outcome.offers or outcome.is_complete else "bad"
@@ -235,7 +240,7 @@ def footnotes(comparison: Comparison) -> Iterator[str]:
     yield from _age_notes(priced, comparison.made_at)
     if any(ranked.standing is Standing.SUSPICIOUS for ranked in priced):
         yield "A suspicious price is never the best, and sets no saving or gap. Check its page."
-    yield from _rate_notes(comparison)
+    yield from rate_notes(comparison)
     unrated = {ranked.offer.currency for ranked in priced if ranked.standing is Standing.NO_RATE}
     if codes := ", ".join(sorted(filter(None, unrated))):
         yield f"No rate converts {codes} to {currency}, so those offers aren't ranked. Set RATES."
@@ -281,7 +286,7 @@ def _age_notes(priced: list[RankedOffer], now: datetime) -> Iterator[str]:
         yield "A price more than a week older than the newest is never the best."
 
 
-def _rate_notes(comparison: Comparison) -> Iterator[str]:
+def rate_notes(comparison: Comparison) -> Iterator[str]:
     for when in dict.fromkeys(rate.day for rate in comparison.rates.values()):
         rates = comparison.rates.items()
         figures = ", ".join(f"{rate.per_euro:f} {code}" for code, rate in rates if rate.day == when)

@@ -6,8 +6,8 @@ import pytest
 
 from sitespiders.comparison.comparing import compare
 from sitespiders.comparison.exchange_rates import parse_rates
+from sitespiders.comparison.lookup.queries import queries_for
 from sitespiders.comparison.price_list.lines import PriceListLine
-from sitespiders.comparison.price_list.queries import queries_for
 from sitespiders.comparison.price_list.reading import read_price_list
 from sitespiders.comparison.price_list.rivals import find_rivals
 from sitespiders.comparison.products import Fit
