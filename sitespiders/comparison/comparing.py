@@ -48,8 +48,10 @@ def compare(
     `remember` gives what the history knows of each group.
     """
     distinct = latest(offers)
+    # How many other rows a shop shows beside a basket's lines is chance, so each shop counts once.
+    voters = {(o.site, o.currency): o for o in distinct if o.price}.values() if basket else distinct
     options = replace(
-        options, currency=options.currency or _commonest_currency(distinct, options.rates)
+        options, currency=options.currency or _commonest_currency(voters, options.rates)
     )
     options, outcomes = with_norms(options, distinct), list(outcomes)
     price_list = [with_currency(line, options.currency) for line in price_list or ()]
