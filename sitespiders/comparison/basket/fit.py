@@ -108,7 +108,7 @@ def find_offers(
     found = []
     for place, line in enumerate(lines):
         fitting = dict.fromkeys(map(id, finder.choose_fitting(place, near[place])))
-        fitted = {homes[key].id: homes[key] for key in fitting}.values()
+        fitted = {id(homes[key]): homes[key] for key in fitting}.values()
         by_product = [finder.add_mates(place, product, set(fitting)) for product in fitted]
         found.append(
             LineOffers(
