@@ -138,7 +138,7 @@ def load_line_finder(settings: BaseSettings) -> LineFinder:
     from sitespiders.comparison.lookup.finder import LineFinder
 
     price_list = _price_list(settings)
-    return LineFinder(price_list.lines if price_list else [], settings))
+    return LineFinder(price_list.lines if price_list else [], load_match_file(settings))
 
 
 def price_list_queries(settings: BaseSettings) -> list[str]:

@@ -1,5 +1,6 @@
 """Few requests for a long list, and never at the cost of an answer."""
 
+import json
 import random
 from dataclasses import replace
 from decimal import Decimal
@@ -23,6 +24,7 @@ from sitespiders.workflows.list_search.spider import ListSpider
 from tests.crawls import SETTINGS, run
 from tests.list_shops import Good, Shop, as_lines, cheaper, make_goods
 from tests.loopback import Reply
+from tests.middlewares.trade_shop import PASSWORD, TradeShop
 
 # One colour of each model, and hardly two of a brand, so that no search serves several lines.
 SCATTERED = list({good.model: good for good in make_goods(80, brands=500)}.values())
@@ -307,3 +309,45 @@ def test_progress_counts_lines_and_tells_the_time_left(serve):
     estimate = TimeLeft()
     notes = [estimate.describe(Progress(done, 1000, "lines"), 6.0 * done) for done in range(5)]
     assert (notes[1], notes[-1]) == ("1/1,000 lines", "4/1,000 lines, 1 h 40 min left")
+
+
+@pytest.mark.parametrize(("count", "most_requests"), [(3, 10), (60, 8)])
+def test_woocommerce_gives_the_variants_behind_its_links(serve, count, most_requests):
+    goods = make_goods(count, brands=3)
+    models = list(dict.fromkeys(good.model for good in goods))
+
+    def product(good, **fields):
+        prices = {
+            "price": f"{good.price * 100:.0f}",
+            "currency_code": "EUR",
+            "currency_minor_unit": 2,
+        }
+        name = good.name.removesuffix(f" {good.colour}")
+        own = {"id": models.index(good.model), "name": name, "permalink": good.path, "sku": ""}
+        return own | {"prices": prices | fields.pop("prices", {}), "is_in_stock": True} | fields
+
+    def answer(visit):
+        if parents := visit.params.get("parent"):
+            own = (good for good in goods if str(models.index(good.model)) in parents.split(","))
+            return [product(good, variation=good.colour) for good in own]
+        found = {g.model: g for g in goods if visit.params["search"].lower() in g.name.lower()}
+        shown = found.values() if visit.params.get("page", "1") == "1" else ()
+        rows = [product(g, prices={"price_range": {"min": 1}}, variations=[1]) for g in shown]
+        return Reply(rows, headers={"X-WP-TotalPages": 1})
+
+    market = Market(serve, [])
+    market.server.routes["/wp-json/wc/store/v1/products"] = answer
+    sites = {"EXTENDS": "woocommerce", "QHANDL": market.server.url}
+    assert market.check(goods, sites=sites) == prices(goods)
+    assert market.requests <= most_requests
+
+
+def test_a_session_is_opened_once_and_searches_take_turns(serve, monkeypatch, tmp_path):
+    shop, market = TradeShop(serve), Market(serve, [])
+    monkeypatch.setenv("SITESPIDERS_TRADE_PASSWORD", PASSWORD)
+    (path := tmp_path / "trade.json").write_text(json.dumps(shop.describe()))
+    lines = [PriceListLine(line=at, name=name) for at, name in enumerate(("teapot", "saucer"))]
+    market.search(LineFinder(lines), sites=str(path), query="spoon")
+    asked = [visit.params["q"] for visit in shop.server.visits if visit.path == "/search"]
+    assert (asked, shop.attempts) == (["spoon"] * 2 + ["teapot"] * 2 + ["saucer"] * 2, 1)
+    assert "KEPT" not in repr(market.result.offers)

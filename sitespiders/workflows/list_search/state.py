@@ -69,7 +69,9 @@ class SearchState(CrawlState):
     def choose_next(self, is_detail: Callable[[str], bool]) -> list[Held]:
         """Choose the held requests to send now. With none, the search is over."""
         search, more = self.search, self._find_more()
-        links = self.held_links if search.is_for_one else []
+        links = self.held_links
+        if not search.is_for_one and (links[1:] or any(is_detail(link["url"]) for link in links)):
+            links = []  # a guess can afford one link a page, such as that to its variants
         if not (more or links):
             is_read = not (self.held_links or self.has_faults)
             search.reach_end(is_read, self.coverage.has_all_results)
