@@ -95,12 +95,13 @@ def test_a_line_costs_about_one_search(serve, cache, habits):
     ],
     ids=str,
 )
-def test_one_page_answers_many_lines(serve, habits):
+def test_one_page_answers_many_lines(serve, cache, habits):
     goods = make_goods(90, brands=3)
     listed = random.Random(0).sample(goods, 60)
     market = Market(serve, goods, **habits)
-    assert market.check(listed) == prices(listed)
-    assert market.requests < 0.3 * 60
+    for _ in ("first run", "later run"):
+        assert market.check(listed, cache) == prices(listed)
+        assert market.requests < 0.3 * 60
 
 
 @pytest.mark.parametrize("store", ["cache", "history", "postgres"])

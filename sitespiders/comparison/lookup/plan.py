@@ -26,7 +26,7 @@ WORD_TRIALS, WORD_TRIAL_EVERY = 3, 10
 
 
 class Hint(NamedTuple):
-    """What found a line at a shop. One that the shop didn't have has neither."""
+    """What found a line at a shop. With neither, it is asked for in its own ways."""
 
     query: str | None = None
     # The product's own page, where that can be read in place of the search.
@@ -130,8 +130,9 @@ class ShopPlan:
         for place, offers in search.answers.items():
             if not search.url and search.way is not Way.CATALOGUE:
                 is_alone = len(offers) == 1 and not self.lines.finder.takes_any_product
+                page = pages.get(id(offers[0])) if is_alone else None
                 self.hints[place] = Hint(
-                    search.query, pages.get(id(offers[0])) if is_alone else None
+                    search.query if self._is_best(place, search) else None, page
                 )
                 self._count_hit(place, search)
         may_be = self.lines.finder.may_be
@@ -151,11 +152,16 @@ class ShopPlan:
         self.lines.is_name_failing = self._has_name_failed()
         search.seen, search.last_rows, search.answers, search.places = [], [], {}, []
 
+    def _is_best(self, place: int, search: Search) -> bool:
+        """Tell whether to repeat a search: it paid for its pages, or another way had failed."""
+        was_needed = any(earlier.is_for_one for earlier in self._tried.get(place, ()))
+        return was_needed or search.way is Way.NAME or search.cost <= len(search.answers)
+
     def _count_hit(self, place: int, search: Search) -> None:
         """Count for the way that found a line, and against those that missed it."""
         if search.query and self.lines.get_way(place, search.query) is search.way:
             self._hits[search.way] += 1
-            self._tries[search.way] += -(-search.cost // len(search.answers))
+            self._tries[search.way] += search.cost
             self._tries.update(earlier.way for earlier in self._tried.get(place, ()))
 
     def _has_name_failed(self) -> bool:
@@ -212,10 +218,10 @@ class ShopPlan:
         lines = self.lines
         askers = lines.list_open(self._askers.get(query, ()))
         way = lines.get_way(askers[0], query) if askers else Way.SHARED
-        hinted = (place for place, hint in self.hints.items() if hint.query == query)
+        hinted = {place: None for place, hint in self.hints.items() if hint.query == query}
         sharers = () if askers else self._sharers.get(query, ())
-        others = lines.list_open((*sharers, *hinted))
-        return Search(lines, way, query, list(dict.fromkeys([*askers, *others])))
+        places = lines.list_open(dict.fromkeys([*askers, *sharers, *hinted]))
+        return Search(lines, way, query, places, answered_before=hinted)
 
     def _list_prefixes(self, place: int) -> list[str]:
         return ["", *list_prefixes(self._queries[place].get(Way.NAME, ""))]
@@ -259,7 +265,8 @@ class ShopPlan:
                 chance = self._get_chance(Way.NAME) * PRIORS[Way.NAME]
             closed = len(lines.places) - len(lines.open)
             chance *= 2 - (len(lines.found) + 1) / (closed + 1)
-        return chance * min(len(lines.list_open(self._askers[query])), PROVEN_AFTER)
+        sharing = len(lines.list_open(self._askers[query])) if self._is_needed(way) else 1
+        return chance * min(sharing, PROVEN_AFTER)
 
     def _get_chance(self, way: Way) -> float:
         prior = 1 if way is self._first_way is Way.WORD else PRIORS[way]

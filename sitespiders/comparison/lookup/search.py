@@ -76,6 +76,8 @@ class Search:
     query: str | None
     places: list[int]
     url: str | None = None
+    # The lines that it answered in an earlier run.
+    answered_before: Collection[int] = ()
     # Its requests, less those for the pages of rows.
     cost: int = 0
     rows: int = 0
@@ -251,7 +253,8 @@ class Search:
         # Of a broader query's results, the shop may have left out one that fits and is cheaper.
         is_enough = not lines.finder.takes_any_product or lines.is_name_failing
         ways = {Way.NAME, Way.CODE, *((Way.MODEL, Way.WORD) if is_enough else ())}
-        return [place for place in waiting if lines.get_way(place, self.query) in ways]
+        known = self.answered_before if self.is_exhausted else ()
+        return [at for at in waiting if at in known or lines.get_way(at, self.query) in ways]
 
     def _match(self, places: Collection[int]) -> dict[int, list[Offer]]:
         matched = self.lines.finder.match(places, self.seen) if places else {}
