@@ -96,7 +96,14 @@ class Sheet:
         self._unclear_sign: str | None = None
         money = (row.cells[name] for row in rows for name in _MONEY if name in row.cells)
         self.amounts = AmountReader.for_cells(money, decimal_mark)
-        times = TimeReader.for_cells(row.cells["seen_at"] for row in rows if "seen_at" in row.cells)
+        dated = {row.line: row.cells["seen_at"] for row in rows if "seen_at" in row.cells}
+        times = TimeReader.for_past_cells(dated.values())
+        self._guesses = [
+            f"{path}:{line}: seen_at {text!r} may be day first or month first, and was read as "
+            f"{times.read(text):%Y-%m-%d} (write it in that form)."
+            for line, text in dated.items()
+            if text == times.guessed
+        ][:1]
         self._left_out: defaultdict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
         self._readers: dict[str, Callable[[str], Any]] = {
             **dict.fromkeys(_MONEY, self._money),
@@ -137,7 +144,7 @@ class Sheet:
 
     @property
     def warnings(self) -> list[str]:
-        return [
+        return self._guesses + [
             f"{self._path}:{line}: {name} {text!r} {cause}, so it was left out"
             + (f", as on {len(more):,} more line{'s' * (len(more) > 1)}." if more else ".")
             for (name, cause), ((line, text), *more) in self._left_out.items()
@@ -270,6 +277,8 @@ class TimeReader:
     """Reads the times of one column, whose other cells say whether 01/02 is in January."""
 
     day_formats: tuple[str, ...]
+    # A cell that the other order would read as another day.
+    guessed: str | None = None
 
     @classmethod
     def for_cells(cls, cells: Iterable[str]) -> "TimeReader":
@@ -278,6 +287,27 @@ class TimeReader:
             order for order in (_DAY_FIRST, _MONTH_FIRST) if all(_days(d, order) for d in days)
         )
         return cls((*_SURE_DAYS, *(form for order in orders for form in order)))
+
+    @classmethod
+    def for_past_cells(cls, cells: Iterable[str]) -> "TimeReader":
+        """Settle the order for times that have passed, since an undated price could win.
+
+        It is the one with no day in the future, then with the days closest together, then with
+        the earlier days.
+        """
+        texts = list(dict.fromkeys(cells))
+        reader = cls.for_cells(texts)
+        days = {text: _CLOCK.sub("", text) for text in texts if re.match(r"\d\d?[/-]\d", text)}
+        unclear = (text for text, day in days.items() if len(_days(day, reader.day_formats)) > 1)
+        if (guessed := next(unclear, None)) is None:
+            return reader
+        tomorrow = datetime.now(UTC) + timedelta(days=1)
+
+        def weigh(order: tuple[str, ...]) -> tuple[bool, timedelta, datetime]:
+            read = [one for day in set(days.values()) for one in _days(day, order)]
+            return max(read) > tomorrow, max(read) - min(read), max(read)
+
+        return cls((*_SURE_DAYS, *min(_DAY_FIRST, _MONTH_FIRST, key=weigh)), guessed)
 
     def read(self, text: str) -> datetime:
         if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text):

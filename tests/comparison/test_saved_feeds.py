@@ -70,12 +70,28 @@ def test_other_cells_say_what_a_lone_separator_means(read, others, amount):
 
 
 def test_mangled_codes_and_dates_are_left_out_with_a_warning(read):
-    rows = [f"ash;u{n};5;4,00638E+12;1.23457E+11;01/02/2026" for n in range(3)]
+    rows = [f"ash;u{n};5;4,00638E+12;1.23457E+11;#####" for n in range(3)]
     offers, warnings = read("\n".join(["site;url;price;gtin;mpn;seen_at", *rows]))
     assert {(offer.gtin, offer.mpn, offer.seen_at) for offer in offers} == {(None, None, None)}
     assert "feed.csv:2: gtin '4,00638E+12' has lost digits" in warnings[0]
     assert "2 more lines" in warnings[0]
-    assert "may be day first or month first" in warnings[2]
+    assert "is not a date" in warnings[2]
+
+
+@pytest.mark.parametrize(
+    ("written", "days"),
+    [
+        (["02/01/2025 09:30"], ["2025-01-02"]),
+        (["01/02/2025 09:30"], ["2025-01-02"]),
+        (["12/02/2025", "02/03/2025"], ["2025-02-12", "2025-03-02"]),
+        (["03/01/2025", "03/02/2025"], ["2025-03-01", "2025-03-02"]),
+    ],
+)
+def test_a_date_in_an_unknown_order_still_dates_its_price(read, written, days):
+    rows = [f"ash;u{n};5;{day}" for n, day in enumerate(written)]
+    offers, (warning,) = read("\n".join(["site;url;price;seen_at", *rows]))
+    assert [f"{offer.seen_at:%Y-%m-%d}" for offer in offers] == days
+    assert warning.partition("feed.csv:2: ")[2].count(f"was read as {days[0]}") == 1
 
 
 def test_a_row_of_totals_is_no_offer(read):
