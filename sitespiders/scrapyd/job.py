@@ -202,15 +202,26 @@ def _find_folder(job: str | None, settings: BaseSettings) -> Path | None:
 
 
 def _reset_folder(folder: Path, settings: BaseSettings, outcome: JobOutcome) -> None:
-    """Clear what an earlier job of this id left, unless this one resumes it, and old folders."""
-    if not (settings["JOBDIR"] and _read_state(folder) in (JobState.CANCELLED, JobState.RUNNING)):
-        shutil.rmtree(folder, ignore_errors=True)
+    """Set aside an earlier job of this id, unless this one resumes it, and delete old folders."""
+    is_resumed = settings["JOBDIR"] and _read_state(folder) in (
+        JobState.CANCELLED,
+        JobState.RUNNING,
+    )
+    if folder.exists() and not is_resumed:
+        _set_aside(folder)
     write_file(folder / OUTCOME_FILE, outcome.to_json())
     oldest = time.time() - limits.JOB_RESULTS_DAYS * 24 * 3600
     for other in folder.parent.iterdir():
         with suppress(OSError):  # another job is at it too
             if other.stat().st_mtime < oldest:
                 shutil.rmtree(other)
+
+
+def _set_aside(folder: Path) -> None:
+    """Rename JOB to JOB.1, or to the number after the highest in use."""
+    names = (other.name.rpartition(".") for other in folder.parent.iterdir())
+    taken = (int(number) for job, _, number in names if job == folder.name and number.isdecimal())
+    folder.rename(folder.with_name(f"{folder.name}.{max(taken, default=0) + 1}"))
 
 
 def _read_state(folder: Path) -> JobState | None:

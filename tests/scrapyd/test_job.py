@@ -54,3 +54,14 @@ def test_a_job_id_used_again_keeps_offers_only_when_it_resumes(
     lines = (folder / "offers.jl").read_text().splitlines()
     assert [json.loads(line)["name"] for line in lines] == names
     assert JobOutcome.from_json((folder / "outcome.json").read_bytes()).state == JobState.OK
+
+
+def test_a_job_id_used_again_sets_the_earlier_results_aside(run_job, folder):
+    for earlier in (folder, folder.with_name("first.1")):
+        earlier.mkdir(parents=True)
+        (earlier / "offers.jl").write_text(earlier.name)
+
+    run_job(REPORT="")
+
+    kept = [(folder.with_name(f"first.{n}") / "offers.jl").read_text() for n in (1, 2)]
+    assert kept == ["first.1", "first"]
