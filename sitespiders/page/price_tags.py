@@ -58,6 +58,7 @@ MAX_WRAPPER_LENGTH = 60
 MAX_CONTEXT_LENGTH = 70
 MAX_TAG_LENGTH = 120
 MAX_LINE_LENGTH = 200
+MAX_WORDS_IN_LABEL = 2
 # Runs of text.
 MAX_PIECES_IN_TAG = 14
 MAX_PIECES_IN_BOX = 60
@@ -163,7 +164,7 @@ class TagFinder:
             price = (
                 self._read_beside_other_amounts(element, pieces)
                 or self._read_pieces(pieces)
-                or self._read_pieces(self._get_pieces(element, None))
+                or self._read_last_resort(element)
             )
         if price is None and (amount := machine_amount(element.get("content"))):
             return Price(amount, self._currency)
@@ -246,6 +247,13 @@ class TagFinder:
 
     def _read_pieces(self, pieces: list[Piece]) -> Price | None:
         return read_price(join_pieces(pieces)[0], self._locale, self._currency)
+
+    def _read_last_resort(self, box: Element) -> Price | None:
+        price = self._read_pieces(self._get_pieces(box, None))
+        unstruck = self._get_pieces(box, lambda part: is_struck(part, self._styles))
+        if price and not self._read_pieces(unstruck):
+            return replace(price, role=Role.FORMER)
+        return price
 
     def _read_beside_other_amounts(self, box: Element, pieces: list[Piece]) -> Price | None:
         """Read the plain price in a box where a class calls another amount something else."""
@@ -502,4 +510,18 @@ def _read_role(match: _Match) -> Role | None:
     lower = money[index - 1] if index and money[index - 1].value < span.value else None
     if lower and joins_a_range(match.text[lower.end : span.start].strip()):
         return Role.OTHER
-    return roles_of(match.text, money)[index]
+    role = roles_of(match.text, money)[index]
+    return None if role is Role.SECOND_HAND and _follows_a_name(match) else role
+
+
+def _follows_a_name(match: _Match) -> bool:
+    """Tell whether the words before a number end a linked name, as in "Zenit X2 (Used)"."""
+    line = match.numbers.line
+    before = line.text[: match.span.start].rstrip()
+    link = next(
+        (box for box in iter_lineage(line.get_holder_at(len(before) - 1)) if box.tag == "a"), None
+    )
+    own = line.get_holder_at(_find_first_digit(line.text, match.span))
+    if link is None or link in iter_lineage(own):
+        return False
+    return len(link.text_content().split()) > MAX_WORDS_IN_LABEL

@@ -36,6 +36,8 @@ class Price:
     currency: str | None
     # Such as "kg", where the text says that the amount is for that unit.
     per: str | None = field(default=None, repr=False, compare=False)
+    # What its label or its markup makes of it, where no plainer amount stood beside it.
+    role: Role | None = field(default=None, repr=False, compare=False)
 
 
 def parse_price(text: str, locale: str | None = None) -> Price | None:
@@ -58,10 +60,11 @@ def read_price(text: str, locale: str | None = None, currency: str | None = None
     if simple and (meaning := _lone_sign(simple[1], simple[4], currency, local.currency)):
         amount = decimal_of(simple[2], local, meaning[0], has_sign=meaning[1])
         return Price(amount, meaning[0]) if 0 < amount < MAX_AMOUNT else None
-    best = _amount_to_pay(text, find_amounts(text, local, currency))
+    best, role = _amount_to_pay(text, find_amounts(text, local, currency))
     if not best or not 0 < best.value < MAX_AMOUNT:
         return None
-    return Price(best.value, best.currency, unit_around(text[: best.start], text[best.end :]))
+    unit = unit_around(text[: best.start], text[best.end :])
+    return Price(best.value, best.currency, unit, role)
 
 
 def machine_amount(value: object) -> Decimal | None:
@@ -94,23 +97,24 @@ def _lone_sign(
     return None
 
 
-def _amount_to_pay(text: str, amounts: list[PriceSpan]) -> PriceSpan | None:
+def _amount_to_pay(text: str, amounts: list[PriceSpan]) -> tuple[PriceSpan | None, Role | None]:
     money = signed_amounts(text, amounts) or bare_prices(text, amounts)
+    roles = roles_of(text, money)
     ranked = [
         (_PREFERENCE.get(role, len(_PREFERENCE)), index)
-        for index, role in enumerate(roles_of(text, money))
+        for index, role in enumerate(roles)
         if role is not Role.SAVING
     ]
     if not ranked:
-        return None
+        return None, None
     rank, index = min(ranked)
     best = money[index]
     # Two prices side by side, with nothing said of either, are the old and the new one.
     if (rank, index + 1) in ranked:
         other = money[index + 1]
         if not text[best.end : other.start].strip() and other.currency == best.currency:
-            return other if 0 < other.value < best.value else best
-    return best
+            index += 0 < other.value < best.value
+    return money[index], roles[index]
 
 
 def signed_amounts(text: str, amounts: list[PriceSpan]) -> list[PriceSpan]:

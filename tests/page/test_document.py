@@ -124,3 +124,18 @@ def test_a_price_tag_has_the_evidence_of_its_words_and_its_markup():
         (5, None, Role.SAVING, False, False),
         (20, None, None, False, True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("label", "is_label"),
+    [
+        ("<a href=/1>Zenit X2 Camera (Used)</a>", False),
+        ("<a href=/1>Zenit X2 Camera</a> Used:", True),
+        ("<a href=/1#used>Buy used</a>", True),
+    ],
+)
+def test_the_end_of_a_name_is_no_label_of_a_price(label, is_label):
+    body = f"<div>{label} <span class=price>£60.00</span></div>"
+    page = Page(HtmlResponse("https://shop.example/", body=body, encoding="utf-8"))
+    (tag,) = page.tag_finder.find_in_tree(page.root)
+    assert (tag.role_nearby == "second hand") == is_label

@@ -106,6 +106,8 @@ class FieldReader:
         if isinstance(found, Price):
             return found
         price = self._read_price_alone(found)
+        if price and self.is_struck(found):
+            price = replace(price, role=Role.FORMER)
         if price and not price.per and (unit := _find_unit_after(found)):
             return replace(price, per=unit)
         return price

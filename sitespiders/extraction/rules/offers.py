@@ -14,10 +14,14 @@ from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.extraction.trace import get_trace
 from sitespiders.items import FIELDS, Offer, tell_apart
 from sitespiders.page.document import Page
+from sitespiders.prices.roles import Role
 from sitespiders.urls import address_key, site_of, without_secrets
 
 if TYPE_CHECKING:
     from sitespiders.extraction.product.reader import ReadResult
+
+# Amounts that not everyone pays, or not now, or not for the whole thing.
+_SIDE_ROLES = (Role.FORMER, Role.INSTALMENT, Role.MEMBER, Role.SHIPPING, Role.OTHER)
 
 
 def extract(description: Description, response: TextResponse) -> list[Offer]:
@@ -50,6 +54,7 @@ def read_offers(
     rows = [
         item for policy in policies if is_listing(policy) for item in read_items(policy, reader)
     ]
+    _drop_side_prices(rows)
     wholes = _combine_policies([policy for policy in policies if policy and not is_listing(policy)])
     blank = _build_blank_offer(description, page)
     offers = [_build_offer(item, blank) for policy in wholes for item in read_items(policy, reader)]
@@ -62,6 +67,26 @@ def read_offers(
     offers = [_build_offer(item, blank) for item in rows] + offers
     _tell_apart(offers, blank.url)
     return offers
+
+
+def _drop_side_prices(rows: list[Item]) -> None:
+    """Clear a price that is only an old one, an instalment, a deposit or a member's.
+
+    Where most of a list's prices are such, as with subscriptions, the rule means them.
+    """
+    priced = [row for row in rows if row.get("price")]
+    odd = [row for row in priced if row["price"].role in _SIDE_ROLES]
+    is_lone_old_price = len(priced) == 1 and priced[0]["price"].role is Role.FORMER
+    if len(odd) * 2 > len(priced) and not is_lone_old_price:
+        return
+    for row in odd:
+        price = row.pop("price")
+        if price.role is Role.FORMER:
+            row["regular_price"] = row.get("regular_price") or price
+        if trace := get_trace():
+            trace.notes.append(
+                f"{price.amount} is left out: it is not a price to pay ({price.role})."
+            )
 
 
 def _read_restock(page: Page) -> str | None:

@@ -225,3 +225,27 @@ def test_identity_tells_rows_apart_and_ignores_the_price():
     tomorrow = offers(policy, "<p><i>Tea</i><b>$2</b>" * 2)
     assert len(set(map(offer_key, today))) == 2
     assert list(map(offer_key, today)) == list(map(offer_key, tomorrow))
+
+
+def list_prices(*shown):
+    policy = {"ROWS": {"css": "li"}, "name": {"css": "b"}, "price": {"css": "p"}}
+    body = "".join(f"<li><b>Tea {n}</b><p>{text}</p></li>" for n, text in enumerate(shown))
+    return table(policy, body, "price", "regular_price")
+
+
+@pytest.mark.parametrize(
+    "shown", ["£25.00/month", "4 x £25.00", "£25.00 deposit", "Members £25.00", "Delivery £25.00"]
+)
+def test_a_row_with_only_another_kind_of_amount_has_no_price(shown):
+    assert list_prices("£50.00", shown) == [("50.00", None), (None, None)]
+
+
+@pytest.mark.parametrize("shown", ["<del>£40.00</del> See price in basket", "RRP £40.00"])
+def test_a_row_with_only_an_old_price_has_no_price(shown):
+    assert list_prices(shown) == [(None, "40.00")]
+    assert list_prices("Now £5.00", shown) == [("5.00", None), (None, "40.00")]
+
+
+def test_a_list_of_subscriptions_keeps_its_prices():
+    found = list_prices("£9.00/month", "£12.00/month", "£3.00")
+    assert [price for price, _ in found] == ["9.00", "12.00", "3.00"]
