@@ -54,7 +54,7 @@ def commands_in(language, code):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, tmp_path, tmp_path_factory, request):
     text = page.read_text(encoding="utf-8")
-    needs_browser = page.name == "javascript-shops.md" and request.getfixturevalue("chromium")
+    needs_browser = "--sites glimmerbox" in text and request.getfixturevalue("chromium")
     shutil.copy(ROOT / "scrapy.cfg", tmp_path)
     installed = tmp_path_factory.mktemp("installed")
     environment = os.environ | {
@@ -73,7 +73,8 @@ def test_examples(page, tmp_path, tmp_path_factory, request):
                 )
                 assert done.returncode == 0, f"{command[-1]}\n{done.stderr.decode()}"
                 assert b"Traceback" not in done.stderr
-        tells_to_start_them = "--shops-only" in text or "demo.md#trying-the-examples" in text
+        hints = ("--shops-only", "tutorial.md#the-demo-shops", "demo.md#trying-the-examples")
+        tells_to_start_them = any(hint in text for hint in hints)
         assert tells_to_start_them or not shops.hits
 
 
