@@ -1,17 +1,37 @@
-"""The CPU time of `history --since`, as a whole process, when every offer has changed."""
+"""The CPU time of `history --since` and of the history page, when every offer has changed."""
 
+import asyncio
 import os
 import subprocess
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import httpx
+
+from sitespiders.history.browsing import PAGE_SIZE
 from sitespiders.history.recording import record_crawl
 from sitespiders.items import Offer
+from sitespiders.runner.configuration import load_settings
+from sitespiders.web.access import Access
+from sitespiders.web.app import create_app
+from sitespiders.web.searcher import Searcher
 
 OFFERS = 200_000
+# The history page's addresses, and how many products each must show.
+PAGES = {
+    "": PAGE_SIZE,
+    "?start=1000": PAGE_SIZE,
+    "?q=kettle": PAGE_SIZE,
+    "?q=limescale+filter": PAGE_SIZE,
+    "?q=K0123456": 1,
+    "?q=mes": 0,
+    "?show=back": 0,
+    "?show=all": PAGE_SIZE,
+}
 
 
 def measure() -> dict[str, float]:
@@ -25,7 +45,21 @@ def measure() -> dict[str, float]:
         with Path(export).open() as rows:
             if sum(row.startswith("drop,") for row in rows) != OFFERS:
                 raise SystemExit("the export lacks changes")
-        return figures
+        return figures | asyncio.run(_time_pages(url))
+
+
+async def _time_pages(url: str) -> dict[str, float]:
+    app = create_app(Searcher(load_settings({"HISTORY_URL": url})), Access("127.0.0.1"))
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
+    figures = {}
+    await client.get("/history?show=back")  # compiles the templates
+    for address, products in PAGES.items():
+        began = time.process_time()
+        page = (await client.get(f"/history{address}")).raise_for_status().text
+        figures[f"/history{address}, CPU s"] = time.process_time() - began
+        if page.count('<figure class="history">') != products:
+            raise SystemExit(f"/history{address} lacks products")
+    return figures
 
 
 def _build_offer(number: int, at: datetime, surcharge: int) -> Offer:

@@ -96,7 +96,7 @@ def _find_offers(
     connection: Connection, query: str, limit: int | None
 ) -> list[tuple[int, StoredOffer]]:
     order = (offers.c.search_text, offers.c.site, offers.c.id)
-    listed = _select_offers().order_by(*order)
+    listed = select_offers().order_by(*order)
     named = dict(islice(_find_named(connection, listed, query), limit))
     if query and len(named) != limit:
         named.update(_fetch_offers(connection, listed.where(_was_found_by(query))))
@@ -108,7 +108,7 @@ def load_changes(url: str, query: str, since: datetime) -> list[PriceChange]:
     if is_missing_file(url):
         return []
     moved = exists().where(prices.c.offer_id == offers.c.id, prices.c.first_seen >= since)
-    listed = _select_offers().where(moved | (offers.c.vanished_at >= since))
+    listed = select_offers().where(moved | (offers.c.vanished_at >= since))
     changes: list[PriceChange] = []
     with connect(url) as connection:
         # Testing a name against the query is slow, and needless for what the query has found.
@@ -170,7 +170,7 @@ def _is_recent(since: datetime, with_price: bool = False) -> ColumnElement[bool]
     return ~(follows.where(later.c.price.is_not(None)) if with_price else follows)
 
 
-def _select_offers() -> Select[Any]:
+def select_offers() -> Select[Any]:
     placed = offers.outerjoin(members, offers.c.identity == members.c.identity)
     columns = *offers.c["id", *StoredOffer._fields[:-1]], members.c.product_id
     return select(*columns).select_from(placed).where(offers.c.price.is_not(None))
@@ -196,8 +196,25 @@ def _find_named(
     if is_web_url(query):
         return _fetch_offers(connection, listed.where(_at_address(connection, query)))
     found = _fetch_offers(connection, listed.where(_named(query)))
-    fitting = (pair for pair in found if _fits(pair[1], query)) if query else found
+    fitting = (pair for pair in found if fits_words(pair[1], query)) if query else found
     return _with_siblings_last(list(fitting), query) if list_models(query) else fitting
+
+
+def build_query_conditions(
+    connection: Connection, query: str
+) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
+    """Match the offers that a query surely means, and those that it means if they `fits_words`."""
+    if not query:
+        return offers.c.id.is_not(None), false()
+    if product_id := _find_product(connection, query):
+        own = select(members.c.identity).filter_by(product_id=product_id).correlate(None)
+        return offers.c.identity.in_(own), false()
+    if is_web_url(query):
+        return _at_address(connection, query), false()
+    recorded = connection.scalars(select(finds.c.query).distinct())
+    asked = [text for text in recorded if text.lower() == query_key(query).lower()]
+    was_found = exists().where(finds.c.query.in_(asked), finds.c.offer_id == offers.c.id)
+    return was_found, _named(query)
 
 
 def _with_siblings_last(
@@ -207,7 +224,8 @@ def _with_siblings_last(
     return iter(sorted(found, key=lambda pair: judge.is_sibling(pair[1])))
 
 
-def _fits(offer: StoredOffer, query: str) -> bool:
+def fits_words(offer: StoredOffer, query: str) -> bool:
+    """Tell whether an offer fits the query, in which a word may also be its site."""
     words = [word for word in query.split() if word != offer.site]
     return not words or fits_query(offer, " ".join(words))
 

@@ -12,6 +12,8 @@ from scrapy.settings import BaseSettings
 
 from sitespiders.errors import InputError
 
+# The paths that are for people: other sites may link to them, and each takes the sign-in form.
+PAGES = ("/", "/history")
 _COOKIE_SECONDS = 30 * 24 * 3600
 
 
@@ -77,12 +79,12 @@ def _is_from_another_site(request: Request) -> bool:
         origin = headers.get("origin")
         return origin is not None and origin.partition("://")[2] != headers.get("host")
     is_click = headers.get("sec-fetch-user") == "?1" and headers.get("sec-fetch-dest") == "document"
-    is_visit = is_click and request.method == "GET" and request.scope["path"] == "/"
+    is_visit = is_click and request.method == "GET" and request.scope["path"] in PAGES
     return site not in ("same-origin", "none") and not is_visit
 
 
 def _is_signing_in(request: Request) -> bool:
-    return request.method == "POST" and request.scope["path"] == "/"
+    return request.method == "POST" and request.scope["path"] in PAGES
 
 
 def _cookie_name(request: Request) -> str:

@@ -97,9 +97,7 @@ async def history(
 ) -> Response:
     """The recorded prices of the offers that `q` names, or that a search for it has found."""
     _refuse_other_parameters(request, "q")
-    query = q.strip()
-    if query:
-        query = clean_url(_check_url(query)) if is_web_url(query) else check_query(query)
+    query = check_history_query(q)
     store, limit = require_history_url(get_searcher(request).settings), limits.SERVE_MAX_HISTORIES
     found = await asyncio.to_thread(load_price_histories, store, query, limit + 1)
     rows = [history.as_row() for history in found[:limit]]
@@ -128,6 +126,13 @@ def check_query(text: str) -> str:
     if any(unicodedata.category(char) == "Cc" for char in query):
         raise HTTPException(422, "the query holds a control character")
     return query
+
+
+def check_history_query(text: str) -> str:
+    """Check words or an offer's address, or nothing, which means all."""
+    if not (query := text.strip()):
+        return ""
+    return clean_url(_check_url(query)) if is_web_url(query) else check_query(query)
 
 
 def _check_url(text: str) -> str:

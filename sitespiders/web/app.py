@@ -1,4 +1,4 @@
-"""The search page and the API as one application."""
+"""The pages and the API as one application."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitespiders import __version__
 from sitespiders.errors import InputError
-from sitespiders.web import api, search_page
+from sitespiders.web import api, history_page, search_page
 from sitespiders.web.access import Access
 from sitespiders.web.searcher import Searcher
 
@@ -37,6 +37,7 @@ def create_app(searcher: Searcher, access: Access) -> FastAPI:
     app.state.searcher, app.state.access = searcher, access
     app.include_router(api.router)
     app.include_router(search_page.router)
+    app.include_router(history_page.router)
     app.add_middleware(AccessMiddleware, access=access)
     for kind in (HTTPException, RequestValidationError, InputError):
         app.add_exception_handler(kind, _error_response)

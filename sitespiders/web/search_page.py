@@ -21,7 +21,7 @@ from sitespiders.errors import InputError
 from sitespiders.extraction.query_fit import clean_query
 from sitespiders.runner.live import REFRESH_SECONDS
 from sitespiders.runner.result import CrawlResult
-from sitespiders.web.access import Access
+from sitespiders.web.access import PAGES, Access
 from sitespiders.web.api import check_query, get_searcher, wait_for_disconnect
 from sitespiders.web.searcher import Search
 from sitespiders.web.sites import Site
@@ -49,7 +49,7 @@ async def search_page(request: Request) -> Response:
     if not form.query:
         sites, note = searcher.sites.choose(form.chosen), searcher.settings["REPORT_NOTE"]
         shops = _render("welcome", sites, searcher.sites.health, _colours(sites), note)
-        return HTMLResponse(_render_page(request, form, shops))
+        return HTMLResponse(render_page(request, form, shops))
     query = check_query(request.query_params["q"])
     search = searcher.search(query, form.chosen, partial(wait_for_disconnect, request))
     top = _render("top", *_assets(), "./", form, searched_at=datetime.now(UTC))
@@ -58,6 +58,7 @@ async def search_page(request: Request) -> Response:
 
 
 @router.post("/")
+@router.post("/history")
 async def sign_in(request: Request) -> Response:
     access: Access = request.app.state.access
     form = b""
@@ -66,7 +67,7 @@ async def sign_in(request: Request) -> Response:
             raise HTTPException(413, "the form is too large")
     if access.token and not access.is_token(parse_qs(form.decode("latin-1")).get("token", [""])[0]):
         raise HTTPException(401, "wrong token", {"WWW-Authenticate": "Bearer"})
-    response = RedirectResponse(_link_to_search(request), 303)
+    response = RedirectResponse(_link_to_page(request), 303)
     access.set_cookie(request, response)
     return response
 
@@ -76,15 +77,15 @@ def render_error_page(
 ) -> Response:
     """Render an error. A caller who is not let in gets no form, since it names the shops."""
     if status == 401:
-        body = _render("sign_in", _link_to_search(request), request.method == "POST")
-        page = _render_page(request, None, body, "Sign in")
+        body = _render("sign_in", _link_to_page(request), request.method == "POST")
+        page = render_page(request, None, body, "Sign in")
     elif status == 403 or request.method != "GET":
-        page = _render_page(request, None, _render("dead_end", cause, _path_to_root(request)))
+        page = render_page(request, None, _render("dead_end", cause, path_to_root(request)))
     elif status == 404:
-        body = _render("dead_end", "nothing is at this address", _path_to_root(request))
-        page = _render_page(request, _fill_form(request), body, "Page not found")
+        body = _render("dead_end", "nothing is at this address", path_to_root(request))
+        page = render_page(request, _fill_form(request), body, "Page not found")
     else:
-        page = _render_page(request, _fill_form(request), _render("problem", cause))
+        page = render_page(request, _fill_form(request), _render("problem", cause))
     return HTMLResponse(page, status, headers)
 
 
@@ -131,21 +132,23 @@ def _fill_form(request: Request) -> SearchForm:
         return SearchForm(query)
 
 
-def _render_page(
+def render_page(
     request: Request, form: SearchForm | None, body: bytes, heading: str | None = None
 ) -> bytes:
-    root = _path_to_root(request)
+    root = path_to_root(request)
     return _render("top", *_assets(), root, form, heading) + body + _render("bottom", root)
 
 
-def _path_to_root(request: Request) -> str:
+def path_to_root(request: Request) -> str:
     """Return a relative link to the search page, which also holds under a proxy's sub-path."""
     depth: int = request.scope["raw_path"].count(b"/") - 1
     return "../" * depth or "./"
 
 
-def _link_to_search(request: Request) -> str:
-    return f"{_path_to_root(request)}?{request.query_params}".removesuffix("?")
+def _link_to_page(request: Request) -> str:
+    """Link to the page that was asked for, or to the search page if there is no such."""
+    name = request.scope["path"][1:] if request.scope["path"] in PAGES else ""
+    return f"{path_to_root(request)}{name}?{request.query_params}".removesuffix("?")
 
 
 def _colours(sites: Sequence[Site]) -> dict[str, int]:
