@@ -13,6 +13,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.register_profile("fuzz", max_examples=5_000, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Containers often turn bytecode off. Then each of hundreds of processes compiles the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 # The programs that some tests need, with their Debian packages.
 PACKAGES = {"Chromium": "chromium", "nginx": "nginx", "Perl": "perl", "PostgreSQL": "postgresql"}
 
