@@ -1,4 +1,4 @@
-"""Reads any shop's product page without a description. docs/product-pages.md says how."""
+"""Reads any shop's product page without a description. docs/offers.md says how."""
 
 from sitespiders.extraction.product.reader import read_page, read_product
 
