@@ -1,4 +1,4 @@
-"""The defaults of our own settings, and where ours differ from Scrapy's. See docs/settings.md."""
+"""The defaults of our own settings, and where ours differ from Scrapy's. See docs/reference.md."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Every bound on input. docs/limits.md says what happens past each."""
+"""Every bound on input. docs/reference.md says what happens past each."""
 
 PAGE_MAX_BYTES = 10 * 1024 * 1024
 PAGE_MAX_NESTING = 2_040  # libxml2 stops reading, silently, just past this

@@ -1,4 +1,4 @@
-"""The project's settings. Add yours at the end; docs/settings.md describes them."""
+"""The project's settings. Add yours at the end; docs/reference.md describes them."""
 
 import sys
 
