@@ -1,6 +1,6 @@
 """A description's sample: a saved page, and the offers that it should give.
 
-That of shop.yaml is the folder shop.sample beside it. docs/verify-and-repair.md has the format.
+That of shop.yaml is the folder shop.sample beside it. docs/troubleshooting.md has the format.
 """
 
 import gzip

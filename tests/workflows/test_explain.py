@@ -114,7 +114,7 @@ def test_variants_of_a_product_page(serve, explain):
 
 
 def test_the_guides_page_gives_what_the_guide_prints(tmp_path, explain):
-    guide = (Path(__file__).parents[2] / "docs" / "explain.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[2] / "docs" / "troubleshooting.md").read_text(encoding="utf-8")
     html, printed = re.search(
         r'title="pan.html"\n(.*?)```.*?pan.html\n(.*?)```', guide, re.S
     ).groups()

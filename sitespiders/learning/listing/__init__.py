@@ -1,4 +1,4 @@
-"""Learns a shop's rules from one page of its results. docs/how-learning-works.md has the method."""
+"""Learns a shop's rules from one page of its results. docs/contributing.md has the method."""
 
 from sitespiders.learning.listing.css_selectors import find_unique_css
 from sitespiders.learning.listing.learner import LearntListing, learn, learn_listing
