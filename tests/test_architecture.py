@@ -1,4 +1,4 @@
-"""Imports run one way, from the glue towards the pure parts. See docs/architecture.md."""
+"""Imports run one way, from the glue towards the pure parts. See docs/contributing.md."""
 
 import ast
 import json

@@ -10,15 +10,22 @@ from urllib.parse import urlencode
 from sitespiders.demo.base_shop import ShopRequest, ShopResponse
 from sitespiders.errors import unknown_name_message
 
-TRANSIENT = ("429", "503", "reset", "stall", "drip", "cut")
+TRANSIENT = (
+    *("429", "503"),  # with Retry-After
+    "reset",
+    "stall",  # sends nothing, then closes
+    "drip",  # sends the body in a hundred pieces
+    "cut",  # closes after two thirds of the promised body
+)
+# Paging and calendar links are endless only at rate=1, where every page has the fault.
 LASTING = (
     "redirect_loop",
-    "endless_paging",
-    "calendar",
-    "gzip_bomb",
-    "wrong_type",
+    "endless_paging",  # offers a page after the last, and repeats the last rows there
+    "calendar",  # links the page to itself for the next delivery day
+    "gzip_bomb",  # 1 MiB that expands to 1 GiB
+    "wrong_type",  # calls HTML application/octet-stream, and JSON text/html
     "deep_nesting",
-    "bot_wall",
+    "bot_wall",  # with status 200
 )
 BOMB_MEBIBYTES = 1024
 NESTING = 50_000

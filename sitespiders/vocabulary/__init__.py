@@ -1,4 +1,4 @@
-"""What we know of each language, from one YAML file a language. See docs/languages.md.
+"""What we know of each language, from one YAML file a language. See docs/contributing.md.
 
 `en.yaml` declares and explains every concept. A lookup merges all the languages, because pages
 often misstate theirs. Files are read and patterns compiled on first use, so call these functions

@@ -1,4 +1,4 @@
-# Arabic. en.yaml explains each concept, and docs/languages.md the notation.
+# Arabic. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [(ال)سعر]

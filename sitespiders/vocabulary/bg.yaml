@@ -1,4 +1,4 @@
-# Bulgarian. en.yaml explains each concept, and docs/languages.md the notation.
+# Bulgarian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [цена]

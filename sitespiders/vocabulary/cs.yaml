@@ -1,4 +1,4 @@
-# Czech. en.yaml explains each concept, and docs/languages.md the notation.
+# Czech. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [cena]

@@ -1,4 +1,4 @@
-# Danish. en.yaml explains each concept, and docs/languages.md the notation.
+# Danish. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [pris]

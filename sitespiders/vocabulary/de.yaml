@@ -1,4 +1,4 @@
-# German. en.yaml explains each concept, and docs/languages.md the notation.
+# German. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [preis]

@@ -1,4 +1,4 @@
-# Greek. en.yaml explains each concept, and docs/languages.md the notation.
+# Greek. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [τιμή]

@@ -1,6 +1,6 @@
 # English, and the words and symbols that shops use in every language.
 # This file declares every concept: another language's file may use only the concepts, and the keys
-# of tables, that are here. docs/languages.md explains the notation.
+# of tables, that are here. docs/contributing.md#adding-a-language explains the notation.
 
 # Prices
 

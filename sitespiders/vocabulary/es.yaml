@@ -1,4 +1,4 @@
-# Spanish. en.yaml explains each concept, and docs/languages.md the notation.
+# Spanish. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [precio]

@@ -1,4 +1,4 @@
-# Estonian. en.yaml explains each concept, and docs/languages.md the notation.
+# Estonian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [hind]

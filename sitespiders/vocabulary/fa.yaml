@@ -1,4 +1,4 @@
-# Persian. en.yaml explains each concept, and docs/languages.md the notation.
+# Persian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [قیمت]

@@ -1,4 +1,4 @@
-# Finnish. en.yaml explains each concept, and docs/languages.md the notation.
+# Finnish. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [hinta]

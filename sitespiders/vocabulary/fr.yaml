@@ -1,4 +1,4 @@
-# French. en.yaml explains each concept, and docs/languages.md the notation.
+# French. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [prix]

@@ -1,4 +1,4 @@
-# Hebrew. en.yaml explains each concept, and docs/languages.md the notation.
+# Hebrew. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [מחיר]

@@ -1,4 +1,4 @@
-# Hindi. en.yaml explains each concept, and docs/languages.md the notation.
+# Hindi. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [कीमत, क़ीमत, मूल्य]

@@ -1,4 +1,4 @@
-# Croatian. en.yaml explains each concept, and docs/languages.md the notation.
+# Croatian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [cijena]

@@ -1,4 +1,4 @@
-# Hungarian. en.yaml explains each concept, and docs/languages.md the notation.
+# Hungarian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [ár]

@@ -1,4 +1,4 @@
-# Indonesian. en.yaml explains each concept, and docs/languages.md the notation.
+# Indonesian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [harga]

@@ -1,4 +1,4 @@
-# Icelandic. en.yaml explains each concept, and docs/languages.md the notation.
+# Icelandic. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [verð]

@@ -1,4 +1,4 @@
-# Italian. en.yaml explains each concept, and docs/languages.md the notation.
+# Italian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [prezzo]

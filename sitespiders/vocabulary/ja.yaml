@@ -1,4 +1,4 @@
-# Japanese. en.yaml explains each concept, and docs/languages.md the notation.
+# Japanese. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [価格]

@@ -1,4 +1,4 @@
-# Korean. en.yaml explains each concept, and docs/languages.md the notation.
+# Korean. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [가격]

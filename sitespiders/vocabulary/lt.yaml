@@ -1,4 +1,4 @@
-# Lithuanian. en.yaml explains each concept, and docs/languages.md the notation.
+# Lithuanian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [kaina]

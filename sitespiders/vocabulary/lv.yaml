@@ -1,4 +1,4 @@
-# Latvian. en.yaml explains each concept, and docs/languages.md the notation.
+# Latvian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [cena]

@@ -1,4 +1,4 @@
-# Dutch. en.yaml explains each concept, and docs/languages.md the notation.
+# Dutch. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [prijs]

@@ -1,4 +1,4 @@
-# Norwegian. en.yaml explains each concept, and docs/languages.md the notation.
+# Norwegian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [pris]

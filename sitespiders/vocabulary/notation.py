@@ -1,6 +1,6 @@
 """The notation of the language files, and its translation to regular expressions.
 
-docs/languages.md explains the notation to translators.
+docs/contributing.md explains the notation to translators.
 """
 
 import re

@@ -1,4 +1,4 @@
-# Polish. en.yaml explains each concept, and docs/languages.md the notation.
+# Polish. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [cena]

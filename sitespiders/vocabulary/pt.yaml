@@ -1,4 +1,4 @@
-# Portuguese. en.yaml explains each concept, and docs/languages.md the notation.
+# Portuguese. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [preço]

@@ -1,4 +1,4 @@
-# Romanian. en.yaml explains each concept, and docs/languages.md the notation.
+# Romanian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [preț]

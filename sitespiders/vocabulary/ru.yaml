@@ -1,4 +1,4 @@
-# Russian. en.yaml explains each concept, and docs/languages.md the notation.
+# Russian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [цена]

@@ -1,4 +1,4 @@
-# Serbian. en.yaml explains each concept, and docs/languages.md the notation.
+# Serbian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [cena]

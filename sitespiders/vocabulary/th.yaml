@@ -1,4 +1,4 @@
-# Thai. en.yaml explains each concept, and docs/languages.md the notation.
+# Thai. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [ราคา]

@@ -1,4 +1,4 @@
-# Turkish. en.yaml explains each concept, and docs/languages.md the notation.
+# Turkish. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [fiyat(ı)]

@@ -1,4 +1,4 @@
-# Ukrainian. en.yaml explains each concept, and docs/languages.md the notation.
+# Ukrainian. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [ціна]

@@ -1,4 +1,4 @@
-# Vietnamese. en.yaml explains each concept, and docs/languages.md the notation.
+# Vietnamese. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [giá]

@@ -1,4 +1,4 @@
-# Chinese. en.yaml explains each concept, and docs/languages.md the notation.
+# Chinese. en.yaml explains each concept, and docs/contributing.md#adding-a-language the notation.
 
 # Prices
 price: [价(格), 價(格)]

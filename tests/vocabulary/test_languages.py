@@ -17,7 +17,7 @@ from sitespiders.prices.roles import Role, role_before
 from sitespiders.vocabulary import units
 
 LANGUAGES = vocabulary.load().languages
-GUIDE = Path(__file__).parents[2] / "docs" / "languages.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "contributing.md"
 PAGES = sorted((Path(__file__).parent / "pages").glob("*.html"))
 REQUIRED = ("in_stock", "out_of_stock", "price", "former_price", "saving", "shipping")
 MEANINGS = {
