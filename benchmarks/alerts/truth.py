@@ -1,6 +1,6 @@
 """What really happens in the simulated shops, and which alerts that calls for.
 
-Nothing here imports sitespiders: the conditions are written again from docs/alerts.md.
+Nothing here imports sitespiders: the conditions are written again from docs/history.md.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""The tables as they are today. A change here needs a migration and a new REVISION."""
+"""The tables as they are today.
+
+A change here needs a new script in migrations/versions/, and that script's REVISION. The tests
+compare the migrated tables with these, and open stores that the last release wrote.
+"""
 
 from datetime import UTC, datetime
 from decimal import Decimal

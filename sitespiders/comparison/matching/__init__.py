@@ -1,4 +1,4 @@
-"""Which offers are for the same product. docs/matching.md describes the method."""
+"""Which offers are for the same product. docs/contributing.md describes the method."""
 
 from collections.abc import Iterable
 

@@ -72,7 +72,7 @@ def _service(target: str) -> NotifyBase:
     with _private_log():
         service = Apprise.instantiate(target)
     if service is None:
-        raise ValueError("not a URL that Apprise can send to; see docs/alerts.md")
+        raise ValueError("not a URL that Apprise can send to; see docs/history.md")
     return service
 
 

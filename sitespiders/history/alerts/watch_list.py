@@ -1,4 +1,4 @@
-"""The watch list that `scrapy watch` reads (see docs/alerts.md)."""
+"""The watch list that `scrapy watch` reads (see docs/history.md)."""
 
 import re
 from decimal import Decimal
