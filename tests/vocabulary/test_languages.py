@@ -74,8 +74,8 @@ def test_every_language_has_the_required_concepts(concept):
 
 
 def test_the_guide_says_which_language_lacks_which_concept():
-    guide = GUIDE.read_text(encoding="utf-8").partition("| missing from |")[2]
-    stated = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", guide, re.MULTILINE))
+    table = GUIDE.read_text(encoding="utf-8").partition("| missing from |")[2].partition("\n\n")[0]
+    stated = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", table, re.MULTILINE))
     assert len(stated) > 5
     assert stated == {concept: " ".join(languages_without(concept)) or "none" for concept in stated}
 
