@@ -73,8 +73,7 @@ def test_examples(page, tmp_path, tmp_path_factory, request):
                 )
                 assert done.returncode == 0, f"{command[-1]}\n{done.stderr.decode()}"
                 assert b"Traceback" not in done.stderr
-        hints = ("--shops-only", "tutorial.md#the-demo-shops", "demo.md#trying-the-examples")
-        tells_to_start_them = any(hint in text for hint in hints)
+        tells_to_start_them = "--shops-only" in text or "tutorial.md#the-demo-shops" in text
         assert tells_to_start_them or not shops.hits
 
 
