@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitespiders.comparison.basket.orders import BasketRequest
 from sitespiders.comparison.basket.planning import plan_basket
-from sitespiders.comparison.exchange_rates import Rate, Rates
+from sitespiders.comparison.exchange_rates import Rate
 from sitespiders.comparison.matching import Group, Overrides, group_offers
 from sitespiders.comparison.matching.corrections import OfferNamer
 from sitespiders.comparison.price_list.changes import Past
@@ -18,9 +18,20 @@ from sitespiders.comparison.price_list.rivals import with_currency
 from sitespiders.comparison.price_list.suggestions import PricingRules
 from sitespiders.comparison.product_history import add_history
 from sitespiders.comparison.products import Comparison, Match, Product
-from sitespiders.comparison.ranking import ComparisonOptions, is_used, rank, with_norms
+from sitespiders.comparison.ranking import (
+    ComparisonOptions,
+    find_commonest_currency,
+    is_used,
+    rank,
+    with_norms,
+)
 from sitespiders.comparison.trends import Remembered
-from sitespiders.extraction.query_fit import Fit, QueryJudge, is_accessory, share_of_query
+from sitespiders.extraction.query_fit import (
+    MIN_PARTIAL_SHARE,
+    Fit,
+    QueryJudge,
+    share_of_query,
+)
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import SiteOutcome
@@ -51,7 +62,7 @@ def compare(
     # How many other rows a shop shows beside a basket's lines is chance, so each shop counts once.
     voters = {(o.site, o.currency): o for o in distinct if o.price}.values() if basket else distinct
     options = replace(
-        options, currency=options.currency or _commonest_currency(voters, options.rates)
+        options, currency=options.currency or find_commonest_currency(voters, options.rates)
     )
     options, outcomes = with_norms(options, distinct), list(outcomes)
     price_list = [with_currency(line, options.currency) for line in price_list or ()]
@@ -107,11 +118,6 @@ def _queries_by_key(offers: Iterable[Offer]) -> dict[str, set[str]]:
         if offer.query:
             queries[offer_key(offer)].add(offer.query)
     return queries
-
-
-def _commonest_currency(offers: Iterable[Offer], rates: Rates) -> str | None:
-    counts = Counter(offer.currency for offer in offers if offer.price and offer.currency)
-    return min(counts, key=lambda code: (-counts[code], not rates.get(code), code), default=None)
 
 
 def _rates_used(currencies: set[str | None], options: ComparisonOptions) -> dict[str, Rate]:
@@ -208,7 +214,7 @@ def _measure_fit(product: Product, judge: QueryJudge) -> _QueryFit:
     offers, query = [ranked.offer for ranked in product.offers], judge.query
     shares = [share_of_query(offer, query) for offer in offers]
     share = max(shares)
-    accessories = sum(is_accessory(offer.name or "", query) for offer in offers)
+    accessories = sum(map(judge.is_accessory, offers))
     nearest = [offer for offer, own in zip(offers, shares, strict=True) if own == share]
     others = sum(map(judge.is_something_else, nearest))
     return _QueryFit(query, share, accessories * 2 > len(offers), others * 2 > len(nearest))
@@ -231,7 +237,7 @@ def _grade(answer: _QueryFit, best_share: float) -> Fit:
         return Fit.ACCESSORY
     if answer.share >= best_share and not answer.is_something_else:
         return Fit.MATCH
-    return Fit.PARTLY if answer.share >= 0.5 else Fit.OTHER
+    return Fit.PARTLY if answer.share >= MIN_PARTIAL_SHARE else Fit.OTHER
 
 
 def _sort_key(product: Product) -> tuple[object, ...]:

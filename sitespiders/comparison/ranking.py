@@ -1,5 +1,6 @@
 """One product's offers, best first."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -37,6 +38,12 @@ class ComparisonOptions:
     # These two come from all of a comparison's offers: see `with_norms`.
     usual_shipping: Decimal | None = None
     newest: datetime | None = None
+
+
+def find_commonest_currency(offers: Iterable[Offer], rates: Rates) -> str | None:
+    """Return the currency of most prices. Of two as common, one that can be converted wins."""
+    counts = Counter(offer.currency for offer in offers if offer.price and offer.currency)
+    return min(counts, key=lambda code: (-counts[code], not rates.get(code), code), default=None)
 
 
 def with_norms(options: ComparisonOptions, offers: Sequence[Offer]) -> ComparisonOptions:

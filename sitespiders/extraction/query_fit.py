@@ -34,6 +34,8 @@ MIN_PART_LENGTH = 4
 # "pixel 8" is not in "Pixel 7 8GB", though "pixel 256" is in "Pixel 7 256GB".
 MIN_SIZE_NUMBER = 20
 MAX_SEARCH_TERMS = 2
+# With a smaller share of the query's words, an offer doesn't fit even partly.
+MIN_PARTIAL_SHARE = 0.5
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _PIECE_OF_CODE = re.compile(r"\d+(?:\.\d+)?|[^\W\d]{2,}")
 _PLURAL_ENDING = re.compile(r"(?:(?<=ss|sh|ch)|(?<=x))es$|(?<=\w[^\Ws\d])s$")
@@ -80,7 +82,7 @@ class QueryJudge:
         found: list[tuple[str, Additions]] = [
             (offer.site, find_additions(offer.full_name or "", query))
             for offer in (results if list_models(query) else ())
-            if fits_query(offer, query) and not is_accessory(offer.full_name or "", query)
+            if fits_query(offer, query) and not self.is_accessory(offer)
         ]
         with_plain = {site for site, additions in found if additions == Additions()}
         self._has_plain = bool(with_plain)
@@ -88,11 +90,14 @@ class QueryJudge:
 
     def grade(self, offer: Named) -> Fit:
         share = share_of_query(offer, self.query)
-        if is_accessory(offer.full_name or "", self.query):
+        if self.is_accessory(offer):
             return Fit.ACCESSORY
         if share == 1:
             return Fit.PARTLY if self.is_sibling(offer) else Fit.MATCH
-        return Fit.PARTLY if share >= 0.5 else Fit.OTHER
+        return Fit.PARTLY if share >= MIN_PARTIAL_SHARE else Fit.OTHER
+
+    def is_accessory(self, offer: Named) -> bool:
+        return is_accessory(offer.full_name or "", self.query)
 
     def is_sibling(self, offer: Named) -> bool:
         """Tell whether the title adds something that makes it another model or pack."""

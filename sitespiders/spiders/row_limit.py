@@ -4,7 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sitespiders.extraction.query_fit import QueryJudge, is_accessory, share_of_query
+from sitespiders.extraction.query_fit import (
+    MIN_PARTIAL_SHARE,
+    Fit,
+    QueryJudge,
+    share_of_query,
+)
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
 
@@ -67,9 +72,10 @@ def _grade(row: Offer, judge: QueryJudge) -> tuple[int, float]:
     """Order rows as the comparison does. Lower is better."""
     if not (query := judge.query) or not row.name:
         return (_OTHER if query else _FITS), 0
-    share = share_of_query(row, query)
-    if is_accessory(row.name, query):
-        return (_ACCESSORY if share >= 0.5 else _OTHER), -share
-    if share < 1 or judge.is_sibling(row):
-        return (_FITS_PARTLY if share >= 0.5 else _OTHER), -share
-    return (_THE_VERY_WORDS if set(title_words(row.name)) <= set(title_words(query)) else _FITS), 0
+    fit, share = judge.grade(row), share_of_query(row, query)
+    if fit is Fit.MATCH:
+        has_no_other_words = set(title_words(row.name)) <= set(title_words(query))
+        return (_THE_VERY_WORDS if has_no_other_words else _FITS), 0
+    if share < MIN_PARTIAL_SHARE:
+        return _OTHER, -share
+    return (_ACCESSORY if fit is Fit.ACCESSORY else _FITS_PARTLY), -share

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from sitespiders.comparison.ranking import ComparisonOptions
+from sitespiders.comparison.ranking import ComparisonOptions, find_commonest_currency
 from sitespiders.history.alerts import outbox
 from sitespiders.history.alerts.conditions import (
     AlertState,
@@ -21,7 +21,7 @@ from sitespiders.history.alerts.conditions import (
 )
 from sitespiders.history.alerts.messages import write_alert
 from sitespiders.history.alerts.watch_list import Watch
-from sitespiders.history.alerts.watcher import Watcher, find_commonest_currency, find_earlier_low
+from sitespiders.history.alerts.watcher import Watcher, find_earlier_low
 from sitespiders.history.price_history import PriceState
 from sitespiders.history.recording import Recorded
 from sitespiders.history.store import load_spans_by_identity
@@ -66,7 +66,8 @@ class BestOfferWatcher(Watcher):
         """Store the alerts that the pages call for. Returns notes on what was left out."""
         offers = [offer for _, offer in self._recorded.sound]
         keys = [self._subscription("currency", "")]
-        self._currency = outbox.keep_currency(self.url, keys, find_commonest_currency(offers))
+        commonest = find_commonest_currency(offers, self.options.rates)
+        self._currency = outbox.keep_currency(self.url, keys, commonest)
         limit_currency = self._limit_currency(offers)
         unit_notes = self._drop_unlike_units()
         for rule, condition in self._conditions(limit_currency).items():

@@ -1,12 +1,12 @@
 """From a watch and the offers found for it to notifications."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from hashlib import blake2b
 
-from sitespiders.comparison.ranking import ComparisonOptions, is_used
+from sitespiders.comparison.ranking import ComparisonOptions, find_commonest_currency, is_used
 from sitespiders.comparison.report.wording import count, money
 from sitespiders.extraction.query_fit import Fit, QueryJudge, clean_query
 from sitespiders.history.alerts import outbox
@@ -159,7 +159,7 @@ class Watcher:
             return None
         if self.watch.under.currency:
             return self.watch.under.currency
-        commonest = find_commonest_currency(offers)
+        commonest = find_commonest_currency(offers, self.options.rates)
         keys = [self._subscription(self._under_rule, target) for target in self.targets]
         return outbox.keep_currency(
             self.url, keys, commonest and (self.options.currency or commonest)
@@ -188,11 +188,6 @@ class Watcher:
                 if self.options.rates.convert(Decimal(1), other, currency) is None:
                     name = other or "an unknown currency"
                     yield f"{number:,} in {name} can't be compared with {shown}"
-
-
-def find_commonest_currency(offers: Iterable[Offer]) -> str | None:
-    seen = Counter(offer.currency for offer in offers if offer.price and offer.currency)
-    return max(sorted(seen), key=seen.__getitem__, default=None)
 
 
 def find_earlier_low(spans: Sequence[Span], offer: Offer) -> Decimal | None:
