@@ -76,6 +76,13 @@ def is_web_url(url: str) -> bool:
         return False
 
 
+def check_web_url(url: str) -> str:
+    """Return the address, or raise ValueError. The message leaves it out: it may hold a key."""
+    if not is_web_url(url):
+        raise ValueError("expected an address that starts with http:// or https://")
+    return url
+
+
 def absolute_url(base: str, link: str) -> str | None:
     """Resolve `link` against `base`, or return None unless that gives an http(s) address."""
     # Nearly every link, and ten times as fast as urljoin.

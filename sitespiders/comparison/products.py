@@ -11,7 +11,7 @@ from sitespiders.comparison.trends import Trend
 from sitespiders.extraction.query_fit import Fit
 from sitespiders.items import SOLD_OUT, Offer
 from sitespiders.outcomes import SiteOutcome
-from sitespiders.urls import unwrap_redirect
+from sitespiders.urls import is_web_url, unwrap_redirect
 
 if TYPE_CHECKING:
     from sitespiders.comparison.basket.orders import Basket
@@ -184,5 +184,4 @@ def percent(part: Decimal, whole: Decimal) -> Decimal:
 
 
 def web_link(url: str | None) -> str | None:
-    is_web = url and url.lower().startswith(("http://", "https://")) and url.isprintable()
-    return url if is_web else None
+    return url if url and url.isprintable() and is_web_url(url) else None

@@ -23,7 +23,7 @@ def as_boolean(value: Any) -> bool | None:
 
 def as_decimal(text: str) -> Decimal | None:
     """Return a number from 0 up that has a dot or a comma for its decimals, or else None."""
-    found = re.fullmatch(r"\s*([0-9]{0,12}[.,]?[0-9]{1,12})\s*", text)
+    found = re.fullmatch(r"\s*(\d{0,12}[.,]?\d{1,12})\s*", text)
     return Decimal(found[1].replace(",", ".")) if found else None
 
 

@@ -26,7 +26,7 @@ from sitespiders.formats.feed_values import offer_to_record
 from sitespiders.formats.files import read_bytes, read_text, write_file
 from sitespiders.formats.yamlfile import YamlDocument
 from sitespiders.items import FIELDS, Offer
-from sitespiders.urls import is_web_url, without_secrets
+from sitespiders.urls import check_web_url, without_secrets
 
 PAGE_FILE = "page.gz"
 EXPECTED_FILE = "expected.json"
@@ -46,12 +46,6 @@ _ROW_KEYS: tuple[Callable[[Offer], object], ...] = (
 MAX_LABEL_LENGTH = 40
 
 
-def _check_web_url(url: str) -> str:
-    if not is_web_url(url):
-        raise ValueError("expected an address that starts with http:// or https://")
-    return url
-
-
 class _Row(BaseModel):
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, defer_build=True)
     __pydantic_extra__: dict[str, str | None]
@@ -64,7 +58,7 @@ class _Row(BaseModel):
 class _Expected(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    url: Annotated[str, AfterValidator(_check_web_url)]
+    url: Annotated[str, AfterValidator(check_web_url)]
     encoding: Encoding = "utf-8"
     query: str | None = None
     offers: list[_Row] = Field(min_length=1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sitespiders.extraction.rules.node_paths import Node, children, walk
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.learning.listing import find_unique_css
+from sitespiders.learning.listing.hints import compact_text
 from sitespiders.page.elements import Element
 from sitespiders.page.shown_text import get_text
 
@@ -19,7 +20,7 @@ def tree_lines(root: Element) -> Iterator[str]:
 
 def found_lines(root: Element, text: str) -> Iterator[str]:
     """List the innermost nodes that hold `text`, which may run across several children."""
-    wanted = _squeezed(text)
+    wanted = compact_text(text)
     for path, node, parent in walk(root):
         if not _holds(node, wanted):
             continue
@@ -33,11 +34,7 @@ def found_lines(root: Element, text: str) -> Iterator[str]:
 
 
 def _holds(node: Node, wanted: str) -> bool:
-    return wanted in _squeezed(node if isinstance(node, str) else "".join(node.itertext()))
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
+    return wanted in compact_text(node if isinstance(node, str) else "".join(node.itertext()))
 
 
 def _label(node: Node) -> str:

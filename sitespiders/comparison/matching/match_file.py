@@ -11,7 +11,7 @@ from pydantic import field_validator, model_validator
 
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.items import Offer
-from sitespiders.urls import clean_url, unwrap_redirect
+from sitespiders.urls import clean_url, is_web_url, unwrap_redirect
 from sitespiders.vocabulary import fold
 
 
@@ -37,7 +37,7 @@ class OfferReference(FileModel):
     @field_validator("url")
     @classmethod
     def _is_absolute(cls, url: str) -> str:
-        if not url.strip().lower().startswith(("http://", "https://")):
+        if not is_web_url(url.strip()):
             raise ValueError(f"{url!r} is not a URL; {HOW_TO_NAME}")
         return url
 

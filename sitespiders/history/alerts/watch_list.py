@@ -4,7 +4,6 @@ import re
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -16,22 +15,23 @@ from pydantic import (
 )
 
 from sitespiders.comparison.price_list.suggestions import parse_rules
+from sitespiders.description.field_types import to_list
 from sitespiders.errors import InputError
-from sitespiders.formats.scalars import as_boolean
+from sitespiders.formats.scalars import as_boolean, as_decimal
 from sitespiders.formats.yamlfile import FileModel, KeyPathError, YamlDocument
 from sitespiders.history.alerts.notifications import check_target
 from sitespiders.history.alerts.variants import check_variant
 from sitespiders.prices.parsing import Price, parse_price
-from sitespiders.urls import redact_addresses
+from sitespiders.urls import check_web_url, redact_addresses
 
 # No thousands marks and at most two decimals, so that no amount can be read two ways.
 _AMOUNT = re.compile(r"([^\d\s.,+%-]*)\s*(\d+(?:[.,]\d\d?)?)\s*([^\d\s,+%-]*)")
 PRICING_KEYS = ("undercut", "min_margin", "vat")
 
 
-def _limit(text: Any) -> Price:
+def _parse_limit(text: Any) -> Price:
     parts = _AMOUNT.fullmatch(str(text).strip())
-    amount = Decimal(parts[2].replace(",", ".")) if parts else None
+    amount = as_decimal(parts[2]) if parts else None
     if not parts or not amount or (parts[1] and parts[3]):
         raise ValueError(f"expected an amount such as 1299 or 19.99 EUR, not {text!r}")
     sign = parts[1] or parts[3]
@@ -43,41 +43,29 @@ def _limit(text: Any) -> Price:
     return Price(amount, named.currency)
 
 
-def _percentage(text: Any) -> Decimal:
-    parts = re.fullmatch(r"(\d+(?:[.,]\d+)?)\s*%", str(text).strip())
-    if not parts or not 0 < (percent := Decimal(parts[1].replace(",", "."))) < 100:
+def _parse_percentage(text: Any) -> Decimal:
+    number, sign, rest = str(text).strip().partition("%")
+    percent = as_decimal(number) if sign and not rest else None
+    if not percent or percent >= 100:
         raise ValueError(f"expected a percentage between 0 and 100, such as 10%, not {text!r}")
     return percent
 
 
-def _least_change(text: Any) -> Decimal | None:
+def _parse_change(text: Any) -> Decimal | None:
     """Return the smallest move that counts, in percent, or None if the condition is off."""
     if (is_on := as_boolean(text)) is not None:
         return Decimal(0) if is_on else None
     if "%" not in str(text):
         raise ValueError(f"expected true, or a percentage such as 5%, not {text!r}")
-    return _percentage(text)
-
-
-def _web_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise ValueError("expected an address that begins with http:// or https://")
-    return url
-
-
-def _one_or_many(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+    return _parse_percentage(text)
 
 
 def _comma_separated(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
-Targets = Annotated[
-    list[Annotated[str, AfterValidator(check_target)]], BeforeValidator(_one_or_many)
-]
-Address = Annotated[str, AfterValidator(_web_address)]
+Targets = Annotated[list[Annotated[str, AfterValidator(check_target)]], BeforeValidator(to_list)]
+Address = Annotated[str, AfterValidator(check_web_url)]
 
 
 class Watch(FileModel):
@@ -87,10 +75,10 @@ class Watch(FileModel):
     urls: list[Address] = Field(default=[], min_length=1)
     variant: Annotated[str, AfterValidator(check_variant)] | None = None
     sites: Annotated[list[str], BeforeValidator(_comma_separated)] = []
-    under: Annotated[Price, PlainValidator(_limit)] | None = None
-    drop: Annotated[Decimal, PlainValidator(_percentage)] | None = None
+    under: Annotated[Price, PlainValidator(_parse_limit)] | None = None
+    drop: Annotated[Decimal, PlainValidator(_parse_percentage)] | None = None
     back_in_stock: bool = False
-    change: Annotated[Decimal | None, PlainValidator(_least_change)] = None
+    change: Annotated[Decimal | None, PlainValidator(_parse_change)] = None
     all_time_low: bool = False
     used: bool = False
     all_results: bool = False
@@ -170,10 +158,10 @@ def _read_watches(path: Path) -> list[Watch]:
     else:
         whole = document.validate(WatchList)
         watches, targets = whole.watches, whole.notify
-    return [_completed(watch, targets, path.parent) for watch in watches]
+    return [_complete_watch(watch, targets, path.parent) for watch in watches]
 
 
-def _completed(watch: Watch, targets: list[str], folder: Path) -> Watch:
+def _complete_watch(watch: Watch, targets: list[str], folder: Path) -> Watch:
     # Cron starts in another folder, so a description's path is taken from the watch file's.
     sites = [str(folder / site) if (folder / site).is_file() else site for site in watch.sites]
     against = watch.against and str((folder / Path(watch.against).expanduser()).resolve())
