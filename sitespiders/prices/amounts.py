@@ -31,7 +31,7 @@ _ONLY_BEFORE = frozenset({"rm", "rp", "s/", "b/", "R", "Q", "K", "L", "N", "P"})
 _ONLY_AFTER = frozenset({"円", "元", "원", "р"})
 _NO_CENTS = re.compile(r"[.,:/] ?[-=]{1,2}(?!\d)")
 _CENTS_AFTER_SIGN = re.compile(r" ?(\d\d)(?![\w%]|[.,]\d| ?[%€$£x×])")
-_NAMED_CENTS = re.compile(r"\.? ?(\d\d?) ?(?:коп|gr|ст|kuruş|øre|öre|cents?)\b")
+_NAMED_CENTS = re.compile(r"\.? ?(\d\d?) ?([^\W\d]+)\b")
 _SUBUNIT = re.compile(r" ?(¢|cents?\b|ct\b\.?|(?<! )c$)|(p)\b(?!\.\w)")
 # "-.95" and "249:50 kr", as Swiss and Swedish shops write them, and cents in raised digits.
 _ODD_CENTS = re.compile(
@@ -167,7 +167,8 @@ def _belongs_to_next(text: str, start: int, end: int, before: str | None, sign: 
 
 def _add_trailing_cents(amount: PriceSpan, text: str) -> None:
     """Add the cents that follow the sign, as in 34€90 and 49 zł 99 gr."""
-    named = _NAMED_CENTS.match(text, amount.end)
+    found = _NAMED_CENTS.match(text, amount.end)
+    named = found if found and found[2] in vocabulary.words("cents") else None
     cents = named or (text[amount.end - 1] in "€$£" and _CENTS_AFTER_SIGN.match(text, amount.end))
     if not cents or amount.value.as_tuple().exponent != 0:
         return

@@ -2,6 +2,7 @@
 
 # Prices
 price: [цена]
+cents: [ст]
 former_price: [стара, преди, вместо]
 saving: [спестявате]
 shipping: [доставка]

@@ -13,6 +13,9 @@ price_lead_in: [now, only, from, was, sale, mrp, rrp, cost]
 # May follow a bare number that is a price: "12.50 each".
 price_follower: [each, ea, per, only, net, inc, incl, ex, excl, vat]
 
+# Names the small coins after a price: "49 zł 99 gr". Each is one word.
+cents: [cent(s)]
+
 # Multiplies the number before it: "$1.2 million". Each is one word.
 multiples:
   thousand: [thousand]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [pris]
+cents: [øre]
 starting_from: [fra]
 current_price: [nå, tilbud*]
 former_price: [før(pris), veil, normalpris]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [cena]
+cents: [gr]
 multiples: {thousand: [tys], million: [mln]}
 starting_from: [od]
 current_price: [teraz]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [цена]
+cents: [коп]
 multiples: {thousand: [тыс], million: [млн]}
 price_lead_in: [от]
 starting_from: [от]

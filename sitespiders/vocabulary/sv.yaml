@@ -2,6 +2,7 @@
 
 # Prices
 price: [pris]
+cents: [öre]
 starting_from: [från]
 label_filler: [du]
 current_price: [kampanj*]

@@ -2,6 +2,7 @@
 
 # Prices
 price: [fiyat(ı)]
+cents: [kuruş]
 multiples: {million: [milyon]}
 current_price: [kdv dahil]
 former_price: [eski, piyasa, önceki]

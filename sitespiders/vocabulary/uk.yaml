@@ -2,6 +2,7 @@
 
 # Prices
 price: [ціна]
+cents: [коп]
 multiples: {thousand: [тис], million: [млн]}
 former_price: [стара, було, раніше, замість]
 saving: [знижка]
