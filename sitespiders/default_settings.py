@@ -52,7 +52,7 @@ DOWNLOAD_WARNSIZE = 0
 
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "sitespiders.middlewares.session.middleware.SessionMiddleware": 60,
+    "sitespiders.middlewares.session.SessionMiddleware": 60,
     "sitespiders.middlewares.credentials.CredentialsMiddleware": 70,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 80,
     "sitespiders.middlewares.guard.AddressGuardMiddleware": 90,

@@ -115,7 +115,7 @@ def read_without_description(
 ) -> PageContent:
     """Read a product page. `only_selected` keeps just the variant that its address selects."""
     from sitespiders.extraction.product import read_page
-    from sitespiders.extraction.product.other_pages import find_original_pages
+    from sitespiders.extraction.product.own_page import find_original_pages
 
     page = Page(response)
     if error := diagnosis.find_block(page):

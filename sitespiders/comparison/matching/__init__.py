@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable
 
-from sitespiders.comparison.matching.grouping import Evidence, Group, are_ruled_out, group_offers
+from sitespiders.comparison.matching.grouping import (
+    Evidence,
+    Group,
+    NearMiss,
+    are_ruled_out,
+    find_near_misses,
+    group_offers,
+)
 from sitespiders.comparison.matching.match_file import Overrides, load_overrides
-from sitespiders.comparison.matching.near_misses import NearMiss, find_near_misses
 from sitespiders.items import Offer
 
 __all__ = [

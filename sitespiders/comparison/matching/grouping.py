@@ -1,4 +1,4 @@
-"""Groups offers into products, names the products, and says why each offer belongs."""
+"""Groups offers into products, names them, and says why an offer belongs or only came near."""
 
 import gc
 from collections import Counter
@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
+from sitespiders.comparison.matching.candidates import find_most_alike
 from sitespiders.comparison.matching.clusters import SAME_TITLE, Cause, Clusters, Join
 from sitespiders.comparison.matching.conflicts import find_any_conflict
 from sitespiders.comparison.matching.match_file import Overrides
-from sitespiders.comparison.matching.records import GTIN, Record, build_records
+from sitespiders.comparison.matching.records import GTIN, PRICE_UNIT, Record, build_records
 from sitespiders.comparison.matching.scoring import Model, compare_pairs, score_links, shipped_model
 from sitespiders.comparison.matching.titles import FILLER, Pair
 from sitespiders.extraction.title_words import parse_title
@@ -19,6 +21,10 @@ from sitespiders.items import Offer, offer_key
 
 MAX_REASONS = 5
 MAX_WORDS = 8
+
+# A title less alike than this is no near miss.
+MIN_LIKENESS = 0.2
+_KEY_CLASHES = {GTIN: "another GTIN", PRICE_UNIT: "priced by another unit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,3 +194,40 @@ def _describe_agreement(pair: Pair) -> str:
     measures = {word: parsed.text[at.start : at.end] for word, at in parsed.measures.items()}
     shown = [measures.get(word, word) for word in significant[:MAX_WORDS]]
     return f"titles agree on {', '.join(shown)}" if shown else "titles are alike"
+
+
+class NearMiss(NamedTuple):
+    offer: Offer
+    # Of the two titles, from 0 to 1.
+    likeness: float
+    # Such as "another capacity".
+    reason: str
+
+
+def find_near_misses(
+    wanted: Sequence[Offer], offers: Sequence[Offer], limit: int = 3
+) -> list[list[NearMiss]]:
+    """List, for each of `wanted`, the nearest of `offers`: one for each title, nearest first."""
+    everything = [*offers, *wanted]
+    records = build_records(everything)
+    record_at = {place: at for at, record in enumerate(records) for place in record.places}
+    asked = [record_at[place] for place in range(len(offers), len(everything))]
+    on_offer = [at for at, record in enumerate(records) if record.places[0] < len(offers)]
+    nearest = find_most_alike([record.title for record in records], asked, on_offer, limit)
+    return [
+        [
+            NearMiss(
+                offers[records[at].places[0]], likeness, _explain_miss(records[own], records[at])
+            )
+            for at, likeness in found
+            if likeness >= MIN_LIKENESS
+        ]
+        for own, found in zip(asked, nearest, strict=True)
+    ]
+
+
+def _explain_miss(one: Record, other: Record) -> str:
+    for key, reason in _KEY_CLASHES.items():
+        if key in one.keys and other.keys.get(key, one.keys[key]) != one.keys[key]:
+            return reason
+    return find_any_conflict(one.title, other.title) or "not alike enough, or as like another"

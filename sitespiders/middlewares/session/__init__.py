@@ -1,1 +1,0 @@
-"""SESSION: the steps before a shop's first page, and renewing a session that has lapsed."""
