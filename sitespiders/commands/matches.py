@@ -42,13 +42,13 @@ class Command(BaseCommand):
         return [*([(path, "match file")] if path else []), *super().list_outputs(opts)]
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from sitespiders.comparison.matching.corrections import Verdict, record_correction
+        from sitespiders.comparison.matching.corrections import Relation, record_correction
 
         if len(args) != 3 or args[0] not in ("same", "different"):
             raise UsageError("Say same or different, and then name two offers.")
         if not (path := get_match_file(self.settings)):
             raise InputError("this command needs a match file, which an empty MATCH_FILE turns off")
-        verdict: Verdict = "same" if args[0] == "same" else "different"
+        verdict: Relation = "same" if args[0] == "same" else "different"
         print_lines(record_correction(path, verdict, *map(self._read_offer, args[1:])))
 
     def _read_offer(self, argument: str) -> "OfferReference":

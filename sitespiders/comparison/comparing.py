@@ -25,7 +25,7 @@ from sitespiders.comparison.ranking import (
     rank,
     with_norms,
 )
-from sitespiders.comparison.trends import Remembered
+from sitespiders.comparison.trends import StoredProduct
 from sitespiders.extraction.query_fit import (
     MIN_PARTIAL_SHARE,
     Fit,
@@ -51,7 +51,7 @@ def compare(
     price_list: Sequence[PriceListLine] | None = None,
     rules: PricingRules | None = None,
     past: Past | None = None,
-    remember: Callable[[list[Group]], list[Remembered] | None] | None = None,
+    remember: Callable[[list[Group]], list[StoredProduct] | None] | None = None,
     basket: BasketRequest | None = None,
 ) -> Comparison:
     """Group offers into ranked products, and check a price list or plan a basket with them.
@@ -60,7 +60,11 @@ def compare(
     """
     distinct = latest(offers)
     # How many other rows a shop shows beside a basket's lines is chance, so each shop counts once.
-    voters = {(o.site, o.currency): o for o in distinct if o.price}.values() if basket else distinct
+    voters = (
+        {(offer.site, offer.currency): offer for offer in distinct if offer.price}.values()
+        if basket
+        else distinct
+    )
     options = replace(
         options, currency=options.currency or find_commonest_currency(voters, options.rates)
     )
@@ -69,7 +73,7 @@ def compare(
     asked = list(dict.fromkeys(filter(None, (*queries, *(offer.query for offer in offers)))))
     found_by = _queries_by_key(offers)
     groups = group_offers(distinct, overrides)
-    known = (remember and remember(groups)) or [Remembered(group.id, [], []) for group in groups]
+    known = (remember and remember(groups)) or [StoredProduct(group.id, [], []) for group in groups]
     products = [_product(*pair, options) for pair in zip(groups, known, strict=True)]
     _add_matches(products, groups, distinct)
     products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
@@ -128,7 +132,7 @@ def _rates_used(currencies: set[str | None], options: ComparisonOptions) -> dict
     return {code: rate for code in codes if (rate := options.rates.get(code))}
 
 
-def _product(group: Group, known: Remembered, options: ComparisonOptions) -> Product:
+def _product(group: Group, known: StoredProduct, options: ComparisonOptions) -> Product:
     offers = rank(group.offers, options)
     return Product(
         id=known.id,
@@ -158,7 +162,12 @@ def _add_matches(products: list[Product], groups: list[Group], offers: list[Offe
 def _name(offers: list[Offer]) -> str:
     """Choose the title with the most words that shops agree on, and the fewest of its own."""
     named = [offer for offer in offers if offer.name]
-    names = sorted({o.full_name or "" for o in [o for o in named if not is_used(o)] or named})
+    names = sorted(
+        {
+            offer.full_name or ""
+            for offer in [offer for offer in named if not is_used(offer)] or named
+        }
+    )
     if len(names) < 2:
         return names[0] if names else next(filter(None, offers[0].extra.values()), offers[0].url)
     words = {name: set(title_words(name)) for name in names}

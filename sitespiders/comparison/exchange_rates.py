@@ -75,13 +75,13 @@ def parse_rates(setting: object) -> Rates:
     pairs = _pairs(setting) if isinstance(setting, str) else (setting or {})
     if not isinstance(pairs, Mapping):
         raise InputError(f"RATES can't be read; {_RATES_FORM}")
-    own = {currency_code(code, "RATES"): _rate(code, rate) for code, rate in pairs.items()}
+    own = {parse_currency_code(code, "RATES"): _rate(code, rate) for code, rate in pairs.items()}
     if own.pop("EUR", 1) != 1:
         raise InputError(f"RATES can't change the euro; {_RATES_FORM}")
     return Rates(own)
 
 
-def currency_code(text: object, setting: str) -> str:
+def parse_currency_code(text: object, setting: str) -> str:
     code = str(text).strip().upper()
     if not re.fullmatch("[A-Z]{3}", code):
         raise InputError(f"{setting}: {text!r} is not a currency code such as USD")
@@ -127,7 +127,7 @@ def parse_bank_rates(body: bytes) -> BankRates:
         days = _read_xml_days(text) if text.startswith("<") else _read_csv_days(text)
         day, quoted = max(days, key=lambda pair: pair[0])
         per_euro = {
-            currency_code(code, "the bank's rates"): _rate(code, rate)
+            parse_currency_code(code, "the bank's rates"): _rate(code, rate)
             for code, rate in quoted.items()
             if code and rate not in ("", "N/A")
         }

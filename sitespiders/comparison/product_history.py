@@ -15,15 +15,18 @@ def add_history(
     product: Product, absent: Sequence[tuple[Offer, Trend]], options: ComparisonOptions
 ) -> None:
     """Set a product's history and lowest price, from its offers and those that it had before."""
-    series = [_convert(x, _get_trend(x), options) for x in product.offers if x.offer.price]
+    series = [_convert(own, _get_trend(own), options) for own in product.offers if own.offer.price]
     if absent:
         # Beside today's offers, so that a last price that was far from theirs is suspicious too.
         trends = {id(offer): trend for offer, trend in absent}
         everything = [*(ranked.offer for ranked in product.offers), *(offer for offer, _ in absent)]
         ranked = rank(everything, replace(options, newest=None, trends={}))
-        gone = [x for x in ranked if id(x.offer) in trends]
-        product.absent_without_rate = [x for x in gone if x.price is None]
-        series += [_convert(x, trends[id(x.offer)], options, is_absent=True) for x in gone]
+        gone = [earlier for earlier in ranked if id(earlier.offer) in trends]
+        product.absent_without_rate = [earlier for earlier in gone if earlier.price is None]
+        series += [
+            _convert(earlier, trends[id(earlier.offer)], options, is_absent=True)
+            for earlier in gone
+        ]
     product.history = list(filter(None, series))
     product.lowest = lowest = _find_lowest(product.history, options.used_can_win)
     for own in product.offers:

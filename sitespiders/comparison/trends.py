@@ -71,7 +71,7 @@ class Trend:
         return self.seen_off_sale or self.low < self.high or watched_long
 
 
-class Remembered(NamedTuple):
+class StoredProduct(NamedTuple):
     """What the history knows of a product."""
 
     id: str

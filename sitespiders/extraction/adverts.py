@@ -50,7 +50,9 @@ def drop_adverts(
             new_links[link] = original or row
     if any(is_advert):
         tell_apart(kept)
-    rewritten = (new_links[key].url if (key := clean_url(x)) in new_links else x for x in links)
+    rewritten = (
+        new_links[key].url if (key := clean_url(link)) in new_links else link for link in links
+    )
     return kept, list(rewritten)
 
 

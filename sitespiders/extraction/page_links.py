@@ -35,7 +35,7 @@ def find_next_links(description: Description, page: Page, query: str | None = No
         if entry.links:
             pattern = _fill_pattern(entry.links, query, description.encoding)
             # The pattern may fit only where an advert's link leads.
-            leads = (x if pattern.search(x) else unwrap_redirect(x) for x in on_page)
+            leads = (link if pattern.search(link) else unwrap_redirect(link) for link in on_page)
             links += filter(pattern.search, leads)
         else:
             quoted = quote_query(query or "", description.encoding)

@@ -16,8 +16,8 @@ from zlib import crc32
 
 from sitespiders.extraction.title_facts import find_condition
 from sitespiders.history.likeness import (
-    Likeness,
-    Move,
+    AddressLikeness,
+    NameLikeness,
     compare_addresses,
     compare_names,
     find_changed_parameters,
@@ -147,7 +147,9 @@ def group_readings(offers: Iterable[Offer]) -> list[Reading]:
         key = offer.query, description, offer.twin
         readings.setdefault(key, Reading(offer, [], address, description)).sightings.append(offer)
     if any(reading.offer.twin for reading in readings.values()):
-        counts = Counter((x.offer.query, x.description) for x in readings.values())
+        counts = Counter(
+            (reading.offer.query, reading.description) for reading in readings.values()
+        )
         for reading in readings.values():
             reading.has_twin = counts[reading.offer.query, reading.description] > 1
     return list(readings.values())
@@ -237,8 +239,8 @@ class Recogniser:
             known.identity not in self._taken[reading.offer.query]
             and not known.vanished_at
             and _has_same_terms(reading.offer, known)
-            and _compare_addresses(reading, known) is Move.SAME_PAGE
-            and _compare_names(reading, known) is Likeness.REWORDED
+            and _compare_addresses(reading, known) is AddressLikeness.SAME_PAGE
+            and _compare_names(reading, known) is NameLikeness.REWORDED
             for known in candidates.find_near(reading)
         )
 
@@ -252,7 +254,7 @@ class Recogniser:
 
         `load_listed` gives the offers that the query used to find.
         """
-        near_some = [x for x in readings if self.has_candidates(x, candidates)]
+        near_some = [reading for reading in readings if self.has_candidates(reading, candidates)]
         # Where rows compete for too few offers, one of them may yet be found at another address.
         for may_guess in (False, True):
             self._may_guess, self._has_deferred = may_guess, False
@@ -278,7 +280,7 @@ class Recogniser:
         def by_address(reading: Reading, known: KnownOffer) -> bool:
             # Rows without links share their page's address, which then says nothing of a name.
             return _fits_by_address(reading, known, noise) and (
-                _compare_names(reading, known) is Likeness.SAME
+                _compare_names(reading, known) is NameLikeness.SAME
                 or (addresses[reading.address] == 1 and _has_own_address(known, near[reading]))
             )
 
@@ -289,7 +291,12 @@ class Recogniser:
         for rule in (by_code, by_listed_address):
             self._pair(near, rule, is_loose=True)
         # A parameter that has changed for several recognised offers is noise for the others too.
-        changes = Counter(name for x in readings if x.known for name in _list_changed(x, x.known))
+        changes = Counter(
+            name
+            for reading in readings
+            if reading.known
+            for name in _list_changed(reading, reading.known)
+        )
         noise.update(name for name, count in changes.items() if count >= MIN_MOVED_TOGETHER)
         self._pair(near, by_address, is_loose=True)
 
@@ -299,16 +306,21 @@ class Recogniser:
         """Recognise what is left of a query by name alone, if the shop has changed its links."""
         first = readings[0].offer
         shapes = self._shapes[first.site, first.query] + Counter(
-            get_shape(x.address) for x in readings
+            get_shape(reading.address) for reading in readings
         )
         if shapes.total() < MIN_MOVED_TOGETHER:
             return
-        missing = [x for x in load_listed() if x.identity not in self._taken[first.query]]
+        missing = [
+            known for known in load_listed() if known.identity not in self._taken[first.query]
+        ]
         by_name: defaultdict[str, list[KnownOffer]] = defaultdict(list)
         for known in missing:
             by_name[(known.name or "").casefold()].append(known)
-        near = {x: by_name[(x.offer.name or "").casefold()] for x in readings}
-        fitting = [(x, self._list_fitting(x, near[x], _has_moved, True)) for x in readings]
+        near = {reading: by_name[(reading.offer.name or "").casefold()] for reading in readings}
+        fitting = [
+            (reading, self._list_fitting(reading, near[reading], _has_moved, True))
+            for reading in readings
+        ]
         kept = [any(_has_same_price(x, known) for known in own) for x, own in fitting if own]
         # Most links changed at once, and most prices didn't.
         have_all_moved = MIN_MOVED_TOGETHER <= sum(kept) > len(kept) / 2 > shapes.total() / 4
@@ -317,12 +329,21 @@ class Recogniser:
             # Or the move is over, and these were out of sight while it happened.
             is_settled = first.query and 2 * count > shapes.total()
             missing = [
-                x for x in missing if is_settled and get_shape(address_key(x.url)) not in shapes
+                known
+                for known in missing
+                if is_settled and get_shape(address_key(known.url)) not in shapes
             ]
         old = set(missing)
-        near = {x: near[x] for x in readings if have_all_moved or get_shape(x.address) == shape}
+        near = {
+            reading: near[reading]
+            for reading in readings
+            if have_all_moved or get_shape(reading.address) == shape
+        }
         self._pair(near, lambda x, known: known in old and _has_moved(x, known), is_loose=True)
-        if len(near := {x: missing for x in near if not x.known}) * len(missing) <= MAX_COMPARISONS:
+        if (
+            len(near := {reading: missing for reading in near if not reading.known}) * len(missing)
+            <= MAX_COMPARISONS
+        ):
             self._pair(near, _has_moved, is_loose=True)
 
     def _list_fitting(
@@ -349,7 +370,7 @@ class Recogniser:
             taken = self._taken[readings[0].offer.query]
             free = [known for known in options if known.identity not in taken]
             pairs = _pair_by_price(readings, free)
-            is_contested = len(readings) > max(sum(not x.vanished_at for x in free), 1)
+            is_contested = len(readings) > max(sum(not known.vanished_at for known in free), 1)
             if is_contested and free and not self._may_guess:
                 self._has_deferred = True
             else:
@@ -362,7 +383,7 @@ def is_same_product(offer: Offer, known: KnownOffer) -> bool:
     """Tell whether an offer is for a known one's goods, though its seller or SKU changed."""
     (reading,) = group_readings([offer])
     has_same_sku = bool(offer.sku) and offer.sku == known.sku
-    is_in_place = _compare_addresses(reading, known) > Move.OTHER_PAGE
+    is_in_place = _compare_addresses(reading, known) > AddressLikeness.OTHER_PAGE
     return (has_same_sku or is_in_place) and _has_same_name(reading, known)
 
 
@@ -463,16 +484,16 @@ def _has_own_address(known: KnownOffer, near: list[KnownOffer]) -> bool:
     )
 
 
-def _compare_names(reading: Reading, known: KnownOffer) -> Likeness:
+def _compare_names(reading: Reading, known: KnownOffer) -> NameLikeness:
     return compare_names(known.name, reading.offer.name)
 
 
-def _compare_addresses(reading: Reading, known: KnownOffer) -> Move:
+def _compare_addresses(reading: Reading, known: KnownOffer) -> AddressLikeness:
     """Compare the best pair of their addresses, unless their own name two choices."""
     address = address_key(known.url)
     move = compare_addresses(address, reading.address)
-    if move is Move.OTHER_CHOICE or _came_as_other_choice(reading, known):
-        return Move.OTHER_CHOICE
+    if move is AddressLikeness.OTHER_CHOICE or _came_as_other_choice(reading, known):
+        return AddressLikeness.OTHER_CHOICE
     ours, theirs = (address, *known.aliases), (reading.address, *reading.aliases)
     return max(compare_addresses(old, new) for old in ours for new in theirs)
 
@@ -482,7 +503,7 @@ def _came_as_other_choice(reading: Reading, known: KnownOffer) -> bool:
     if not known.aliases:
         return False
     moves = {compare_addresses(old, new) for old in known.aliases for new in reading.aliases}
-    return moves == {Move.OTHER_CHOICE}
+    return moves == {AddressLikeness.OTHER_CHOICE}
 
 
 def _has_same_price(reading: Reading, known: KnownOffer) -> bool:
@@ -505,25 +526,25 @@ def _is_listed_alike(reading: Reading, known: KnownOffer) -> bool:
 def _fits_by_code(reading: Reading, known: KnownOffer) -> bool:
     """A code may be cut from the address, or be a whole range's, so the name still has a say."""
     likeness, move = _compare_names(reading, known), _compare_addresses(reading, known)
-    if likeness is Likeness.CONFLICTING or move is Move.OTHER_CHOICE:
+    if likeness is NameLikeness.CONFLICTING or move is AddressLikeness.OTHER_CHOICE:
         return False
-    if likeness >= Likeness.EXTENDED:
+    if likeness >= NameLikeness.EXTENDED:
         return True
     if _has_same_price(reading, known):
-        return likeness is Likeness.REWORDED or move > Move.OTHER_PAGE
-    is_reworded_in_place = likeness is Likeness.REWORDED and move > Move.OTHER_PAGE
+        return likeness is NameLikeness.REWORDED or move > AddressLikeness.OTHER_PAGE
+    is_reworded_in_place = likeness is NameLikeness.REWORDED and move > AddressLikeness.OTHER_PAGE
     return is_reworded_in_place and not _costs_under_half(reading, known)
 
 
 def _fits_by_address(reading: Reading, known: KnownOffer, noise: set[str]) -> bool:
     move = _compare_addresses(reading, known)
-    if move in (Move.OTHER_PARAMETERS, Move.OTHER_NUMBERS):
+    if move in (AddressLikeness.OTHER_PARAMETERS, AddressLikeness.OTHER_NUMBERS):
         # The links that a user gives differ on purpose; only those of a search gather noise.
-        is_rank = move is Move.OTHER_NUMBERS and reading.offer.query
+        is_rank = move is AddressLikeness.OTHER_NUMBERS and reading.offer.query
         is_noise = noise and _list_changed(reading, known) <= noise
         if is_noise or (is_rank and _has_same_price(reading, known)):
-            move = Move.SAME_PAGE
-    return move is Move.SAME_PAGE and _has_same_name(reading, known)
+            move = AddressLikeness.SAME_PAGE
+    return move is AddressLikeness.SAME_PAGE and _has_same_name(reading, known)
 
 
 def _list_changed(reading: Reading, known: KnownOffer) -> set[str]:
@@ -533,10 +554,10 @@ def _list_changed(reading: Reading, known: KnownOffer) -> set[str]:
 def _has_same_name(reading: Reading, known: KnownOffer) -> bool:
     """The more a name has changed, the less its price may have."""
     likeness = _compare_names(reading, known)
-    if likeness is Likeness.EXTENDED:
+    if likeness is NameLikeness.EXTENDED:
         return not _costs_under_half(reading, known)
-    return likeness >= Likeness.LABELLED or (
-        likeness is Likeness.REWORDED and _has_same_price(reading, known)
+    return likeness >= NameLikeness.LABELLED or (
+        likeness is NameLikeness.REWORDED and _has_same_price(reading, known)
     )
 
 
@@ -544,6 +565,6 @@ def _has_moved(reading: Reading, known: KnownOffer) -> bool:
     return (
         bool(known.name)
         and known.currency in (reading.offer.currency or known.currency, None)
-        and _compare_names(reading, known) >= Likeness.LABELLED
-        and _compare_addresses(reading, known) is not Move.OTHER_CHOICE
+        and _compare_names(reading, known) >= NameLikeness.LABELLED
+        and _compare_addresses(reading, known) is not AddressLikeness.OTHER_CHOICE
     )

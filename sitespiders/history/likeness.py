@@ -25,7 +25,7 @@ _PAGING_PARAMETER = re.compile(r"page|paged|pg|offset|start|sort|order(?:by)?")
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.:|=+/~-]{8,}|1[5-9]\d{8}(?:\d{3})?")
 
 
-class Likeness(IntEnum):
+class NameLikeness(IntEnum):
     """How two names compare, from the least alike."""
 
     # Each has its own number, size, colour or edition, or one is second-hand.
@@ -41,7 +41,7 @@ class Likeness(IntEnum):
     SAME = 5
 
 
-class Move(IntEnum):
+class AddressLikeness(IntEnum):
     """How two addresses compare, from the least alike."""
 
     OTHER_CHOICE = 0
@@ -60,44 +60,44 @@ class _Address(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def compare_names(old: str | None, new: str | None) -> Likeness:
+def compare_names(old: str | None, new: str | None) -> NameLikeness:
     if old == new:
-        return Likeness.SAME
+        return NameLikeness.SAME
     if not old or not new:
-        return Likeness.EXTENDED
+        return NameLikeness.EXTENDED
     ours, theirs = _split_name(old), _split_name(new)
     for name, cut, whole in ((old, ours, theirs), (new, theirs, ours)):
         if _ELLIPSIS.search(name) and cut and _spell(whole).startswith(_spell(cut)):
-            return Likeness.EXTENDED
+            return NameLikeness.EXTENDED
     if bool(find_condition(old)) != bool(find_condition(new)):
-        return Likeness.CONFLICTING
+        return NameLikeness.CONFLICTING
     lost, gained = set(ours) - {*theirs, BREAK}, set(theirs) - {*ours, BREAK}
     if not (lost or gained) or _spell(ours) == _spell(theirs):
-        return Likeness.SAME if _spell(ours) else Likeness.UNRELATED
+        return NameLikeness.SAME if _spell(ours) else NameLikeness.UNRELATED
     if _list_kinds(lost) & _list_kinds(gained):
-        return Likeness.CONFLICTING
+        return NameLikeness.CONFLICTING
     shared = set(ours).intersection(theirs) - {BREAK}
     if len(shared) < max(min(len(lost), len(gained)), 1) or _only_one_is_accessory(old, new):
-        return Likeness.UNRELATED
+        return NameLikeness.UNRELATED
     if likeness := _compare_labels(ours, theirs):
         return likeness
     if (lost and gained) or _adds_other_goods(ours if lost else theirs, lost or gained):
-        return Likeness.REWORDED
-    return Likeness.EXTENDED
+        return NameLikeness.REWORDED
+    return NameLikeness.EXTENDED
 
 
-def compare_addresses(old: str, new: str) -> Move:
+def compare_addresses(old: str, new: str) -> AddressLikeness:
     """Compare two results of `address_key`."""
     if old == new:
-        return Move.SAME_PAGE
+        return AddressLikeness.SAME_PAGE
     ours, theirs = _split_address(old), _split_address(new)
     values = find_changed_parameters(old, new)
     choices = [pair for name, pair in values.items() if CHOICE_PARAMETER.search(name)]
     if any(map(all, choices)) or _name_other_choices(old, new):
-        return Move.OTHER_CHOICE
+        return AddressLikeness.OTHER_CHOICE
     is_one_path = ours.path == theirs.path or _share_id(ours.path, theirs.path)
     if not is_one_path or any(map(ID_PARAMETER.fullmatch, values)):
-        return Move.OTHER_PAGE
+        return AddressLikeness.OTHER_PAGE
     unknown = [
         value
         for name, pair in values.items()
@@ -107,11 +107,11 @@ def compare_addresses(old: str, new: str) -> Move:
     # Under `/item?k=1a2b3c4d`, the token is all that names the product.
     is_named = len(ours.parameters.keys() - values) > 0 or re.search(r"/.*[-/\d]", ours.path)
     if choices or (unknown and not is_named):
-        return Move.OTHER_PARAMETERS
+        return AddressLikeness.OTHER_PARAMETERS
     if all(map(_TOKEN.fullmatch, unknown)):
-        return Move.SAME_PAGE
+        return AddressLikeness.SAME_PAGE
     are_numbers = all(any(map(str.isdigit, value)) for value in unknown)
-    return Move.OTHER_NUMBERS if are_numbers else Move.OTHER_PARAMETERS
+    return AddressLikeness.OTHER_NUMBERS if are_numbers else AddressLikeness.OTHER_PARAMETERS
 
 
 def find_changed_parameters(old: str, new: str) -> dict[str, tuple[str | None, str | None]]:
@@ -151,7 +151,7 @@ def _sales_talk() -> re.Pattern[str]:
     return re.compile(f"{cut}|{priced}|{vocabulary.regex('promotion', 'advert_label')}")
 
 
-def _compare_labels(ours: list[str], theirs: list[str]) -> Likeness | None:
+def _compare_labels(ours: list[str], theirs: list[str]) -> NameLikeness | None:
     """Compare two names that differ only around their main clause, as promotions do."""
     (old_start, old, old_end), (new_start, new, new_end) = map(_split_clauses, (ours, theirs))
     size = min(len(old), len(new))
@@ -166,7 +166,7 @@ def _compare_labels(ours: list[str], theirs: list[str]) -> Likeness | None:
         return None
     known = known_words()
     goods = known.accessories | known.parts | known.imitations | known.product_kinds
-    return Likeness.EXTENDED if _list_kinds(around) or around & goods else Likeness.LABELLED
+    return NameLikeness.EXTENDED if _list_kinds(around) or around & goods else NameLikeness.LABELLED
 
 
 def _split_clauses(words: list[str]) -> tuple[list[str], list[str], list[str]]:
@@ -177,7 +177,9 @@ def _split_clauses(words: list[str]) -> tuple[list[str], list[str], list[str]]:
 
 
 def _names_edition(words: set[str]) -> bool:
-    return not known_words().editions.isdisjoint(words) or any(x.endswith("pack") for x in words)
+    return not known_words().editions.isdisjoint(words) or any(
+        word.endswith("pack") for word in words
+    )
 
 
 def _spell(words: list[str]) -> str:

@@ -52,15 +52,23 @@ class OfferFinder:
         _load(connection, candidates, offers.c.by_address, addresses)
         if any(reading.offer.aliases for reading in readings):
             _load_aliases(connection, candidates)
-        changed = [x for x in readings if not recogniser.take_if_unchanged(x, candidates)]
+        changed = [
+            reading for reading in readings if not recogniser.take_if_unchanged(reading, candidates)
+        ]
         self._load_near(connection, candidates, changed)
         identities = _IdentityMaker(connection, changed)
         searches: defaultdict[object, list[Reading]] = defaultdict(list)
         for reading in changed:
             searches[reading.offer.site, reading.offer.query].append(reading)
         for search in searches.values():
-            left = [x for x in search if not recogniser.take_if_unchanged(x, candidates)]
-            unsure = {x: None for x in left if recogniser.has_candidates(x, candidates)}
+            left = [
+                reading
+                for reading in search
+                if not recogniser.take_if_unchanged(reading, candidates)
+            ]
+            unsure = {
+                reading: None for reading in left if recogniser.has_candidates(reading, candidates)
+            }
             if is_last and left:
                 load = partial(self._load_listed, connection, candidates, left[0].offer)
                 recogniser.take_rest(left, candidates, load)

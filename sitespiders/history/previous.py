@@ -62,7 +62,9 @@ class _Run:
         self.began = began
         self.sites = {outcome.site for outcome in outcomes}
         self.is_saved = any(outcome.status is Status.UNKNOWN for outcome in outcomes)
-        self._starts = {o.site: o.cached_at for o in outcomes if o.cached_at}
+        self._starts = {
+            outcome.site: outcome.cached_at for outcome in outcomes if outcome.cached_at
+        }
         for offer in seen:
             if offer.seen_at:
                 start = self._starts.get(offer.site, offer.seen_at)

@@ -16,9 +16,9 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from sitespiders.comparison.matching import Group, Overrides, group_offers
 from sitespiders.comparison.matching.corrections import OfferNamer
 from sitespiders.comparison.matching.match_file import OfferReference
-from sitespiders.comparison.trends import Remembered
+from sitespiders.comparison.trends import StoredProduct
 from sitespiders.history.database import column_in, connect, is_missing_file, transaction, upsert
-from sitespiders.history.likeness import Likeness, compare_names
+from sitespiders.history.likeness import NameLikeness, compare_names
 from sitespiders.history.lookup import OfferFinder
 from sitespiders.history.price_history import build_latest_trend
 from sitespiders.history.regrouping import Family, Member, hand_down_ids, place_absent
@@ -28,7 +28,7 @@ from sitespiders.items import Offer
 from sitespiders.urls import address_key
 
 # Of the earlier offers that share only a query or a GTIN with a run, so many are matched with it.
-MAX_STRANGERS = 1_000
+MAX_ABSENT_CANDIDATES = 1_000
 
 _RECORDED = (
     *("site", "url", "shop", "name", "brand", "seller"),
@@ -41,12 +41,12 @@ _get_description, _get_place = attrgetter(*_DESCRIBED), attrgetter(*_PLACED)
 
 def remember_products(
     url: str, groups: Sequence[Group], overrides: Overrides | None = None
-) -> list[Remembered]:
+) -> list[StoredProduct]:
     """Store a run's groups as products. Returns each one's ids, and its absent offers' prices."""
     with connect(url) as connection:
         present = _recognise(connection, [offer for group in groups for offer in group.offers])
         update = _Update(connection, groups, present, overrides)
-        remembered = _recall(connection, update.current)
+        remembered = _build_stored_products(connection, update.current)
     update.write(url)
     return remembered
 
@@ -56,17 +56,24 @@ def update_products(url: str, identities: Collection[str], overrides: Overrides 
     with connect(url) as connection:
         placed = _load_members(connection, column_in(members.c.identity, identities))
         lacking = set(identities) - {member.identity for member in placed}
-        described, homes = [x.offer for x in placed], [x.product_id for x in placed]
+        described, homes = (
+            [member.offer for member in placed],
+            [member.product_id for member in placed],
+        )
         disobeyed = overrides.find_disobeyed(described, homes) if overrides else ()
         wanted = _load_products(connection, {homes[place] for place in disobeyed})
         # As in a search, the offers that are still listed are grouped first.
         listed = {member.product_id for member in wanted if not member.has_vanished}
-        wanted = [x for x in wanted if not (x.has_vanished and x.product_id in listed)]
+        wanted = [
+            member for member in wanted if not (member.has_vanished and member.product_id in listed)
+        ]
         wanted += _load_unplaced(connection, column_in(offers.c.identity, lacking))
         if not wanted:
             return
         groups = group_offers([member.offer for member in wanted], overrides)
-        update = _Update(connection, groups, {id(x.offer): x for x in wanted}, overrides)
+        update = _Update(
+            connection, groups, {id(member.offer): member for member in wanted}, overrides
+        )
     update.write(url)
 
 
@@ -79,7 +86,7 @@ def name_product(url: str, product_id: str) -> OfferReference | None:
         own = _load_members(connection, members.c.product_id.in_(current))
         urls = {member.offer.url for member in own}
         namer = OfferNamer(
-            [x.offer for x in _load_members(connection, column_in(members.c.url, urls))]
+            [member.offer for member in _load_members(connection, column_in(members.c.url, urls))]
         )
     # Of a merged product, an offer of the part that had this id.
     own.sort(key=lambda member: member.founded != product_id)
@@ -99,7 +106,7 @@ class _Update:
         """`present` has the member for each of the groups' offers, by the offer's `id`."""
         self._now = datetime.now(UTC)
         self._stored: dict[str, tuple[object, ...]] = {}
-        self.current = [Family([present[id(offer)] for offer in x.offers]) for x in groups]
+        self.current = [Family([present[id(offer)] for offer in group.offers]) for group in groups]
         first_ids = {family: group.id for family, group in zip(self.current, groups, strict=True)}
         absent = self._load_absent(connection, list(present.values()), set(first_ids.values()))
         self._families = [*self.current, *place_absent(self.current, absent, overrides)]
@@ -127,8 +134,8 @@ class _Update:
         )
         stored = _load_members(connection, own)
         is_new = not identities <= {member.identity for member in stored}
-        strangers = _load_strangers(connection, present, first_ids, is_new)
-        known = {member.identity: member for member in (*strangers, *stored)}
+        candidates = _load_absent_candidates(connection, present, first_ids, is_new)
+        known = {member.identity: member for member in (*candidates, *stored)}
         self._stored = {key: _as_row(member) for key, member in known.items() if member.product_id}
         earlier = [known.pop(member.identity, None) for member in present]
         unrecorded = defaultdict(list)
@@ -148,8 +155,16 @@ class _Update:
         return list(known.values())
 
     def write(self, url: str) -> None:
-        new = [(x.ids[0], self._now) for x in self._families if x.ids[0] not in self._created]
-        rows = {x.identity: _as_row(x) for family in self._families for x in family.members}
+        new = [
+            (family.ids[0], self._now)
+            for family in self._families
+            if family.ids[0] not in self._created
+        ]
+        rows = {
+            member.identity: _as_row(member)
+            for family in self._families
+            for member in family.members
+        }
         changed = [row for identity, row in rows.items() if self._stored.get(identity) != row]
         replaced = self._stored.keys() - rows.keys()
         if not (changed or replaced):
@@ -176,14 +191,16 @@ def _get_listing(offer: Offer) -> tuple[str | None, ...]:
 
 
 def _has_same_goods(offer: Offer, before: Offer) -> bool:
-    return offer.name == before.name or compare_names(before.name, offer.name) >= Likeness.EXTENDED
+    return (
+        offer.name == before.name or compare_names(before.name, offer.name) >= NameLikeness.EXTENDED
+    )
 
 
 def _as_row(member: Member) -> tuple[object, ...]:
     return *_get_place(member), *map(make_storable, _get_description(member.offer))
 
 
-def _load_strangers(
+def _load_absent_candidates(
     connection: Connection, present: Sequence[Member], first_ids: set[str], is_new: bool
 ) -> list[Member]:
     """Load earlier offers of other products, or of none, that may prove to be the present ones'.
@@ -198,18 +215,20 @@ def _load_strangers(
     identities = [member.identity for member in present]
     is_near = was_found | column_in(offers.c.gtin, gtins)
     is_absent = ~column_in(offers.c.identity, identities)
-    strangers = _load_unplaced(connection, is_near & is_absent, MAX_STRANGERS)
+    candidates = _load_unplaced(connection, is_near & is_absent, MAX_ABSENT_CANDIDATES)
     if not is_new:
-        return strangers
+        return candidates
     is_tied = column_in(members.c.gtin, gtins) | column_in(members.c.founded, first_ids)
-    is_asked = func.lower(func.coalesce(members.c.query, "")).in_(sorted(queries)[:MAX_STRANGERS])
+    is_asked = func.lower(func.coalesce(members.c.query, "")).in_(
+        sorted(queries)[:MAX_ABSENT_CANDIDATES]
+    )
     nearest = (
         select(members.c.product_id)
-        .where(is_tied | is_asked | members.c.query.in_(asked[:MAX_STRANGERS]))
+        .where(is_tied | is_asked | members.c.query.in_(asked[:MAX_ABSENT_CANDIDATES]))
         .order_by(func.coalesce(is_tied, False).desc(), members.c.placed_at.desc())
-        .limit(MAX_STRANGERS + len(present))
+        .limit(MAX_ABSENT_CANDIDATES + len(present))
     )
-    return strangers + _load_products(connection, set(connection.scalars(nearest)))
+    return candidates + _load_products(connection, set(connection.scalars(nearest)))
 
 
 def _load_products(connection: Connection, product_ids: Iterable[str | None]) -> list[Member]:
@@ -264,8 +283,13 @@ def _build_offer(row: Any, names: Sequence[str]) -> Offer:
     return Offer(**{name: getattr(row, name) for name in names})
 
 
-def _recall(connection: Connection, families: Sequence[Family]) -> list[Remembered]:
-    spans = load_spans(connection, [x.offer_id for f in families for x in f.absent if x.offer_id])
+def _build_stored_products(
+    connection: Connection, families: Sequence[Family]
+) -> list[StoredProduct]:
+    spans = load_spans(
+        connection,
+        [member.offer_id for family in families for member in family.absent if member.offer_id],
+    )
     remembered = []
     for family in families:
         absent = []
@@ -275,5 +299,5 @@ def _recall(connection: Connection, families: Sequence[Family]) -> list[Remember
                 price, at = trend.points[-1].price, trend.last_seen
                 last = replace(member.offer, price=price, currency=currency, seen_at=at)
                 absent.append((last, trend))
-        remembered.append(Remembered(family.ids[0], family.ids[1:], absent))
+        remembered.append(StoredProduct(family.ids[0], family.ids[1:], absent))
     return remembered

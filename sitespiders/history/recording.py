@@ -44,7 +44,7 @@ Observations = dict[datetime, PriceState]
 
 
 @dataclass
-class Recorded:
+class RecordingResult:
     """What became of some offers."""
 
     # With their identities: those that may set off an alert.
@@ -74,22 +74,25 @@ class Recorder:
         self._finder = OfferFinder(began)
         self._waiting: list[Offer] = []
 
-    def add(self, seen: Sequence[Offer], is_last: bool = False) -> Recorded:
+    def add(self, seen: Sequence[Offer], is_last: bool = False) -> RecordingResult:
         """Write the offers. Those whose link or name has changed wait for the last batch."""
         batch = [offer for offer in seen if not offer.doubt]
         if is_last := is_last or len(self._waiting) >= MAX_WAITING:
             batch, self._waiting = [*self._waiting, *batch], []
         if not batch:
-            return Recorded()
+            return RecordingResult()
         with transaction(self.url) as connection:
             readings = self._finder.find(connection, batch, is_last)
             self._waiting += (
-                x for reading in readings if not reading.known for x in reading.sightings
+                sighting
+                for reading in readings
+                if not reading.known
+                for sighting in reading.sightings
             )
             return self._write(connection, readings)
 
-    def _write(self, connection: Connection, readings: list[Reading]) -> Recorded:
-        now, recorded = datetime.now(UTC), Recorded()
+    def _write(self, connection: Connection, readings: list[Reading]) -> RecordingResult:
+        now, recorded = datetime.now(UTC), RecordingResult()
         by_offer: defaultdict[KnownOffer, list[Sighting]] = defaultdict(list)
         for reading in readings:
             if reading.is_guess and reading.offer.site in self.partly_read:
@@ -105,7 +108,8 @@ class Recorder:
         changed: list[tuple[object, ...]] = []
         observed = {}
         # There, a row at a new price may be the look-alike of one on a page that we didn't get.
-        unsure = {x.offer.site for x in readings if x.has_twin}.intersection(self.partly_read)
+        with_twins = {reading.offer.site for reading in readings if reading.has_twin}
+        unsure = with_twins.intersection(self.partly_read)
         for known, sightings in by_offer.items():
             sightings.sort(key=_time)
             observed[known] = self._observe(known, sightings, recorded, known.site in unsure)
@@ -128,7 +132,11 @@ class Recorder:
         return recorded
 
     def _observe(
-        self, known: KnownOffer, sightings: list[Sighting], recorded: Recorded, is_unsure: bool
+        self,
+        known: KnownOffer,
+        sightings: list[Sighting],
+        recorded: RecordingResult,
+        is_unsure: bool,
     ) -> Observations:
         """Bring a known offer up to date, and return what goes into its price history."""
         observations = {}
@@ -164,10 +172,10 @@ def record_crawl(
     outcomes: Sequence[SiteOutcome],
     began: datetime,
     is_suspect: Callable[[Offer], bool] | None = None,
-) -> Recorded:
+) -> RecordingResult:
     """Record a crawl that has ended, as the pipeline does while one runs."""
     partly_read = {outcome.site for outcome in outcomes if outcome.may_lack_offers}
-    recorder, whole = Recorder(url, began, is_suspect, partly_read), Recorded()
+    recorder, whole = Recorder(url, began, is_suspect, partly_read), RecordingResult()
     for start in range(0, len(seen), MAX_WAITING):
         end = start + MAX_WAITING
         part = recorder.add(seen[start:end], is_last=end >= len(seen))

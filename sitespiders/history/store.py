@@ -65,7 +65,11 @@ def iter_known_offers(
 ) -> Iterator[tuple[int, Offer, list[Span]]]:
     """Yield those of a run's offers that the store has, each with its id there and its spans."""
     readings = OfferFinder(datetime.now(UTC)).find(connection, seen, is_last=True)
-    known = [(x.known.id, x.offer) for x in readings if x.known and x.known.id]
+    known = [
+        (reading.known.id, reading.offer)
+        for reading in readings
+        if reading.known and reading.known.id
+    ]
     for chunk in split_into_chunks(known):
         spans = load_spans(connection, [offer_id for offer_id, _ in chunk])
         yield from ((offer_id, offer, spans[offer_id]) for offer_id, offer in chunk)

@@ -33,8 +33,7 @@ from sitespiders.extraction.rules.offers import build_page
 from sitespiders.extraction.rules.scopes import as_text
 from sitespiders.middlewares.credentials import STEP, get_secrets
 from sitespiders.outcomes import PageError, Status
-from sitespiders.page import diagnosis
-from sitespiders.page.diagnosis import find_block, find_wall
+from sitespiders.page.diagnosis import explain_empty, find_block, find_wall, is_bot_wall
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element
 from sitespiders.page.walls import WALLS
@@ -109,11 +108,11 @@ class Session:
         if response.status in _SIGNED_OUT:
             return LapseSign.WALL
         if response.status == 403 or (response.status in _BAD_TOKEN and description.kept_names):
-            return None if diagnosis.is_bot_wall(response) else LapseSign.REFUSED
+            return None if is_bot_wall(response) else LapseSign.REFUSED
         if response.status != 200:
             return None
         page = build_page(description, response.replace(cls=HtmlResponse))
-        wall = diagnosis.explain_empty(page) if page.is_json else diagnosis.find_wall(page)
+        wall = explain_empty(page) if page.is_json else find_wall(page)
         if wall in WALLS.values() and wall != WALLS["queue"]:
             return LapseSign.WALL
         return LapseSign.GUEST_PAGE if page.is_html and self._is_guest_page(page) else None

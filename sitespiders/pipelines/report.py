@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from sitespiders.comparison.price_list.suggestions import PricingRules
     from sitespiders.comparison.products import Comparison
     from sitespiders.comparison.ranking import ComparisonOptions
-    from sitespiders.comparison.trends import Remembered, Trend
+    from sitespiders.comparison.trends import StoredProduct, Trend
 
 logger = logging.getLogger(__name__)
 
@@ -254,14 +254,14 @@ def _report_suffix(path: Path) -> str:
 def comparison_options(settings: BaseSettings) -> ComparisonOptions:
     from babel.numbers import is_currency
 
-    from sitespiders.comparison.exchange_rates import currency_code, parse_rates
+    from sitespiders.comparison.exchange_rates import parse_currency_code, parse_rates
     from sitespiders.comparison.ranking import ComparisonOptions
     from sitespiders.pipelines.ecb_rates import get_rates_url
 
     get_rates_url(settings)
     rates = parse_rates(settings["RATES"])
     asked = settings["COMPARE_CURRENCY"]
-    currency = currency_code(asked, "COMPARE_CURRENCY") if asked else None
+    currency = parse_currency_code(asked, "COMPARE_CURRENCY") if asked else None
     if currency and not (is_currency(currency) or currency in rates.own):
         raise InputError(f"COMPARE_CURRENCY: {asked!r} is not a currency code such as USD")
     used_can_win = parse_boolean("COMPARE_USED", settings["COMPARE_USED"])
@@ -339,7 +339,7 @@ def _trends(offers: Sequence[Offer], settings: BaseSettings) -> tuple[dict[str, 
 
 def _remember(
     settings: BaseSettings, overrides: Overrides | None, warnings: list[str], groups: list[Group]
-) -> list[Remembered] | None:
+) -> list[StoredProduct] | None:
     """Keep the groups as lasting products, or add a warning that says why not."""
     from sitespiders.history.location import HistoryError, get_history_url
 

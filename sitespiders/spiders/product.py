@@ -54,7 +54,7 @@ MAX_WAITING = 2 * limits.MAX_CONCURRENCY
 
 
 @dataclass
-class Harvest:
+class Frontier:
     """What is left to fetch of one site, and what it has given."""
 
     given: Backlog = field(default_factory=Backlog)
@@ -149,11 +149,11 @@ class ProductSpider(ShopSpider):
         for site, urls in self.given.items():
             yield CrawlState(site, home_sites=set(map(site_and_port, urls)), can_be_whole=False)
 
-    def _harvest(self, state: CrawlState) -> Harvest:
-        harvests: dict[str, Harvest] = self.state.setdefault("harvests", {})
-        if state.site not in harvests:
-            harvests[state.site] = Harvest()
-        return harvests[state.site]
+    def _get_frontier(self, state: CrawlState) -> Frontier:
+        frontiers: dict[str, Frontier] = self.state.setdefault("frontiers", {})
+        if state.site not in frontiers:
+            frontiers[state.site] = Frontier()
+        return frontiers[state.site]
 
     def first_requests(self, state: CrawlState) -> Iterable[Request]:
         distinct = []
@@ -163,32 +163,32 @@ class ProductSpider(ShopSpider):
             if (key := page_key(url) + choice * ("=" in choice)) not in state.seen_links:
                 state.seen_links.add(key)
                 distinct.append(url)
-        self._harvest(state).given.extend(distinct, depth=0)
+        self._get_frontier(state).given.extend(distinct, depth=0)
         return self.next_requests(state)
 
     def next_requests(self, state: CrawlState) -> Iterator[Request]:
-        harvest = self._harvest(state)
-        if (harvest.given or harvest.listed) and self.stops_at_limit(state):
-            harvest.given.clear()
-            harvest.listed.clear()
-        while harvest.given and state.waiting < MAX_WAITING:
-            yield self._request(harvest.given.pop()[0], state, depth=0, given=True)
+        frontier = self._get_frontier(state)
+        if (frontier.given or frontier.listed) and self.stops_at_limit(state):
+            frontier.given.clear()
+            frontier.listed.clear()
+        while frontier.given and state.waiting < MAX_WAITING:
+            yield self._request(frontier.given.pop()[0], state, depth=0, given=True)
             state.requested -= 1  # max_pages bounds what we find, not what we were given
-        while harvest.listed and state.waiting < MAX_WAITING:
-            link, depth = harvest.listed.pop()
+        while frontier.listed and state.waiting < MAX_WAITING:
+            link, depth = frontier.listed.pop()
             yield from self._follow([link], depth, state)
 
     def last_output(self, state: CrawlState) -> Output:
         """Go on to the next sitemap, one at a time. After the last, release the held offers."""
-        harvest = self._harvest(state)
-        while harvest.sitemaps:
-            link, depth = harvest.sitemaps.pop()
-            is_hosted = is_web_url(link) and site_and_port(link) in harvest.sitemap_hosts
+        frontier = self._get_frontier(state)
+        while frontier.sitemaps:
+            link, depth = frontier.sitemaps.pop()
+            is_hosted = is_web_url(link) and site_and_port(link) in frontier.sitemap_hosts
             rules = replace(self.link_rules, offsite=self.link_rules.offsite or is_hosted)
             if self.may_follow(link, depth, state, rules):
                 yield self._request(link, state, depth, given=False, is_sitemap=True)
                 return
-        yield from self._within_limit(list(harvest.offers.release()), state)
+        yield from self._within_limit(list(frontier.offers.release()), state)
 
     def request_for(self, url: str) -> Request:
         site = site_of(url)
@@ -205,7 +205,7 @@ class ProductSpider(ShopSpider):
             yield from self._read_product_page(response, state)
 
     def _read_sitemap(self, response: TextResponse, state: CrawlState) -> None:
-        harvest, depth = self._harvest(state), response.meta["depth"]
+        frontier, depth = self._get_frontier(state), response.meta["depth"]
         is_whole = set(response.flags).isdisjoint(TRUNCATION_FLAGS)
         if not is_whole:
             state.add_failure(
@@ -214,10 +214,10 @@ class ProductSpider(ShopSpider):
         state.error_if_empty = PageError(Status.NO_PRODUCT, "a sitemap with no product page")
         links = iter_sitemap_links(response.body, is_whole)
         if is_sitemap_index(response.body):
-            sites = state.home_sites | harvest.sitemap_hosts
-            harvest.add_sitemaps(self._note_other_sites(links, sites, state), depth)
+            sites = state.home_sites | frontier.sitemap_hosts
+            frontier.add_sitemaps(self._note_other_sites(links, sites, state), depth)
         else:
-            harvest.listed.extend(self._note_other_sites(links, state.home_sites, state), depth)
+            frontier.listed.extend(self._note_other_sites(links, state.home_sites, state), depth)
 
     def _note_other_sites(
         self, links: Iterable[str], own_sites: set[str], state: CrawlState
@@ -231,12 +231,12 @@ class ProductSpider(ShopSpider):
 
     def _read_robots(self, response: TextResponse, state: CrawlState) -> None:
         links = list(sitemap_urls_from_robots(response.body, response.url))
-        harvest = self._harvest(state)
-        if links and harvest.guesses:
-            harvest.guesses.clear()
-            harvest.sitemaps.clear()
-        harvest.sitemap_hosts.update(map(site_and_port, filter(is_web_url, links)))
-        harvest.add_sitemaps(links, response.meta["depth"])
+        frontier = self._get_frontier(state)
+        if links and frontier.guesses:
+            frontier.guesses.clear()
+            frontier.sitemaps.clear()
+        frontier.sitemap_hosts.update(map(site_and_port, filter(is_web_url, links)))
+        frontier.add_sitemaps(links, response.meta["depth"])
         if not links and response.meta["given"]:
             state.add_failure(response.url, PageError(Status.NO_PRODUCT, "it names no sitemap"))
 
@@ -255,7 +255,7 @@ class ProductSpider(ShopSpider):
         )
         if content.error:
             self._record_error(content.error, response, state)
-        offers = self._harvest(state).offers.sift(content, response.url, keep_all=is_given)
+        offers = self._get_frontier(state).offers.sift(content, response.url, keep_all=is_given)
         yield from self._within_limit(offers, state)
         yield from self._follow(content.originals, depth, state)
         page_links = [link for link in content.links if not _NEVER_FOLLOWED.search(link)]
@@ -267,7 +267,7 @@ class ProductSpider(ShopSpider):
     def handle_failure(self, request: Request, state: CrawlState, failure: Failure) -> Output:
         error = failure.value
         is_forbidden = isinstance(error, PageRefused) and error.error.status == Status.ROBOTS
-        if request.meta.get("redirect_urls", [request.url])[0] in self._harvest(state).guesses:
+        if request.meta.get("redirect_urls", [request.url])[0] in self._get_frontier(state).guesses:
             return iter(())
         if is_forbidden and not request.meta["given"]:
             state.add_note("robots.txt keeps us from some links")
@@ -284,13 +284,13 @@ class ProductSpider(ShopSpider):
         return kept
 
     def _record_error(self, error: PageError, response: TextResponse, state: CrawlState) -> None:
-        harvest, asked = self._harvest(state), get_asked_url(response)
-        if asked in harvest.guesses:
+        frontier, asked = self._get_frontier(state), get_asked_url(response)
+        if asked in frontier.guesses:
             return
         is_shop = response.meta["given"] and self.sitemaps and not self.depth and is_home(asked)
         if is_shop and error.status == Status.NO_PRODUCT:
-            harvest.guesses = [urljoin(response.url, path) for path in (_ROBOTS, "/sitemap.xml")]
-            harvest.sitemaps.extend(harvest.guesses, depth=0)
+            frontier.guesses = [urljoin(response.url, path) for path in (_ROBOTS, "/sitemap.xml")]
+            frontier.sitemaps.extend(frontier.guesses, depth=0)
             state.error_if_empty = error._replace(cause=f"{error.cause}, and no sitemap was found")
             return
         was_sent_there = response.meta["given"] or response.meta.get("redirect_urls")
@@ -301,8 +301,8 @@ class ProductSpider(ShopSpider):
         if error.status != Status.NO_PRODUCT or (response.meta["given"] and not self.depth):
             state.add_failure(response.url, error)
             return
-        harvest.kinds[error.cause] += 1
-        counted = ", ".join(f"{kind}: {count}" for kind, count in harvest.kinds.items())
+        frontier.kinds[error.cause] += 1
+        counted = ", ".join(f"{kind}: {count}" for kind, count in frontier.kinds.items())
         state.error_if_empty = PageError(Status.NO_PRODUCT, counted)
 
     def _follow(self, links: list[str], depth: int, state: CrawlState) -> Iterator[Request]:

@@ -13,12 +13,12 @@ from sitespiders.errors import InputError, SearchError
 from sitespiders.history.alerts.best_offer import BestOfferWatcher
 from sitespiders.history.alerts.messages import deliver, to_single_line
 from sitespiders.history.alerts.notifications import SendError, redact_target
-from sitespiders.history.alerts.suspects import Suspects
+from sitespiders.history.alerts.suspects import SuspectPrices
 from sitespiders.history.alerts.undercuts import PriceListWatcher
 from sitespiders.history.alerts.watch_list import PRICING_KEYS, Watch
 from sitespiders.history.alerts.watcher import NotOffered, Watcher
 from sitespiders.history.database import connect
-from sitespiders.history.recording import Recorded, record_crawl
+from sitespiders.history.recording import RecordingResult, record_crawl
 from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import Status
 from sitespiders.pipelines.report import compare_offers, comparison_options, load_fresh_options
@@ -40,7 +40,7 @@ class WatchRun:
         self.began = datetime.now(UTC)
         self.has_failed = False
         self._crawled: dict[tuple[object, ...], CrawlResult] = {}
-        self._recorded: dict[tuple[object, ...], Recorded] = {}
+        self._recorded: dict[tuple[object, ...], RecordingResult] = {}
 
     def check(self, *watches: Watch) -> None:
         """Crawl for all the watches, and then send each target its alerts together.
@@ -98,12 +98,17 @@ class WatchRun:
             _print_status(watch, warning)
         return options
 
-    def _observe_price_list(self, watch: Watch, result: CrawlResult, recorded: Recorded) -> Watcher:
+    def _observe_price_list(
+        self, watch: Watch, result: CrawlResult, recorded: RecordingResult
+    ) -> Watcher:
         watcher = PriceListWatcher(watch, self.url, self.options)
         if result.outcomes and not result.has_failed:
             held = {offer_key(offer) for _, offer in recorded.held}
             doubt = "its price waits for a later run to confirm it"
-            offers = [replace(o, doubt=doubt) if offer_key(o) in held else o for o in result.offers]
+            offers = [
+                replace(offer, doubt=doubt) if offer_key(offer) in held else offer
+                for offer in result.offers
+            ]
             settings = self._price_list_settings(watch)
             comparison = compare_offers(offers, result.outcomes, settings, began=self.began)
             for note in (watcher.observe_lines(comparison), *comparison.warnings):
@@ -123,10 +128,12 @@ class WatchRun:
             self._crawled[source] = self._crawl(watch)
         return self._crawled[source]
 
-    def _record(self, watch: Watch, result: CrawlResult, rivals: Sequence[Offer]) -> Recorded:
+    def _record(
+        self, watch: Watch, result: CrawlResult, rivals: Sequence[Offer]
+    ) -> RecordingResult:
         """Record a crawl once. A price without a history is judged by those of `rivals`."""
         if (source := _get_source(watch)) not in self._recorded:
-            is_suspect = Suspects(rivals, self.options.rates).includes
+            is_suspect = SuspectPrices(rivals, self.options.rates).includes
             # A pipeline that lost offers would make them look dropped by the shop.
             outcomes = [] if result.is_broken else result.outcomes
             self._recorded[source] = record_crawl(
@@ -163,7 +170,11 @@ class WatchRun:
                 by_target[target].append(watcher)
         printed = set()
         for target, senders in by_target.items():
-            labels = {key: x.watch.label for x in senders for key in x.list_subscriptions(target)}
+            labels = {
+                key: sender.watch.label
+                for sender in senders
+                for key in sender.list_subscriptions(target)
+            }
             try:
                 for alert in deliver(self.url, target, labels):
                     if alert not in printed:

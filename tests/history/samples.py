@@ -5,7 +5,7 @@ from itertools import count
 from sitespiders.comparison.exchange_rates import Rates
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.history.alerts.messages import deliver
-from sitespiders.history.alerts.suspects import Suspects
+from sitespiders.history.alerts.suspects import SuspectPrices
 from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.alerts.watcher import Watcher
 from sitespiders.history.database import connect
@@ -54,7 +54,7 @@ class Runs:
 
     def __call__(self, *offers):
         watcher = self.watcher
-        is_suspect = Suspects(offers, watcher.options.rates).includes
+        is_suspect = SuspectPrices(offers, watcher.options.rates).includes
         recorded = record_crawl(watcher.url, offers, [], datetime.now(UTC), is_suspect)
         self.notes = watcher.observe(offers, recorded)
         return self.send()

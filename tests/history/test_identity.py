@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitespiders.history.likeness import Likeness, compare_names
+from sitespiders.history.likeness import NameLikeness, compare_names
 from sitespiders.history.store import load_changes, load_price_histories, load_trends
 from sitespiders.items import Offer, offer_key, tell_apart
 from sitespiders.outcomes import SiteOutcome, Status
@@ -219,4 +219,4 @@ NAMES = st.lists(st.sampled_from(WORDS)).map(" ".join)
 @given(NAMES, NAMES)
 def test_names_compare_the_same_both_ways(one, other):
     assert compare_names(one, other) == compare_names(other, one)
-    assert compare_names(one, one) is Likeness.SAME
+    assert compare_names(one, one) is NameLikeness.SAME

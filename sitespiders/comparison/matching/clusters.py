@@ -53,7 +53,7 @@ _BEST_LOG_ODDS = [*GROUP_FEATURES].index("best_log_odds")
 Judge = Callable[[GroupPairs, "Clusters"], np.ndarray]
 
 
-class Cause(Enum):
+class JoinCause(Enum):
     USER = auto()
     GTIN = auto()
     MPN = auto()
@@ -63,7 +63,7 @@ class Cause(Enum):
 class Join(NamedTuple):
     """Why a record is in its cluster: the partner that brought it in, and the chance of that."""
 
-    cause: Cause
+    cause: JoinCause
     record: int
     partner: int
     chance: float
@@ -96,10 +96,10 @@ class Clusters:
     def join_by_identifiers(self) -> None:
         """Join the records that the match file, a GTIN or a brand's MPN says are one product."""
         records = self._records
-        self._join_by_key(Cause.USER, (record.forced for record in records))
+        self._join_by_key(JoinCause.USER, (record.forced for record in records))
         gtins = ([record.keys[GTIN]] if GTIN in record.keys else [] for record in records)
-        self._join_by_key(Cause.GTIN, gtins)
-        self._join_by_key(Cause.MPN, (_makers_number(record.title) for record in records))
+        self._join_by_key(JoinCause.GTIN, gtins)
+        self._join_by_key(JoinCause.MPN, (_makers_number(record.title) for record in records))
 
     def join_by_titles(self, links: Links, judge: Judge) -> None:
         """Join the clusters that `judge` finds likely, asking again as they grow."""
@@ -149,8 +149,8 @@ class Clusters:
             if self._is_ambiguous(pairs.groups[place], pairs.ties[place]):
                 continue
             link = self._records[one].title, self._records[other].title
-            if self._may_join(Cause.TITLE, one, other) and self._agree(link, ours, theirs):
-                grown.add(self._join(Cause.TITLE, one, other, float(chances[place])))
+            if self._may_join(JoinCause.TITLE, one, other) and self._agree(link, ours, theirs):
+                grown.add(self._join(JoinCause.TITLE, one, other, float(chances[place])))
             else:
                 refused |= {(ours, theirs), (theirs, ours)}
         return bool(grown)
@@ -186,7 +186,7 @@ class Clusters:
         pairs = self._pair_up(small, large)
         return any(have_full_code(ours.title, theirs.title) for ours, theirs in pairs)
 
-    def _join_by_key(self, cause: Cause, keys: Iterable[Iterable[object]]) -> None:
+    def _join_by_key(self, cause: JoinCause, keys: Iterable[Iterable[object]]) -> None:
         """Join the records that share a key, whatever their titles say."""
         firsts: defaultdict[object, list[int]] = defaultdict(list)
         for place, own_keys in enumerate(keys):
@@ -201,12 +201,12 @@ class Clusters:
                 elif self.by_record[first] is not self.by_record[place]:
                     self._join(cause, first, place, 1.0)
 
-    def _may_join(self, cause: Cause, one: int, other: int) -> bool:
+    def _may_join(self, cause: JoinCause, one: int, other: int) -> bool:
         ours, theirs = sorted((self.by_record[one].keys, self.by_record[other].keys), key=len)
         clashes = [key for key, value in ours.items() if theirs.get(key, value) != value]
-        if cause is Cause.GTIN and PRICE_UNIT in clashes:
+        if cause is JoinCause.GTIN and PRICE_UNIT in clashes:
             return False
-        if cause in (Cause.USER, Cause.GTIN):
+        if cause in (JoinCause.USER, JoinCause.GTIN):
             return not any(key.startswith(FORBIDDEN) for key in clashes)
         return not clashes
 
@@ -249,7 +249,7 @@ class Clusters:
         by_facts = {_facts(self._records[member].title): member for member in cluster.members}
         return list({*cluster.members[:MAX_REPRESENTATIVES], *by_facts.values()})
 
-    def _join(self, cause: Cause, one: int, other: int, chance: float) -> Cluster:
+    def _join(self, cause: JoinCause, one: int, other: int, chance: float) -> Cluster:
         newcomer, host = sorted((other, one), key=lambda at: self.by_record[at].offers)
         small, large = self.by_record[newcomer], self.by_record[host]
         join = Join(cause, newcomer, host, chance)

@@ -43,7 +43,7 @@ _OF_ANOTHER_THING = {"gb": 500, "mm": 50}
 _STEEL = frozenset({"stainless"})
 # Shops call steel any of these, and mix them all up for one appliance.
 _GREYS = _STEEL | {"silver", "grey", "graphite", "anthracite"}
-_MOST_MILLILITRES_SOLD = 10_000
+_MAX_MILLILITRES_SOLD = 10_000
 
 _DIGIT_RUN = re.compile(r"\d+")
 _PROCESSOR_NUMBER = re.compile(r"(?:i[3579])?(?!20[012]\d$)\d{4,5}[a-z]{0,2}")
@@ -180,7 +180,7 @@ def _is_loose_volume(one: Title, other: Title, unit: str) -> bool:
     """Tell whether the litres are one appliance's, which shops give gross, net or in parts."""
     return (
         unit == "ml"
-        and min(*one.amounts[unit], *other.amounts[unit]) > _MOST_MILLILITRES_SOLD
+        and min(*one.amounts[unit], *other.amounts[unit]) > _MAX_MILLILITRES_SOLD
         and have_full_code(one, other)
     )
 

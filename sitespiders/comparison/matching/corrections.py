@@ -27,7 +27,7 @@ from sitespiders.formats.files import read_text, write_file
 from sitespiders.formats.yamlfile import YamlDocument
 from sitespiders.items import Offer
 
-Verdict = Literal["same", "different"]
+Relation = Literal["same", "different"]
 Entry = tuple[OfferReference, ...]
 
 # The shortest first, and those that outlast a change of title before those that don't.
@@ -56,7 +56,9 @@ class OfferNamer:
             except ValidationError:  # its address is none on the web
                 continue
             found = [self._offers[place] for place in self._index.find(named)] if named else []
-            if found and all((x.full_name, x.sku) == (offer.full_name, offer.sku) for x in found):
+            if found and all(
+                (other.full_name, other.sku) == (offer.full_name, offer.sku) for other in found
+            ):
                 return named
         return None
 
@@ -85,7 +87,7 @@ def parse_argument(text: str) -> OfferReference:
 
 
 def record_correction(
-    path: Path, verdict: Verdict, one: OfferReference, other: OfferReference
+    path: Path, verdict: Relation, one: OfferReference, other: OfferReference
 ) -> list[str]:
     """Write a correction, in place of any entry that says the opposite. Returns what it did."""
     if one.key == other.key:
@@ -98,10 +100,10 @@ def record_correction(
     return notes
 
 
-def _correct(text: str, path: Path, verdict: Verdict, pair: Entry) -> tuple[str | None, list[str]]:
+def _correct(text: str, path: Path, verdict: Relation, pair: Entry) -> tuple[str | None, list[str]]:
     file = _parse(text, path)
-    opposite: Verdict = "different" if verdict == "same" else "same"
-    entries: dict[Verdict, list[Entry]] = {"same": [*file.same], "different": [*file.different]}
+    opposite: Relation = "different" if verdict == "same" else "same"
+    entries: dict[Relation, list[Entry]] = {"same": [*file.same], "different": [*file.different]}
     if any(_has_both(entry, pair) for entry in entries[verdict]):
         return None, [f"{path} already lists them as {verdict}."]
     notes, added = [f"Listed as {verdict} in {path}."], [(verdict, pair)]

@@ -49,7 +49,7 @@ class Rarity:
 
 
 class Surplus(NamedTuple):
-    """What one title says and the other surpluses. Words count by their rarity."""
+    """What one title says and the other lacks. Words count by their rarity."""
 
     share: float
     early_share: float

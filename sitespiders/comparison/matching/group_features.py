@@ -41,7 +41,7 @@ MAX_ALTERNATIVES = 8
 _NO_CHANCE = -8.0
 # Groups whose best pair of titles has lower log-odds are only ever alternatives.
 _HOPELESS = -4.0
-_MOST_LEAD = 7.0
+_MAX_LEAD = 7.0
 _CLOSE = 1.5
 # Keeps the few offers of one search from passing for two shops' whole range.
 _UNSEEN_RECORDS = 200
@@ -82,7 +82,7 @@ class _Edges(NamedTuple):
     links: np.ndarray
 
 
-class _Standing(NamedTuple):
+class _PartnerRank(NamedTuple):
     """How a partner stands among one side's alternatives."""
 
     lead_over_rivals: np.ndarray
@@ -191,7 +191,7 @@ class _Alternatives:
 
     def measure_standing(
         self, side: np.ndarray, partner: np.ndarray, score: np.ndarray, lost: np.ndarray, tie: float
-    ) -> _Standing:
+    ) -> _PartnerRank:
         best_rival, best, third = (np.full(len(side), _NO_CHANCE) for _ in range(3))
         close, ties = np.zeros(len(side)), np.full((len(side), MAX_ALTERNATIVES), -1, np.int32)
         starts, ends = self._starts[side], self._starts[side + 1]
@@ -206,8 +206,8 @@ class _Alternatives:
             third[rows] = np.maximum(third[rows], np.minimum(own, with_partner))
             close[rows] += as_rival > score[rows] - _CLOSE
             ties[rows, rank] = np.where(as_rival > score[rows] - tie, other, -1)
-        leads = (np.minimum(score - rival, _MOST_LEAD) for rival in (best_rival, best, lost[side]))
-        return _Standing(next(leads), next(leads), next(leads), close, third, ties)
+        leads = (np.minimum(score - rival, _MAX_LEAD) for rival in (best_rival, best, lost[side]))
+        return _PartnerRank(next(leads), next(leads), next(leads), close, third, ties)
 
     def _score_between(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         keys = _keys(one, other, self._size)

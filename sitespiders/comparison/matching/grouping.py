@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from sitespiders.comparison.matching.candidates import find_most_alike
-from sitespiders.comparison.matching.clusters import SAME_TITLE, Cause, Clusters, Join
+from sitespiders.comparison.matching.clusters import SAME_TITLE, Clusters, Join, JoinCause
 from sitespiders.comparison.matching.conflicts import find_any_conflict
 from sitespiders.comparison.matching.match_file import Overrides
 from sitespiders.comparison.matching.records import GTIN, PRICE_UNIT, Record, build_records
@@ -32,23 +32,23 @@ class Evidence:
     """Why an offer is in its group, and the chance that it belongs there."""
 
     confidence: float
-    cause: Cause = field(repr=False)
+    cause: JoinCause = field(repr=False)
     # Its own record, or that of the offer that brought it in, and that offer's partner.
     records: tuple[Record, Record] = field(repr=False)
 
     @property
     def is_by_identifier(self) -> bool:
         """Whether the match file, a GTIN or an MPN put it there, and not its title."""
-        return self.cause is not Cause.TITLE
+        return self.cause is not JoinCause.TITLE
 
     @property
     def reason(self) -> str:
         one, other = self.records
-        if self.cause is Cause.USER:
+        if self.cause is JoinCause.USER:
             return "listed as the same in your match file"
-        if self.cause is Cause.GTIN:
+        if self.cause is JoinCause.GTIN:
             return f"same GTIN {one.keys[GTIN].removeprefix('0')}"
-        if self.cause is Cause.MPN:
+        if self.cause is JoinCause.MPN:
             return f"same brand and MPN {one.title.mpn.upper()}"
         if one is other:
             return "same title" if one.title.words else "same offer"
@@ -72,7 +72,7 @@ class Group:
     @property
     def is_forced(self) -> bool:
         """Did the match file join any of its offers?"""
-        return any(evidence and evidence.cause is Cause.USER for evidence in self.evidence)
+        return any(evidence and evidence.cause is JoinCause.USER for evidence in self.evidence)
 
     @cached_property
     def reasons(self) -> list[str]:
@@ -149,12 +149,12 @@ def _find_evidence(record: Record, join: Join | None, records: Sequence[Record])
     if len(record.places) == 1:
         return None
     if GTIN in record.keys:
-        return Evidence(1.0, Cause.GTIN, (record, record))
+        return Evidence(1.0, JoinCause.GTIN, (record, record))
     if record.title.brand and record.title.mpn:
-        return Evidence(1.0, Cause.MPN, (record, record))
+        return Evidence(1.0, JoinCause.MPN, (record, record))
     if record.forced:
-        return Evidence(1.0, Cause.USER, (record, record))
-    return Evidence(SAME_TITLE, Cause.TITLE, (record, record))
+        return Evidence(1.0, JoinCause.USER, (record, record))
+    return Evidence(SAME_TITLE, JoinCause.TITLE, (record, record))
 
 
 def _product_ids(products: Sequence[Sequence[Record]], offers: Sequence[Offer]) -> list[str]:

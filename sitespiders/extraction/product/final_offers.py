@@ -86,7 +86,7 @@ class OfferSettler:
         if (
             prices
             and not data.is_shown_as_it_is
-            and prices.isdisjoint(o.price for o in data.offers)
+            and prices.isdisjoint(offer.price for offer in data.offers)
         ):
             return False
         # Without its stock, a sold-out variant would pass for a bargain.
@@ -133,7 +133,9 @@ class OfferSettler:
 
     def _drop_expired_prices(self, offers: list[Offer]) -> None:
         """Keep prices that are past their date only if the page still asks one of them."""
-        priced = [product for product in self.products if any(o.price for o in product.offers)]
+        priced = [
+            product for product in self.products if any(offer.price for offer in product.offers)
+        ]
         if not priced or not all(product.has_expired for product in priced):
             return
         asked = {c.amount for c in self.candidates if c.is_own and c.role in PAYABLE_ROLES}

@@ -16,19 +16,19 @@ from sitespiders.history.alerts.conditions import (
     AllTimeLow,
     BackInStock,
     Condition,
+    ConditionResult,
     Under,
-    Verdict,
 )
 from sitespiders.history.alerts.messages import write_alert
 from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.alerts.watcher import Watcher, find_earlier_low
 from sitespiders.history.price_history import PriceState
-from sitespiders.history.recording import Recorded
+from sitespiders.history.recording import RecordingResult
 from sitespiders.history.store import load_spans_by_identity
 from sitespiders.items import SOLD_OUT, Offer
 
 # How long an address that can't be read keeps its last reading.
-PATIENCE = timedelta(days=7)
+MAX_TIME_UNREAD = timedelta(days=7)
 # The product's key in a subscription's memory.
 _PRODUCT = "product"
 _NO_PRICE = Decimal("Infinity")
@@ -40,13 +40,13 @@ class BestOfferWatcher(Watcher):
     def __init__(self, watch: Watch, url: str, options: ComparisonOptions) -> None:
         super().__init__(watch, url, options)
         self._found: list[Offer] = []
-        self._recorded = Recorded()
+        self._recorded = RecordingResult()
         # By each address's key, its wanted offers, if all of them are sound.
         self._pages: dict[str, list[Offer]] = {}
         # The currency in which the addresses are ranked.
         self._currency: str | None = None
 
-    def add_page(self, address: str, found: Sequence[Offer], recorded: Recorded) -> None:
+    def add_page(self, address: str, found: Sequence[Offer], recorded: RecordingResult) -> None:
         """Take what an address shows. Raises NotOffered if that is not the watched thing."""
         key = self._page_key(address)
         self._check_variant(found)
@@ -58,7 +58,10 @@ class BestOfferWatcher(Watcher):
         self._found += found
         self._recorded.sound += judged
         self._recorded.held += recorded.held
-        unsound = [*(x for x in found if x.doubt), *(offer for _, offer in recorded.held)]
+        unsound = [
+            *(offer for offer in found if offer.doubt),
+            *(offer for _, offer in recorded.held),
+        ]
         if not any(map(self._is_wanted, unsound)):
             self._pages[key] = [offer for _, offer in judged]
 
@@ -117,7 +120,9 @@ class BestOfferWatcher(Watcher):
             telling = [offer for offer in page if offer.availability]
         else:
             on_sale = [offer for offer in page if offer.availability not in SOLD_OUT]
-            priced = [x for x in on_sale if self._convert(x.price, x.currency) < _NO_PRICE]
+            priced = [
+                offer for offer in on_sale if self._convert(offer.price, offer.currency) < _NO_PRICE
+            ]
             telling = priced if on_sale else page
         return min(telling, key=lambda x: self._rank(_to_reading(x, is_stock)), default=None)
 
@@ -177,7 +182,7 @@ class BestOfferWatcher(Watcher):
                 memory.forget(missed)
             elif missed not in memory.entries:
                 memory.put(missed, at, AlertState(False))
-            elif at - memory.entries[missed].seen_at > PATIENCE:
+            elif at - memory.entries[missed].seen_at > MAX_TIME_UNREAD:
                 memory.forget(key)
         return {key: reading for key in keys if (reading := memory.get(key))}
 
@@ -187,7 +192,7 @@ class BestOfferWatcher(Watcher):
         state: AlertState | None,
         reading: AlertState,
         lowest: PriceState | None,
-    ) -> Verdict:
+    ) -> ConditionResult:
         """Judge a reading in its own currency, to which the remembered prices are converted."""
         convert, currency = self.options.rates.convert, reading.currency
         if lowest and lowest.price:

@@ -20,7 +20,7 @@ class AlertState(NamedTuple):
     currency: str | None = None
 
 
-Verdict = tuple[AlertState | None, str | None]
+ConditionResult = tuple[AlertState | None, str | None]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Under:
     currency: str | None
     rates: Rates
 
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+    def judge(self, memory: AlertState | None, now: PriceState) -> ConditionResult:
         if now.availability in SOLD_OUT:
             return AlertState(True), None
         price = now.price and self.rates.convert(now.price, now.currency, self.currency)
@@ -58,7 +58,7 @@ class Drop:
 
     percent: Decimal
 
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+    def judge(self, memory: AlertState | None, now: PriceState) -> ConditionResult:
         if not now.price:
             return memory, None
         from_here = AlertState(True, now.price, now.currency)
@@ -76,7 +76,7 @@ class Drop:
 class BackInStock:
     """Armed by an offer that can't be had now."""
 
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+    def judge(self, memory: AlertState | None, now: PriceState) -> ConditionResult:
         if not now.availability:
             return memory, None
         if now.availability != "InStock":
@@ -90,7 +90,7 @@ class Change:
 
     percent: Decimal
 
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+    def judge(self, memory: AlertState | None, now: PriceState) -> ConditionResult:
         if not now.price or now.availability in SOLD_OUT:
             return memory, None
         from_here = AlertState(True, now.price, now.currency)
@@ -111,7 +111,7 @@ class AllTimeLow:
     # The history's lowest before the present price, in its currency. Other crawls add to that.
     recorded: Decimal | None = None
 
-    def judge(self, memory: AlertState | None, now: PriceState) -> Verdict:
+    def judge(self, memory: AlertState | None, now: PriceState) -> ConditionResult:
         if not now.price or now.availability in SOLD_OUT:
             return memory, None
         if not memory or not memory.price or memory.currency != now.currency:

@@ -10,7 +10,7 @@ from sitespiders.comparison.ranking import is_used
 from sitespiders.comparison.report.wording import count, day, money
 from sitespiders.formats.feed_values import make_printable
 from sitespiders.history.alerts import notifications, outbox
-from sitespiders.history.alerts.notifications import Room
+from sitespiders.history.alerts.notifications import MessageLimits
 from sitespiders.history.alerts.outbox import Alert
 from sitespiders.items import Offer
 
@@ -53,7 +53,7 @@ def deliver(url: str, target: str, labels: Mapping[str, str]) -> Iterator[str]:
 
     `labels` has the target's subscriptions in the watch list's order, each with its watch's label.
     """
-    room = notifications.measure_room(target) if target else Room()
+    limits = notifications.measure_limits(target) if target else MessageLimits()
     places = {label: place for place, label in enumerate(dict.fromkeys(labels.values()))}
     message = Message("", [])
 
@@ -62,7 +62,7 @@ def deliver(url: str, target: str, labels: Mapping[str, str]) -> Iterator[str]:
         owed.sort(key=lambda alert: places[labels[alert.subscription]])
         # Two watches may have the same news of one offer.
         distinct = {_without_time(alert.text): alert.text for alert in owed}
-        message = _build_message(list(distinct.values()), room)
+        message = _build_message(list(distinct.values()), limits)
         told = set(map(_without_time, message.texts))
         return [alert for alert in owed if _without_time(alert.text) in told]
 
@@ -80,18 +80,18 @@ def _without_time(text: str) -> str:
     return _TIME.sub("", text)
 
 
-def _build_message(texts: list[str], room: Room) -> Message:
+def _build_message(texts: list[str], limits: MessageLimits) -> Message:
     """Put as many of the first alerts as fit into one message, and at least one."""
-    number = _count_fitting(texts, room)
+    number = _count_fitting(texts, limits)
     if number < len(texts) >= MIN_FOR_DIGEST:
-        digest = _build_digest(texts, room)
+        digest = _build_digest(texts, limits)
         if len(digest.texts) > number:
             return digest
     return Message(_BETWEEN_ALERTS.join(texts[:number]), texts[:number])
 
 
-def _count_fitting(texts: Sequence[str], room: Room) -> int:
-    characters, lines = room.characters, room.lines + 1
+def _count_fitting(texts: Sequence[str], limits: MessageLimits) -> int:
+    characters, lines = limits.characters, limits.lines + 1
     for number, text in enumerate(texts):
         characters -= len(text) + len(_BETWEEN_ALERTS)
         lines -= (text + _BETWEEN_ALERTS).count("\n")
@@ -100,10 +100,10 @@ def _count_fitting(texts: Sequence[str], room: Room) -> int:
     return len(texts)
 
 
-def _build_digest(texts: list[str], room: Room) -> Message:
+def _build_digest(texts: list[str], limits: MessageLimits) -> Message:
     """Give each alert one line without its link, under a heading for its shop and day."""
     sections: defaultdict[str, list[str]] = defaultdict(list)
-    characters, told = room.characters, []
+    characters, told = limits.characters, []
     for text in texts:
         if parts := _ALERT.fullmatch(text):
             heading = f"At {parts['shop']}, seen {parts['day']}:\n"

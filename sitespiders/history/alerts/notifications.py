@@ -20,7 +20,7 @@ class SendError(RuntimeError):
     """A notification did not get through."""
 
 
-class Room(NamedTuple):
+class MessageLimits(NamedTuple):
     """What one message may hold."""
 
     characters: float = math.inf
@@ -37,7 +37,7 @@ def redact_target(target: str) -> str:
 
 
 def send(target: str, title: str, body: str) -> None:
-    """Send a body whole: in one notification, if it is within `measure_room`."""
+    """Send a body whole: in one notification, if it is within `measure_limits`."""
     service = _service(target)
     # Apprise would drop the lines that are too many.
     if body.count("\n") >= _count_lines(service):
@@ -51,16 +51,16 @@ def send(target: str, title: str, body: str) -> None:
     with _private_log() as records:
         sent = Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT)
     if not sent:
-        warnings = (x.getMessage() for x in records if x.levelno >= logging.WARNING)
+        warnings = (record.getMessage() for record in records if record.levelno >= logging.WARNING)
         raise SendError(_without_secrets(next(warnings, "the service gave no reason"), target))
 
 
-def measure_room(target: str) -> Room:
+def measure_limits(target: str) -> MessageLimits:
     service = _service(target)
     characters = service.body_maxlen * _USABLE_SHARE
     if service.notify_format == NotifyFormat.TEXT:
         characters = max(characters, service.body_maxlen - _TITLE_ROOM)
-    return Room(characters, _count_lines(service))
+    return MessageLimits(characters, _count_lines(service))
 
 
 def _count_lines(service: NotifyBase) -> float:

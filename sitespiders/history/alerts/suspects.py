@@ -14,7 +14,7 @@ from sitespiders.items import Offer
 MIN_OFFERS = 3
 
 
-class Suspects:
+class SuspectPrices:
     """Judges one search's offers by each other, for those that have no history to go by."""
 
     def __init__(self, offers: Sequence[Offer], rates: Rates) -> None:

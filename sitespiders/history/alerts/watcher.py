@@ -25,7 +25,7 @@ from sitespiders.history.alerts.watch_list import Watch
 from sitespiders.history.identity import is_same_product
 from sitespiders.history.lookup import load_known_offers
 from sitespiders.history.price_history import Span, get_price_state
-from sitespiders.history.recording import Recorded
+from sitespiders.history.recording import RecordingResult
 from sitespiders.history.store import load_spans_by_identity
 from sitespiders.items import SOLD_OUT, Offer
 
@@ -60,7 +60,7 @@ class Watcher:
         self.targets = list(dict.fromkeys(watch.notify)) or [STANDARD_OUTPUT]
         self._query_judge: QueryJudge | None = None
 
-    def observe(self, found: Sequence[Offer], recorded: Recorded) -> list[str]:
+    def observe(self, found: Sequence[Offer], recorded: RecordingResult) -> list[str]:
         """Store the alerts that a recorded crawl calls for. Returns notes on what was left out.
 
         Raises NotOffered if the watched variant, or a watched address's product, is not there.
@@ -87,7 +87,7 @@ class Watcher:
     def list_rules(self) -> list[str]:
         return list(self._conditions(None))
 
-    def _list_judged(self, recorded: Recorded) -> list[tuple[str, Offer]]:
+    def _list_judged(self, recorded: RecordingResult) -> list[tuple[str, Offer]]:
         latest = dict(sorted(recorded.sound, key=lambda pair: pair[1].seen_at or _NEVER))
         return [(key, offer) for key, offer in latest.items() if self._is_wanted(offer)]
 
@@ -97,14 +97,16 @@ class Watcher:
             return
         labels = list(dict.fromkeys(filter(None, (offer.variant for offer in offers))))
         if not labels and len(offers) > 1:
-            labels = list(dict.fromkeys(filter(None, (x.sku or x.name for x in offers))))
+            labels = list(
+                dict.fromkeys(filter(None, (offer.sku or offer.name for offer in offers)))
+            )
         listed = ", ".join(f'"{label[:NAME_LENGTH]}"' for label in labels[:MAX_VARIANTS_LISTED])
         if left_out := labels[MAX_VARIANTS_LISTED:]:
             listed += f" and {len(left_out):,} more"
         source = "the results have" if self.watch.query else "the page has"
         raise NoSuchVariant(f'no such variant as "{variant}": {source} {listed or "no variants"}')
 
-    def _check_goods(self, keys: Sequence[str], recorded: Recorded) -> None:
+    def _check_goods(self, keys: Sequence[str], recorded: RecordingResult) -> None:
         """Compare what a page shows with the offers that these subscriptions remember."""
         shown = [*recorded.sound, *recorded.held]
         watched = outbox.list_identities(self.url, keys)
@@ -166,7 +168,7 @@ class Watcher:
         )
 
     def _notes(
-        self, found: Sequence[Offer], recorded: Recorded, currency: str | None
+        self, found: Sequence[Offer], recorded: RecordingResult, currency: str | None
     ) -> Iterator[str]:
         watch = self.watch
         offers = list(filter(self._is_wanted, found))
