@@ -95,6 +95,9 @@ class ListOutcome(SiteOutcome):
 
     # The numbers of the lines that it may sell although it shows no offer for them.
     unread_lines: frozenset[int] = frozenset()
+    # Those that give an address here, and those that give none at a shop that has no search.
+    addressed_lines: frozenset[int] = frozenset()
+    unasked_lines: frozenset[int] = frozenset()
 
 
 def nothing_was_read(outcomes: Sequence[SiteOutcome]) -> bool:

@@ -78,7 +78,7 @@ class ShopSpider(Spider):
         # What `prepare` found that the summary must tell.
         self.warnings: list[str] = []
         # The files that the crawl reads, each with what it is. No output may be one of them.
-        given = (getattr(self, name, None) for name in ("queries", "urls"))
+        given = (getattr(self, name, None) for name in ("queries", "urls", "shopping_list"))
         self.input_files: list[tuple[Any, str]] = [(file, "read by this run") for file in given]
 
     @classmethod

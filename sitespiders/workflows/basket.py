@@ -31,7 +31,7 @@ def build_basket_arguments(path: Path, max_shops: int | None) -> dict[str, Any]:
     """Build the list spider's arguments that find the cheapest way to buy a list."""
     lines, warnings = read_shopping_list(path)
     basket = BasketRequest(lines, max_shops, warnings=warnings)
-    return {"finder": BasketFinder(lines), "basket_request": basket}
+    return {"finder": BasketFinder(lines), "basket_request": basket, "shopping_list": path}
 
 
 def read_shopping_list(path: Path) -> tuple[list[BasketLine], list[str]]:

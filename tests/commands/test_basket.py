@@ -97,3 +97,6 @@ def test_the_command(cli, serve, tmp_path):
     assert cli("basket", "list.csv", "--max-shops", "0").returncode == 2
     refused = cli("basket", "list.csv", "--report", "list.csv")
     assert (refused.returncode, (tmp_path / "list.csv").read_text()) == (2, text)
+    (tmp_path / "list.csv").rename(tmp_path / "site.csv")
+    refused = cli("basket", "site.csv", "-O", "%(name)s.csv")
+    assert (refused.returncode, (tmp_path / "site.csv").read_text()) == (2, text)

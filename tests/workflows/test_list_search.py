@@ -269,6 +269,13 @@ def test_rivals_addresses_are_read_directly(serve):
     assert market.check(own, sites=None, settings={"DESCRIPTIONS_DIR": "none"}) == [KETTLE.price]
 
 
+def test_a_missing_page_of_a_shop_with_no_description_is_named(serve):
+    stranger = serve({})
+    market = Market(serve, [KETTLE])
+    assert market.check(as_lines([KETTLE], urls=(f"{stranger.url}/p/1",))) == [KETTLE.price]
+    assert "404" in market.result.outcomes[1].cause
+
+
 @pytest.mark.parametrize("paging", ["links", "numbers"])
 def test_a_basket_reads_all_that_fits_a_broad_line(serve, paging):
     kettles = [good for good in SCATTERED if good.kind == "Kettle"]

@@ -94,6 +94,40 @@ def test_three_mornings(market, tmp_path, request, store):
     assert morning(TUESDAY) == [(29, 29), (12, 12, raised), (Decimal("21.50"), 20), (7, 7, raised)]
 
 
+@pytest.mark.parametrize(
+    ("is_described", "status", "news"),
+    [
+        (False, 503, (32, 30)),
+        (False, 404, (32, 30)),
+        (True, 503, (32, 30)),
+        (True, 404, (32, 35, "rival sold out", "room to raise")),
+        (False, None, (35, 35, "room to raise")),
+    ],
+)
+def test_a_rivals_address_that_fails_or_is_dropped(
+    market, serve, tmp_path, is_described, status, news
+):
+    def page(name, price):
+        return f"<h1>{name}</h1><b class=price>USD {price}</b><button>Add to cart</button>"
+
+    name = "Own Brand Jug" if status else NAMES["K"]
+    routes = {"/p/1": page(name, 32), "/p/2": page("Cup", 12), "/search": "No results found"}
+    rival, sites = serve(routes), market.sites[1:2]
+    if is_described:
+        sites.append(tmp_path / "elm.json")
+        sites[-1].write_text(json.dumps(shop(rival, CURRENCY="USD")))
+    settings = SETTINGS | {"HISTORY_URL": f"sqlite:///{tmp_path}/h.sqlite", "RETRY_TIMES": 0}
+
+    def morning(address):
+        rows = f"{NAMES['K']},30,{address}\n{NAMES['M']},10,{rival.url}/p/2\n"
+        market.list.write_text(f"name,price,rival\n{rows}")
+        return summarize(check_prices(market.list, sites=sites, undercut=0, settings=settings))[0]
+
+    assert morning(f"{rival.url}/p/1") == (None, 32, "room to raise")
+    routes["/p/1"] = Reply("Sorry", status or 200)
+    assert morning(f"{rival.url}/p/1" if status else "") == news
+
+
 def test_search_and_compare_tell_the_same(market, cli, tmp_path):
     options = ["--against", "mine.csv", "--undercut", "0", "--report", "r.json"]
     sites = ["--sites", "ash.json,birch.json,cedar.json", "-s", "DOWNLOAD_DELAY=0", "--fresh"]

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +21,7 @@ from sitespiders.comparison.matching.match_file import (
     MatchFile,
     OfferIndex,
     OfferReference,
+    get_priority,
 )
 from sitespiders.errors import InputError
 from sitespiders.formats.appending import taking_turns
@@ -104,9 +106,12 @@ def _correct(text: str, path: Path, verdict: Relation, pair: Entry) -> tuple[str
     file = _parse(text, path)
     opposite: Relation = "different" if verdict == "same" else "same"
     entries: dict[Relation, list[Entry]] = {"same": [*file.same], "different": [*file.different]}
-    if any(_has_both(entry, pair) for entry in entries[verdict]):
+    priority = _find_winning_priority(verdict, pair, entries[opposite])
+    if any(_has_both(own, pair) and get_priority(own) >= priority for own in entries[verdict]):
         return None, [f"{path} already lists them as {verdict}."]
-    notes, added = [f"Listed as {verdict} in {path}."], [(verdict, pair)]
+    pair = pair[0], pair[1].model_copy(update={"priority": priority or None})
+    notes = [f"Listed as {verdict} in {path}."]
+    added: list[tuple[Relation, Entry]] = [(verdict, pair)]
     text = text.replace("\t", " ") if text.lstrip().startswith("{") else text
     for place, entry in reversed(list(enumerate(entries[opposite]))):
         if _has_both(entry, pair):
@@ -115,7 +120,9 @@ def _correct(text: str, path: Path, verdict: Relation, pair: Entry) -> tuple[str
             # The first stays with the others of its entry, and the second stays apart from them.
             for left_out in pair[opposite == "same" :]:
                 rest = tuple(named for named in entry if named.key != left_out.key)
-                added += [(opposite, rest)] if len(set(rest)) > 1 else []
+                if len(set(rest)) > 1:
+                    last = rest[-1].model_copy(update={"priority": get_priority(entry) or None})
+                    added.append((opposite, (*rest[:-1], last)))
             notes[1:] = [f"They are no longer listed as {opposite}."]
     for key, entry in added:
         text = _append(text, key, entry)
@@ -128,6 +135,18 @@ def _correct(text: str, path: Path, verdict: Relation, pair: Entry) -> tuple[str
     if not _reads_as(text, expected):
         raise InputError("is laid out in a way that can't be edited; add the entry by hand", path)
     return text, notes
+
+
+def _find_winning_priority(verdict: Relation, pair: Entry, opposed: Sequence[Entry]) -> int:
+    """Outrank the entries that may name the pair in another way, which only a run could tell."""
+    priorities = (
+        get_priority(entry) + (verdict == "same")
+        for entry in opposed
+        if not _has_both(entry, pair)
+        for names in permutations(entry, 2)
+        if all(map(OfferReference.may_name_as, names, pair))
+    )
+    return max(priorities, default=0)
 
 
 def _parse(text: str, path: Path | None = None) -> MatchFile:
@@ -223,7 +242,7 @@ def _format(named: OfferReference, quoted: bool = False) -> str:
 
 
 def _format_keys(named: OfferReference) -> str:
-    values = named.model_dump(exclude_none=True)
+    values = {key: str(x) for key, x in named.model_dump(exclude_none=True).items()}
     pairs = (f"{key}: {x if _PLAIN.fullmatch(x) else _quote(x)}" for key, x in values.items())
     return f"{{{', '.join(pairs)}}}"
 

@@ -1,7 +1,7 @@
 """The user's file of offers that are, or are not, the same product."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -14,6 +14,9 @@ from sitespiders.items import Offer
 from sitespiders.urls import clean_url, is_web_url, unwrap_redirect
 from sitespiders.vocabulary import fold
 
+# The `site` by which the file names a line of the price list.
+OWN_SITE = "price-list"
+
 
 class OfferReference(FileModel):
     """The offers that agree with every key given."""
@@ -24,11 +27,24 @@ class OfferReference(FileModel):
     name: str | None = None
     variant: str | None = None
     gtin: str | None = None
+    # Its entry's. Of entries that disagree about two offers the higher wins, or else `different`.
+    priority: int | None = None
 
     @property
     def key(self) -> frozenset[tuple[str, str]]:
         """What is equal for two spellings of one name."""
         return frozenset(_keys(self))
+
+    def may_name_as(self, other: "OfferReference") -> bool:
+        """Tell whether both may name one offer, for all that their keys say."""
+        ours, theirs = (
+            {key: text.partition("#")[0] if key == "url" else text for key, text in _keys(named)}
+            for named in (self, other)
+        )
+        is_line = OWN_SITE in (ours.get("site"), theirs.get("site"))
+        if is_line and (self.url or other.url):
+            return False
+        return all(theirs.get(key, text) == text for key, text in ours.items())
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -49,6 +65,10 @@ class OfferReference(FileModel):
 
 
 HOW_TO_NAME = "name an offer by its URL, or by site with sku or name"
+
+
+def get_priority(entry: Iterable[OfferReference]) -> int:
+    return max(named.priority or 0 for named in entry)
 
 
 class MatchFile(FileModel):
@@ -84,17 +104,44 @@ class Overrides:
     same: Sequence[Sequence[OfferReference]] = ()
     different: Sequence[Sequence[OfferReference]] = ()
 
+    def find_places(self, offers: Sequence[Offer]) -> dict[bool, list[list[set[int]]]]:
+        """Find the places of the offers that each entry names, under True for those of `same`.
+
+        A `different` entry is split up where a `same` one of higher priority joins its offers.
+        """
+        index = OfferIndex(offers)
+        same, different = [list(map(index.find, entry)) for entry in self.same], []
+        overruling = [
+            (priority, set[int]().union(*places))
+            for entry, places in zip(self.same, same, strict=True)
+            if (priority := get_priority(entry))
+        ]
+        for entry in self.different:
+            parts = [list(map(index.find, entry))]
+            for priority, joined in overruling:
+                if priority > get_priority(entry):
+                    parts = [split for part in parts for split in _split_entry(part, joined)]
+            different += parts
+        return {True: same, False: different}
+
     def find_disobeyed(self, offers: Sequence[Offer], products: Sequence[object]) -> set[int]:
         """Return the places of the offers in entries that their `products` contradict."""
-        index, found = OfferIndex(offers), set[int]()
-        for is_same, entries in ((True, self.same), (False, self.different)):
-            for entry in entries:
-                places = [index.find(named) for named in entry]
+        found = set[int]()
+        for is_same, entries in self.find_places(offers).items():
+            for places in entries:
                 homes = [{products[place] for place in own} for own in places]
                 count = len(set().union(*homes))
                 if count > 1 if is_same else count < sum(map(len, homes)):
                     found.update(*places)
         return found
+
+
+def _split_entry(entry: list[set[int]], joined: set[int]) -> list[list[set[int]]]:
+    """Return entries that part the same offers as this one, but none of `joined` from another."""
+    holders = [own for own in entry if own & joined]
+    if len(holders) < 2:
+        return [entry]
+    return [[own if own is kept else own - joined for own in entry] for kept in holders]
 
 
 class Rulings:
@@ -105,11 +152,10 @@ class Rulings:
         self._named: defaultdict[int, dict[tuple[bool, int], int]] = defaultdict(dict)
         if not overrides:
             return
-        index = OfferIndex(offers)
-        for is_same, entries in ((True, overrides.same), (False, overrides.different)):
+        for is_same, entries in overrides.find_places(offers).items():
             for number, entry in enumerate(entries):
-                for rank, named in enumerate(entry):
-                    for place in index.find(named):
+                for rank, places in enumerate(entry):
+                    for place in places:
                         self._named[id(offers[place])][is_same, number] = rank
 
     def are_same(self, one: Offer, other: Offer) -> bool | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
-from sitespiders.comparison.matching.match_file import OfferIndex, Overrides
+from sitespiders.comparison.matching.match_file import Overrides
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.quantities import quantity_of, quantity_of_unit
@@ -36,7 +36,7 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
     """Collect identical offers into records, in an order independent of the offers' own."""
     keys, forced = _variant_keys(offers), defaultdict[int, tuple[int, ...]](tuple)
     if overrides:
-        _apply(overrides, OfferIndex(offers), keys, forced)
+        _apply(overrides.find_places(offers), keys, forced)
     units = list(map(get_price_unit, offers))
     for place, unit in enumerate(units) if any(units) else ():
         keys[place][PRICE_UNIT] = unit
@@ -104,15 +104,14 @@ def _variant_keys(offers: Sequence[Offer]) -> defaultdict[int, dict[str, str]]:
 
 
 def _apply(
-    overrides: Overrides,
-    index: OfferIndex,
+    entries: dict[bool, list[list[set[int]]]],
     keys: defaultdict[int, dict[str, str]],
     forced: defaultdict[int, tuple[int, ...]],
 ) -> None:
-    for number, entry in enumerate(overrides.same):
-        for place in {place for named in entry for place in index.find(named)}:
+    for number, entry in enumerate(entries[True]):
+        for place in set[int]().union(*entry):
             forced[place] += (number,)
-    for number, entry in enumerate(overrides.different):
-        for rank, named in enumerate(entry):
-            for place in index.find(named):
+    for number, entry in enumerate(entries[False]):
+        for rank, places in enumerate(entry):
+            for place in places:
                 keys[place][f"{FORBIDDEN} {number}"] = str(rank)

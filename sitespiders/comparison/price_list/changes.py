@@ -8,9 +8,9 @@ from sitespiders.comparison.matching import Overrides
 from sitespiders.comparison.price_list.lines import CheckedLine, Verdict
 from sitespiders.comparison.price_list.rivals import find_more_offers, is_unread
 from sitespiders.comparison.products import RankedOffer, Standing
-from sitespiders.comparison.ranking import ComparisonOptions, judge, rank
+from sitespiders.comparison.ranking import ComparisonOptions, is_used, judge, rank
 from sitespiders.items import Offer, offer_key
-from sitespiders.outcomes import SiteOutcome, Status
+from sitespiders.outcomes import ListOutcome, SiteOutcome, Status
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,10 @@ def add_changes(
 ) -> None:
     """Give each line its previous cheapest rival, what has changed, and its unread rivals."""
     by_site = {outcome.site: outcome for outcome in outcomes}
-    absent = find_more_offers(lines, past.absent, overrides)
+    absent = [
+        [offer for offer in offers if _was_asked(line, by_site.get(offer.site))]
+        for line, offers in zip(lines, find_more_offers(lines, past.absent, overrides), strict=True)
+    ]
     earlier = [_rank_earlier(*pair, past, options) for pair in zip(lines, absent, strict=True)]
     # Once the list has been checked before, a rival that a line never had is news too.
     was_checked = 2 * sum(map(bool, earlier)) > sum(bool(line.rivals) for line in lines)
@@ -60,6 +63,7 @@ def add_changes(
         if line.status is Verdict.DEARER and (before or was_checked):
             line.is_newly_undercut = not cheapest or (cheapest.total or 0) >= (line.total or 0)
         unread = _find_unsure_shops(line, by_site, has_past=bool(before))
+        unread += (ranked.shop for ranked in line.rivals if _lacks_only_a_rate(ranked))
         competing = {ranked.offer.site for ranked in line.sound_rivals}
         for ranked in sound:
             if (site := ranked.offer.site) not in competing:
@@ -69,6 +73,14 @@ def add_changes(
                 elif (today := line.at(site)) is None or today.is_sold_out:
                     line.sold_out.append(ranked)
         line.unread_rivals = list(dict.fromkeys(unread))
+
+
+def _was_asked(line: CheckedLine, outcome: SiteOutcome | None) -> bool:
+    return not (isinstance(outcome, ListOutcome) and line.own.line in outcome.unasked_lines)
+
+
+def _has_address(line: CheckedLine, outcome: SiteOutcome) -> bool:
+    return isinstance(outcome, ListOutcome) and line.own.line in outcome.addressed_lines
 
 
 def _rank_earlier(
@@ -85,12 +97,16 @@ def _rank_earlier(
 def _find_unsure_shops(
     line: CheckedLine, outcomes: Mapping[str, SiteOutcome], has_past: bool
 ) -> list[str]:
-    """Name the failed shops that show the product in doubt or, with no history, may have it."""
+    """Name the failed shops that show the product in doubt, or may have it.
+
+    Any may if the line has no history, and otherwise those where the list gives its address.
+    """
     return [
         outcome.shop or site
         for site, outcome in outcomes.items()
         if not outcome.is_complete and is_unread(line.own, outcome)
-        if (_is_unreadable(today) if (today := line.at(site)) else not has_past)
+        for today in [line.at(site)]
+        if (_is_unreadable(today) if today else not has_past or _has_address(line, outcome))
     ]
 
 
@@ -103,6 +119,11 @@ def _is_price_unknown(
     if outcome is None or outcome.status is Status.UNKNOWN:
         return offer_key(earlier.offer) not in past.missed
     return is_unread(line.own, outcome)
+
+
+def _lacks_only_a_rate(ranked: RankedOffer) -> bool:
+    """Tell whether an offer would compete if we knew its currency, or a rate for it."""
+    return ranked.standing is Standing.NO_RATE and not (ranked.is_sold_out or is_used(ranked.offer))
 
 
 def _is_unreadable(ranked: RankedOffer) -> bool:

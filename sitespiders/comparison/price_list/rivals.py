@@ -10,7 +10,7 @@ from sitespiders.comparison.lookup.queries import queries_for
 from sitespiders.comparison.matching import Group, Overrides, find_near_misses, group_offers
 from sitespiders.comparison.matching.conflicts import details_differ, find_any_conflict
 from sitespiders.comparison.matching.corrections import OfferNamer
-from sitespiders.comparison.matching.match_file import Rulings
+from sitespiders.comparison.matching.match_file import OWN_SITE, Rulings
 from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
 from sitespiders.comparison.products import Match, Product
@@ -23,8 +23,6 @@ from sitespiders.outcomes import ListOutcome, SiteOutcome
 from sitespiders.prices.currencies import currency_of_sign
 from sitespiders.urls import address_key, without_secrets
 
-# The `site` by which the match file names a line of the list.
-OWN_SITE = "price-list"
 # A rule finds these, not the matcher, so the figure is set and not measured.
 _SAME_CODE = Match(0.8, "same MPN or SKU")
 _CONFIRMED = Match(1.0, "listed as the same in your match file")
@@ -48,7 +46,7 @@ def find_rivals(
     codes = _by_code([ranked.offer for ranked in product.offers] for product in products)
     pages = _by_address(offers) if any(line.urls for line in lines) else {}
     rulings, namer = Rulings([*offers, *own], overrides), OfferNamer([*offers, *own])
-    checked = []
+    results, checked = _by_query(products), []
     for line, offer in zip(lines, own, strict=True):
         matches = _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
         matches |= _at_addresses(line, pages)
@@ -60,7 +58,7 @@ def find_rivals(
                 matches[key] = _CONFIRMED
             elif match.is_doubtful:
                 matches[key] = match._replace(pair=namer.name_pair(offer, rival))
-        rivals = [by_offer[k] for k in matches if not _fits_partly(line, homes[k], matches[k])]
+        rivals = [by_offer[key] for key in _drop_siblings(line, matches, homes, results)]
         if any(ranked.suspicious for ranked in rivals):
             home = homes[id(rivals[0].offer)]
             own_price = _total(replace(line, shipping=None), options)
@@ -113,14 +111,19 @@ def choose_at_address(line: PriceListLine, offers: Sequence[Offer]) -> list[Offe
 def find_more_offers(
     lines: Sequence[CheckedLine], offers: Sequence[Offer], overrides: Overrides | None
 ) -> list[list[Offer]]:
-    """Return, for each line, those of some further offers that match it or its rivals."""
+    """Return, for each line, the further offers at its addresses, or like it or its rivals."""
     if not offers:
         return [[] for _ in lines]
     known = [[_as_offer(line.own), *(ranked.offer for ranked in line.rivals)] for line in lines]
     distinct = {id(offer): offer for members in known for offer in members}
     groups = _group_by_member([*distinct.values(), *offers], overrides)
-    mates = ({id(m): m for offer in members for m in groups[id(offer)].offers} for members in known)
-    return [[offer for key, offer in found.items() if key not in distinct] for found in mates]
+    pages, by_id = _by_address(offers), {id(offer): offer for offer in offers}
+    found = []
+    for line, members in zip(lines, known, strict=True):
+        mates = (id(mate) for offer in members for mate in groups[id(offer)].offers)
+        keys = dict.fromkeys([*mates, *_at_addresses(line.own, pages)])
+        found.append([by_id[key] for key in keys if key in by_id])
+    return found
 
 
 def find_unread_sites(line: CheckedLine, outcomes: Iterable[SiteOutcome]) -> list[str]:
@@ -176,16 +179,44 @@ def _find_matches(own: Offer, group: Group) -> dict[int, Match]:
     return matches
 
 
-def _fits_partly(line: PriceListLine, product: Product, match: Match) -> bool:
-    """Tell whether a product that the line's own search grades as `partly` is another thing.
+def _drop_siblings(
+    line: PriceListLine,
+    matches: dict[int, Match],
+    homes: dict[int, Product],
+    results: dict[str | None, list[Offer]],
+) -> dict[int, Match]:
+    """Drop the products that the line's results show to be another thing than its name says.
 
-    It is if it has all the words, and so is a sibling, or if the matcher doubts it too. A title
-    that merely leaves out a word may still be the cheapest rival's.
+    One is if it has all the words and is a sibling, or if it lacks some and the matcher doubts it.
+    The whole name judges: to the shorter query that found it, the line's own Ti is a sibling.
     """
-    query = product.query
-    if product.fit is not Fit.PARTLY or match.confidence == 1 or query not in queries_for([line]):
-        return False
-    return match.is_doubtful or any(fits_query(r.offer, query or "") for r in product.offers)
+    unsure = {id(homes[key]): homes[key] for key, match in matches.items() if match.confidence < 1}
+    if not (line.name and unsure):
+        return matches
+    found = [offer for query in queries_for([line]) for offer in results.get(query, ())]
+    judge, name = QueryJudge(line.name, found), line.name
+    is_sibling: dict[int, bool | None] = {}
+    for key, product in unsure.items():
+        fitting = [ranked.offer for ranked in product.offers if fits_query(ranked.offer, name)]
+        is_sibling[key] = (
+            2 * sum(map(judge.is_sibling, fitting)) > len(fitting) if fitting else None
+        )
+
+    def is_other(key: int, match: Match) -> bool:
+        if (verdict := is_sibling[id(homes[key])]) is not None:
+            return verdict
+        return match.is_doubtful and any(judge.grade(offer) is Fit.MATCH for offer in found)
+
+    return {k: m for k, m in matches.items() if m.confidence == 1 or not is_other(k, m)}
+
+
+def _by_query(products: Iterable[Product]) -> dict[str | None, list[Offer]]:
+    found: defaultdict[str | None, list[Offer]] = defaultdict(list)
+    for product in products:
+        for ranked in product.offers:
+            for query in {product.query, ranked.offer.query}:
+                found[query].append(ranked.offer)
+    return found
 
 
 def _add_near_misses(lines: Sequence[CheckedLine], offers: Sequence[Offer]) -> None:

@@ -5,7 +5,7 @@ The sums are done in fractions, so that only the last step rounds.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from babel.numbers import get_currency_precision
 
 from sitespiders.comparison.price_list.lines import Action, CheckedLine, PriceListLine, Suggestion
-from sitespiders.comparison.products import percent
+from sitespiders.comparison.products import RankedOffer, percent
 from sitespiders.comparison.ranking import MAX_PLAUSIBLE, ComparisonOptions
 from sitespiders.comparison.report.wording import money
 from sitespiders.comparison.spreadsheets import CellError, read_vat
@@ -107,7 +107,6 @@ class _Pricer:
         self.rules, self.options, self.currency = rules, options, currency
         self.unit = Decimal(1).scaleb(-get_currency_precision(currency or "EUR"))
         self.rival = line.sound_rivals[0]
-        self.rival_total = self._convert_total()
 
     def decide(self) -> tuple[Decimal | None, str, Action | None]:
         own, floor, ceiling = self.own.price, self._find_floor(), self._find_ceiling()
@@ -115,7 +114,7 @@ class _Pricer:
         if floor and ceiling and floor.price > ceiling.price:
             needed = f"{floor.name} needs {self._show(floor.price)}"
             return None, f"{needed}, which is above {ceiling.name}", action
-        price, why = self._find_target(), self._describe_undercut()
+        price, why = self._choose_target()
         if floor and price < floor.price:
             price, why = floor.price, f"held at {floor.name}; {self._describe_cheapest()}"
         elif own and price > own and not (ceiling and ceiling.price <= own):
@@ -132,8 +131,19 @@ class _Pricer:
             return kept or None, why, None
         return price, why, action
 
+    def _choose_target(self) -> tuple[Decimal, str]:
+        """Undercut the cheapest rival. Estimated shipping may soften a cut, but lifts nothing."""
+        own, price = self.own.price, self._find_target()
+        if own and price > own:
+            stated = (_without_estimate(rival) for rival in self.line.sound_rivals)
+            self.rival = min(stated, key=lambda rival: rival.total or 0)
+            if (price := self._find_target()) < own and self.rival.offer.shipping is None:
+                kept = self._round(Fraction(own), math.floor)
+                return kept, f"no raise, as {self._describe_cheapest()}"
+        return price, self._describe_undercut()
+
     def _find_target(self) -> Decimal:
-        total = Fraction(self.rival_total)
+        total = Fraction(self._convert_total())
         step = Fraction(self.unit if self.rules.undercut is None else self.rules.undercut)
         step *= total / 100 if self.rules.undercut_is_percent else 1
         return self._round(total - step - Fraction(self.own.shipping or 0), math.floor)
@@ -178,10 +188,17 @@ class _Pricer:
 
     def _show_rival(self) -> str:
         note = " with estimated shipping" if self.rival.estimated_shipping else ""
-        return self._show(self.rival_total) + note
+        if not note and self.rival.offer.shipping is None and self.options.usual_shipping:
+            note = " plus unknown shipping"
+        return self._show(self._convert_total()) + note
 
     def _show(self, amount: Decimal) -> str:
         return money(amount, self.currency)
+
+
+def _without_estimate(rival: RankedOffer) -> RankedOffer:
+    total = (rival.total or Decimal(0)) - (rival.estimated_shipping or 0)
+    return replace(rival, total=total, estimated_shipping=None)
 
 
 def _tax_factor(line: PriceListLine) -> Decimal:

@@ -1,6 +1,6 @@
 """A comparison as JSON and as a table. docs/comparison.md promises these names."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -74,8 +74,8 @@ def as_table(comparison: Comparison, format: str) -> bytes:
 
 def _site_data(outcome: SiteOutcome) -> dict[str, Any]:
     data = asdict(outcome) | {"cached_at": serialize_value(outcome.cached_at)}
-    data.pop("unread_lines", None)  # each line has its own unread_sites
-    return data
+    # Not what a list's outcome adds: each line has its own unread_sites.
+    return {spec.name: data[spec.name] for spec in fields(SiteOutcome)}
 
 
 def _product_data(product: Product, comparison: Comparison) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from http import HTTPStatus
 
 from rapidfuzz.distance import Prefix
 from scrapy import Request
@@ -23,7 +24,7 @@ from sitespiders.extraction.rules.policies import is_listing
 from sitespiders.items import Offer, OfferAdapter
 from sitespiders.outcomes import SiteOutcome
 from sitespiders.spiders import arguments
-from sitespiders.spiders.base import Output, Progress
+from sitespiders.spiders.base import Output, Progress, ShopSpider
 from sitespiders.spiders.link_rules import get_asked_url, page_key
 from sitespiders.spiders.options import DescribedShop
 from sitespiders.spiders.paging import FURTHER_PAGE
@@ -35,6 +36,7 @@ from sitespiders.workflows.list_search.state import Held, SearchState, ShopState
 
 # A product's page stands in for its row only if it gives these wherever the row has a rule.
 _DECIDING_FIELDS = ("price", "availability", "condition", "shipping", "seller", "variant")
+_GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 class ListSpider(SiteSpider):
@@ -127,6 +129,9 @@ class ListSpider(SiteSpider):
         response = getattr(failure.value, "response", None)
         if isinstance(state, SearchState) and not state.pages:
             state.is_unanswered = response is None or response.status >= 500
+            state.is_gone = response is not None and response.status in _GONE
+        if state.site not in self.shops:  # a rival's address, with no rules for its failure
+            return ShopSpider.handle_failure(self, request, state, failure)
         return super().handle_failure(request, state, failure)
 
     def last_output(self, state: CrawlState) -> Output:
@@ -160,6 +165,8 @@ class ListSpider(SiteSpider):
             return
         search, shop = state.search, self.get_shop_state(state.site)
         pages = self._list_standalone_pages(state, shop)
+        if search.way is Way.ADDRESS and state.has_faults and not state.is_gone:
+            shop.unread_addresses.update(search.places)
         shop.plan.finish(
             search, not state.has_faults, state.waiting_rows, state.is_shop_down, pages
         )

@@ -41,6 +41,8 @@ class SearchState(CrawlState):
     was_cut_short: bool = False
     # Its first page got no answer, or a server's error.
     is_unanswered: bool = False
+    # The shop said that there is no such page.
+    is_gone: bool = False
 
     @property
     def key(self) -> StateKey:
@@ -157,6 +159,9 @@ class ShopState(CrawlState):
     standalone: set[str] = field(default_factory=set)
     # The queries that a catalogue's skipped rows fit, which its reading can't call whole.
     skipped_queries: set[str] = field(default_factory=set)
+    # The places of the lines whose rival's address failed. A search can't stand in for it, as the
+    # offer there may have any title.
+    unread_addresses: set[int] = field(default_factory=set)
     started: bool = True
     can_be_whole: bool = False
 
@@ -176,12 +181,16 @@ class ShopState(CrawlState):
         if plan.has_given_up and lines.open:
             notes.append(f"given up with {len(lines.open):,} of {len(lines.places):,} lines to go")
         values = {spec.name: getattr(outcome, spec.name) for spec in fields(outcome)}
+        numbers = [line.line for line in lines.finder.lines]
+        unread = *missed, *lines.unsure, *self.unread_addresses
         return replace(
             ListOutcome(**values),
             cause="; ".join(filter(None, notes)) or None,
             cut_off=outcome.cut_off or bool(cut),
             whole_queries=list(dict.fromkeys([*outcome.whole_queries, *self._list_covered()])),
-            unread_lines=frozenset(lines.finder.lines[at].line for at in (*missed, *lines.unsure)),
+            unread_lines=frozenset(numbers[at] for at in unread),
+            unasked_lines=frozenset(numbers).difference(numbers[at] for at in lines.places),
+            addressed_lines=frozenset(numbers[at] for at in lines.addresses_left),
         )
 
     def _list_covered(self) -> list[str]:

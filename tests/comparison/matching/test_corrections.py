@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from sitespiders import InputError, Offer
-from sitespiders.comparison.matching import load_overrides
+from sitespiders.comparison.matching import group_offers, load_overrides
 from sitespiders.comparison.matching.corrections import (
     OfferNamer,
     parse_argument,
@@ -46,6 +46,18 @@ def test_the_latest_correction_stands_and_comments_stay(tmp_path, text):
     assert path.read_text().count("# mine") == text.count("# mine")
     assert ([C, "010"] in read(path)[0]) == ("010" in text)
     assert (b"\r\n" in path.read_bytes()) == ("\r" in text)
+
+
+def test_the_latest_correction_stands_however_it_names_the_offers(tmp_path):
+    path = tmp_path / "matches.yaml"
+    path.write_text(f"different:\n  - - {A}\n    - {B}\n    - {C}\n")
+    offers = [Offer(site=url[8], url=url, name="Acme K100", sku="7") for url in (A, B, C)]
+    ways = [("{site: a, sku: 7}", B), ("{site: b, name: acme k100}", "{site: a, sku: 7}"), (A, B)]
+    for turn in range(9):
+        correct(path, "different" if turn % 2 else "same", *ways[turn % 3])
+        groups = group_offers(offers, load_overrides(path))
+        sites = ["".join(offer.site for offer in group.offers) for group in groups]
+        assert sites == (["a", "b", "c"] if turn % 2 else ["ab", "c"])
 
 
 def test_the_rest_of_a_longer_entry_holds(tmp_path):

@@ -9,8 +9,6 @@ from sitespiders.comparison.exchange_rates import parse_rates
 from sitespiders.comparison.lookup.queries import queries_for
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.reading import read_price_list
-from sitespiders.comparison.price_list.rivals import find_rivals
-from sitespiders.comparison.products import Fit
 from sitespiders.comparison.ranking import ComparisonOptions
 from sitespiders.comparison.report.data import as_data, as_table
 from sitespiders.comparison.saved_feeds import outcomes_of
@@ -51,15 +49,27 @@ def test_a_match_can_be_checked():
 
 
 @pytest.mark.parametrize(
-    ("title", "gtin", "is_rival"),
-    [("Acme Volt V2 SSD OEM", None, False), ("Acme Volt V2", None, True), ("Volt OEM", XM5, True)],
+    "titles",
+    [
+        ["Zentra RTX 4070 12GB", "Zentra RTX 4070 Ti 12GB", "Zentra RTX 4070 OC 12GB"],
+        ["Brewick K170 Kettle", "Brewick K170 Kettle White", "Brewick K170 Pro Kettle"],
+        ["Acme Volt V2 SSD", "Acme Volt V2 SSD OEM"],
+    ],
 )
-def test_a_sibling_that_fits_partly_is_no_rival(title, gtin, is_rival):
-    line, options = PriceListLine(line=2, name="Acme Volt V2 SSD", gtin=gtin), ComparisonOptions()
-    (product,) = compare([offer(name=title, gtin=gtin, query=line.name)], options).products
-    for product.fit in (Fit.MATCH, Fit.PARTLY):
-        (checked,) = find_rivals([line], [product], options, None)
-        assert bool(checked.rivals) == (is_rival or product.fit is Fit.MATCH)
+def test_each_sibling_has_its_own_rival_whichever_query_found_it(titles):
+    for line in (PriceListLine(line=2, name=title) for title in titles):
+        for query in queries_for([line]):
+            offers = [offer(name=title, query=query) for title in titles]
+            (checked,) = compare(offers, ComparisonOptions(), price_list=[line]).price_list
+            assert [ranked.offer.name for ranked in checked.rivals] == [line.name]
+
+
+@pytest.mark.parametrize(("gtin", "is_rival"), [(None, False), (XM5, True)])
+def test_a_sibling_with_the_lines_code_is_a_rival_only_by_its_gtin(gtin, is_rival):
+    line = PriceListLine(line=2, name="Acme Volt V2 SSD", mpn="AV2-SSD9", gtin=gtin)
+    offers = [offer(name="Acme Volt V2 Pro SSD", mpn=line.mpn, gtin=gtin, query=line.name)]
+    (checked,) = compare(offers, ComparisonOptions(), price_list=[line]).price_list
+    assert bool(checked.rivals) == is_rival
 
 
 def test_the_table_of_product_by_shop():

@@ -100,9 +100,24 @@ def test_a_shop_that_failed_holds_back_a_raise_but_no_cut(own, price):
     assert check(["100"], ("0",), [BLOCKED], **own).suggestion.price == price
 
 
-def test_unknown_shipping_is_not_free():
-    suggestion = check(["100", {"price": "110", "shipping": "5"}], ("0",), price="102").suggestion
-    assert (suggestion.price, suggestion.why.endswith("with estimated shipping")) == (105, True)
+def test_a_rival_whose_price_has_no_rate_holds_back_a_raise():
+    rivals = ["100", "100", {"price": "80", "currency": "XOF"}]
+    assert [check(rivals, ("0",), price=own).suggestion.price for own in (90, 110)] == [90, 100]
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "price", "why"),
+    [
+        ("108", "110", 105, "level with s0 at €105.00 with estimated shipping"),
+        ("102", "110", 102, "no raise, as s0 asks €100.00 plus unknown shipping"),
+        ("90", "110", 100, "level with s0 at €100.00 plus unknown shipping"),
+        ("90", "98", 100, "level with s0 at €100.00 plus unknown shipping"),
+    ],
+)
+def test_unknown_shipping_is_not_free_and_lifts_no_price(own, other, price, why):
+    suggestion = check(["100", {"price": other, "shipping": "5"}], ("0",), price=own).suggestion
+    assert (suggestion.price, suggestion.why) == (price, why)
+    assert bool(suggestion.action) == (price > int(own))
 
 
 @pytest.mark.parametrize(
