@@ -129,7 +129,7 @@ KINDS = ("node", "css", "xpath", "regex", "between", "json", "header", "link", "
 ROWS = "ROWS"
 # Further words by which a query finds a row of a catalogue.
 SEARCH_WORDS = "search_words"
-_SET_BY_US = ("site", "query", "seen_at", "tax_added", "repaired", "doubt")
+_SET_BY_US = ("site", "query", "seen_at", "tax_added", "repaired")
 IDENTIFYING_FIELDS = ("name", "url")
 ESSENTIAL_FIELDS = (*IDENTIFYING_FIELDS, "price")
 # Shops show these only where they apply.

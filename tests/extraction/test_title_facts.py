@@ -118,7 +118,15 @@ def test_a_filter_that_keeps_only_the_number_loses_no_unit():
 
 
 @pytest.mark.parametrize(
-    ("text", "unit"), [("KGM", "kg"), ("pro 100 ml", "100 ml"), ("each", None)]
+    ("text", "unit"),
+    [
+        ("KGM", "kg"),
+        ("pro 100 ml", "100 ml"),
+        ("€ / 100 g", "100 g"),
+        ("each", None),
+        ("£6.00/kg", None),
+        ("0,60 € pro 100 g", None),
+    ],
 )
 def test_a_rule_of_its_own_gives_the_unit(text, unit):
     policy = {"price": {"css": "b"}, "price_per": {"css": "i"}}

@@ -70,7 +70,7 @@ class FieldReader:
             "image": self.read_image,
             "availability": self.read_availability,
             "condition": lambda found: parse_condition(as_text(found)) or self.read_text(found),
-            "price_per": lambda found: parse_price_unit(as_text(found)),
+            "price_per": self.read_price_unit,
             "gtin": lambda found: clean_gtin(as_text(found)),
         }
         return readers.get(field, self.read_text)
@@ -137,6 +137,12 @@ class FieldReader:
         if not (whole and whole.per) or (left := self.read_price(filtered)) is None:
             return filtered
         return replace(left, per=whole.per) if left.amount == whole.amount else filtered
+
+    def read_price_unit(self, found: Any) -> str | None:
+        """Read the unit that the price is for. A unit price, such as "£6.00/kg", gives none."""
+        text = as_text(found)
+        price = read_price(text, self.page.locale)
+        return None if price and price.currency else parse_price_unit(text)
 
     def read_amount(self, found: Any) -> Decimal | None:
         price = self.read_price(found)

@@ -249,3 +249,9 @@ def test_a_row_with_only_an_old_price_has_no_price(shown):
 def test_a_list_of_subscriptions_keeps_its_prices():
     found = list_prices("£9.00/month", "£12.00/month", "£3.00")
     assert [price for price, _ in found] == ["9.00", "12.00", "3.00"]
+
+
+def test_a_rule_can_put_a_row_in_doubt():
+    policy = {"ROWS": {"css": "li"}, "price": {"css": "b"}, "Doubt": {"css": "i"}}
+    body = "<li><b>£3</b><i>Estimate</i></li><li><b>£4</b></li>"
+    assert table(policy, body, "doubt") == [("Estimate",), (None,)]
