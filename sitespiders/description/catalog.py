@@ -88,7 +88,10 @@ class Catalog:
         return [one for one in found if one.session and site_and_port(one.qhandl or "") in sites]
 
     def _refuse_shared_secrets(self, description: Description) -> None:
-        """`trade` with {secret:eu_key} would read the variable of `trade-eu`'s {secret:key}."""
+        """Refuse a secret whose variable another site's secret has too.
+
+        `trade` with {secret:eu_key} would read the variable of `trade-eu`'s {secret:key}.
+        """
         own = _variables_of(description)
         for id, path in self.paths().items():
             prefix = make_variable_name(id, "")
@@ -102,7 +105,10 @@ class Catalog:
                 raise InputError(cause, description.path)
 
     def _find(self, id: str) -> Traversable:
-        """A demo shop or an example is found by its id, but never suggested."""
+        """Find a description's file by its id.
+
+        A demo shop or an example is found by its id, but never suggested.
+        """
         own = self.paths()
         shipped = (
             descriptions_in(shipped_folder() / name).get(id) for name in ("demo", "examples")

@@ -37,7 +37,10 @@ def compile_css(selector: str) -> etree.XPath:
 
 @lru_cache(maxsize=1024)
 def compile_xpath(expression: str, relative: bool = False) -> etree.XPath:
-    """`relative` reads `//a` as `.//a`: from the root, every row would get the first's value."""
+    """Compile a rule's XPath expression.
+
+    `relative` reads `//a` as `.//a`: from the root, every row would get the first's value.
+    """
     path = expression
     if relative:
         path = _FROM_ROOT.sub(lambda found: found[1] or f"{found[2]}.//", expression)

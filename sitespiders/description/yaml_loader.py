@@ -54,7 +54,10 @@ def _load(
 
 
 def _is_platform(document: YamlDocument) -> bool:
-    """A platform's QHANDL is only a path, so on its own it reads pages but can't be searched."""
+    """Tell whether a file describes a platform and not a shop.
+
+    A platform's QHANDL is only a path, so on its own it reads pages but can't be searched.
+    """
     keys = _upper(document.data) if isinstance(document.data, Mapping) else {}
     return "MARKERS" in keys and str(keys.get("QHANDL")).startswith("/")
 
@@ -130,7 +133,10 @@ def _overlaid(base: Any, own: Any, levels: int) -> Any:
 
 
 def _address(inherited: str, own: str) -> str:
-    """A platform's QHANDL is a path, which goes after the shop's own address."""
+    """Combine the inherited QHANDL with the description's own.
+
+    A platform's QHANDL is a path, which goes after the shop's own address.
+    """
     if "://" in inherited or "?" in own or "{" in own:
         return own
     path, mark, parameters = inherited.partition("?")

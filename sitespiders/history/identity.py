@@ -499,7 +499,10 @@ def _compare_addresses(reading: Reading, known: KnownOffer) -> AddressLikeness:
 
 
 def _came_as_other_choice(reading: Reading, known: KnownOffer) -> bool:
-    """A shop may give the pages of all a product's colours one canonical address."""
+    """Tell whether a reading was fetched as another variant than the known offer.
+
+    A shop may give the pages of all a product's colours one canonical address.
+    """
     if not known.aliases:
         return False
     moves = {compare_addresses(old, new) for old in known.aliases for new in reading.aliases}
@@ -524,7 +527,10 @@ def _is_listed_alike(reading: Reading, known: KnownOffer) -> bool:
 
 
 def _fits_by_code(reading: Reading, known: KnownOffer) -> bool:
-    """A code may be cut from the address, or be a whole range's, so the name still has a say."""
+    """Tell whether a reading is the known offer, going by its SKU or GTIN.
+
+    A code may be cut from the address, or be a whole range's, so the name still has a say.
+    """
     likeness, move = _compare_names(reading, known), _compare_addresses(reading, known)
     if likeness is NameLikeness.CONFLICTING or move is AddressLikeness.OTHER_CHOICE:
         return False
@@ -552,7 +558,10 @@ def _list_changed(reading: Reading, known: KnownOffer) -> set[str]:
 
 
 def _has_same_name(reading: Reading, known: KnownOffer) -> bool:
-    """The more a name has changed, the less its price may have."""
+    """Tell whether a reading is the known offer, going by its name.
+
+    The more a name has changed, the less its price may have.
+    """
     likeness = _compare_names(reading, known)
     if likeness is NameLikeness.EXTENDED:
         return not _costs_under_half(reading, known)

@@ -274,7 +274,10 @@ def _write_aliases(connection: Connection, readings: list[Reading]) -> None:
 def _mark_vanished(
     connection: Connection, site: str, query: str, read_at: datetime, began: datetime
 ) -> None:
-    """Where most of a query's offers are missed at once, a later run must miss them too."""
+    """Mark the offers that a query no longer finds.
+
+    Where most of a query's offers are missed at once, a later run must miss them too.
+    """
 
     def of_offer(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
         return exists().where(offers.c.id == finds.c.offer_id, offers.c.site == site, *conditions)

@@ -74,7 +74,10 @@ def get_secrets(crawler: Crawler, request: Request) -> Secrets | None:
 
 
 def _drop_foreign_referer(request: Request) -> None:
-    """A page may ask for its whole address to be told to others, and Scrapy would obey."""
+    """Keep a page's whole address from being sent to another site.
+
+    A page may ask for its whole address to be told to others, and Scrapy would obey.
+    """
     if referer := request.headers.get("Referer"):
         page = to_unicode(referer, errors="replace")
         if not is_web_url(page) or site_and_port(page) != site_and_port(request.url):

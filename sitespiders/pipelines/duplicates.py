@@ -49,7 +49,10 @@ def _repeats_advert(offer: Offer, fingerprint: int, seen: set[int]) -> bool:
 
 
 def _repeats_row(offer: Offer, fingerprint: int, seen: set[int]) -> bool:
-    """Without a code, a look-alike at another price is another offer, whichever page came first."""
+    """Tell whether this offer has passed already, and note it.
+
+    Without a code, a look-alike at another price is another offer, whichever page came first.
+    """
     is_repeat = fingerprint in seen
     seen.add(fingerprint)
     if offer.sku or offer.gtin or offer.price is None:

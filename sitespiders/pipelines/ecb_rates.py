@@ -75,7 +75,10 @@ def refresh_rates(
 
 
 def _was_tried_today(path: Path) -> bool:
-    """A failure counts too: a machine that is offline should not wait at every run."""
+    """Tell whether a download was tried within a day.
+
+    A failure counts too: a machine that is offline should not wait at every run.
+    """
     tried_at = _downloads[path][0] if path in _downloads else 0
     with suppress(OSError):
         tried_at = path.with_suffix(".tried").stat().st_mtime

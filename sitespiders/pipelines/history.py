@@ -117,7 +117,10 @@ class HistoryPipeline:
             self.crawler.stats.inc_value(f"history/{'recorded' if written else 'lost'}", len(batch))
 
     def _record(self, batch: list[Offer], is_last: bool, partly_read: set[str]) -> None:
-        """This runs in the writer's thread, and so does its slow import of SQLAlchemy."""
+        """Write a batch of offers.
+
+        This runs in the writer's thread, and so does its slow import of SQLAlchemy.
+        """
         from sitespiders.history.recording import Recorder
 
         self.recorder = self.recorder or Recorder(self.url, self.began)

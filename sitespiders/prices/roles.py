@@ -107,7 +107,10 @@ def _build_labels(*rows: tuple[Role | None, *tuple[Step | str, ...]]) -> list[_L
 
 @cache
 def _list_labels_before() -> list[_Label]:
-    """Each row is a role, then the phrases, regexes and gaps that make up one of its labels."""
+    """List the labels that may stand before an amount.
+
+    Each row is a role, then the phrases, regexes and gaps that make up one of its labels.
+    """
     tax, measure = pattern("tax"), _get_measures()
     return _build_labels(
         (Role.OTHER, pattern("other_amount")),
@@ -132,7 +135,10 @@ def _list_labels_before() -> list[_Label]:
 
 @cache
 def _list_labels_after() -> list[_Label]:
-    """The last regex of a row rules out a label that reads better as the next amount's."""
+    """List the labels that may follow an amount.
+
+    The last regex of a row rules out a label that reads better as the next amount's.
+    """
     tax = r"\.? ?(?:\d+ ?% )?", pattern("tax")
     with_tax, per = pattern("current_price_after"), Phrases(words("per", "per_after") | {"/"})
     measure = r" ?(?:\d+ ?)?", _get_measures()

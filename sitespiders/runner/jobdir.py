@@ -272,7 +272,10 @@ def _open_database(folder: Path) -> sqlite3.Connection:
 
 
 def _other_release(release: str, folder: Path) -> InputError:
-    """A job is pickled, with the paths and fields of our classes, so only its release reads it."""
+    """Build the refusal of a job that another release began.
+
+    A job is pickled, with the paths and fields of our classes, so only its release reads it.
+    """
     return InputError(
         f"JOBDIR holds an unfinished job from {release}, which this one can't resume. "
         "Finish it with that release, or name another folder to start again",

@@ -158,7 +158,10 @@ class ResultCollector:
             self._result.log_summary()
 
     def _has_lost_feed(self) -> bool:
-        """Scrapy only logs a feed that it could not open, finish or store."""
+        """Tell whether a feed failed.
+
+        Scrapy only logs a feed that it could not open, finish or store.
+        """
         settings, stats = self.crawler.settings, self.crawler.stats.get_stats()
         feeds = settings.getdict("FEEDS")
         keeps_empty = all(

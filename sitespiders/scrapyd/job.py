@@ -138,7 +138,10 @@ class JobRecorder:
         return cls(crawler, folder)
 
     def _redirect_report(self, settings: BaseSettings) -> None:
-        """A REPORT without a folder would land where Scrapyd serves nothing."""
+        """Put REPORT into the job's folder.
+
+        A REPORT without a folder would land where Scrapyd serves nothing.
+        """
         name = "report.html" if settings["REPORT"] is None else str(settings["REPORT"])
         if name and Path(name).name == name:
             settings.set("REPORT", str(self.folder / name), priority="cmdline")

@@ -39,7 +39,10 @@ class Conversion:
 
 
 def convert_perl(source: str, file: object, site: str = "") -> Conversion:
-    """`site` chooses among the wrapper keys of a file that describes several."""
+    """Convert a SpiTract file's source to a description.
+
+    `site` chooses among the wrapper keys of a file that describes several.
+    """
     converter = _Converter(file)
     converter.add_site(converter.unwrap(read_hash(source, file, KEYS), site))
     return Conversion(converter.document, converter.warnings)

@@ -48,7 +48,10 @@ class Token:
 
 
 def tokenize(source: str) -> list[Token]:
-    """The last token is the `end`, or a `broken` quote past which nothing can be read."""
+    """Split Perl source into tokens.
+
+    The last token is the `end`, or a `broken` quote past which nothing can be read.
+    """
     source = re.sub(r"\r\n?", "\n", source)
     return list(_Scanner(source).tokens())
 
@@ -79,7 +82,10 @@ class _Scanner:
         return Token(kind, plain[0], line)
 
     def _may_quote(self, previous: Token) -> bool:
-        """A slash after a value divides, and `->s(` is a method."""
+        """Tell whether a quote or a pattern may start after this token.
+
+        A slash after a value divides, and `->s(` is a method.
+        """
         if not self.source.startswith("/", self.at):
             return not previous.is_sign("->", "&", "%")
         if previous.kind == "sign":

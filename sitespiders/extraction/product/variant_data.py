@@ -199,7 +199,10 @@ def _build_shopify_offer(key: str, entry: Thing) -> Offer:
 
 
 def _read_shopify_amount(value: object) -> Decimal | None:
-    """A whole number is hundredths, even of a currency that has none."""
+    """Read a price in Shopify's data.
+
+    A whole number is hundredths, even of a currency that has none.
+    """
     amount = machine_amount(value)
     return amount.scaleb(-2) if amount and str(value).isdecimal() else amount
 

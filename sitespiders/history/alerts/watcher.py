@@ -125,11 +125,17 @@ class Watcher:
         return fits and (watch.used or not is_used(offer))
 
     def _fits_query(self, offer: Offer) -> bool:
-        """Stricter than a report, which shows the nearest results when none has all the words."""
+        """Tell whether an offer is what the watch's query asks for.
+
+        This is stricter than a report, which shows the nearest results when none has all the words.
+        """
         return self._query_judge is None or self._query_judge.grade(offer) is Fit.MATCH
 
     def _conditions(self, currency: str | None) -> dict[str, Condition]:
-        """By a spelling that is part of the stored key, and so must never change."""
+        """Build the watch's conditions.
+
+        Their keys are spelt as in the stored keys, and so must never change.
+        """
         watch = self.watch
         conditions: dict[str, Condition] = {}
         if watch.under:
@@ -150,13 +156,19 @@ class Watcher:
         return f"under {limit.amount.normalize():f} {limit.currency or ''}" if limit else ""
 
     def _subscription(self, rule: str, target: str) -> str:
-        """A digest, so that the target's token is not stored."""
+        """Return the stored key for one condition and target.
+
+        It is a digest, so that the target's token is not stored.
+        """
         variant = [self.watch.variant.casefold()] if self.watch.variant else []
         parts = "\0".join((self.watch.subject, rule, target, *variant))
         return blake2b(parts.encode(errors="replace"), digest_size=16).hexdigest()
 
     def _limit_currency(self, offers: Sequence[Offer]) -> str | None:
-        """A bare amount keeps the currency it first had, whichever shops answer later."""
+        """Return the currency of `under`.
+
+        A bare amount keeps the currency it first had, whichever shops answer later.
+        """
         if not self.watch.under:
             return None
         if self.watch.under.currency:

@@ -239,7 +239,10 @@ def _list_name_mark(box: Element, level: int) -> dict[str, float]:
 
 
 def _list_text_evidence(text: str, captions: list[str], hints: Hints) -> dict[str, float]:
-    """`captions` are the row's other statements of its name: alt texts, titles and the link."""
+    """List what a text's own words say for or against its being the name.
+
+    `captions` are the row's other statements of its name: alt texts, titles and the link.
+    """
     letters = keep_alphanumeric(text)
     percent = max((ratio(letters, keep_alphanumeric(other)) for other in captions), default=0)
     agreement = max(percent / 100 - CHANCE_AGREEMENT, 0) / (1 - CHANCE_AGREEMENT)

@@ -72,7 +72,10 @@ def find_sign_in_link(page: Page, wall: PageError) -> str | None:
 
 
 def _find_sign_in_fields(inputs: list[Element]) -> dict[str, str]:
-    """A form with two passwords makes an account, and is never sent."""
+    """Find the fields that a sign-in form needs filled.
+
+    A form with two passwords makes an account, and is never sent.
+    """
     passwords = [field for field in inputs if _get_type(field) == "password"]
     if len(passwords) != 1 or passwords[0].get("autocomplete") == "new-password":
         return {}
