@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -29,7 +30,8 @@ PAGES = {
     "?q=limescale+filter": PAGE_SIZE,
     "?q=K0123456": 1,
     "?q=mes": 0,
-    "?show=back": 0,
+    "?days=1": PAGE_SIZE,
+    "?show=back": PAGE_SIZE,
     "?show=all": PAGE_SIZE,
 }
 
@@ -45,7 +47,15 @@ def measure() -> dict[str, float]:
         with Path(export).open() as rows:
             if sum(row.startswith("drop,") for row in rows) != OFFERS:
                 raise SystemExit("the export lacks changes")
+        _restock_a_tenth(url)
         return figures | asyncio.run(_time_pages(url))
+
+
+def _restock_a_tenth(url: str) -> None:
+    for stock in ("OutOfStock", "InStock"):
+        at = datetime.now(UTC)
+        offers = [replace(_build_offer(n, at, 0), availability=stock) for n in range(0, OFFERS, 10)]
+        record_crawl(url, offers, [], at)
 
 
 async def _time_pages(url: str) -> dict[str, float]:

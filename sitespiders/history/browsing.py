@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Float, Select, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Float, Select, cast, exists, func, select, true
 
 from sitespiders.comparison.product_history import add_history
 from sitespiders.comparison.products import Product, RankedOffer
@@ -26,7 +26,6 @@ MAX_TESTED = 1_000
 _DESCRIBED = tuple(
     name for name in StoredOffer._fields if name not in ("identity", "vanished_at", "product_id")
 )
-_latest = prices.alias("latest")
 
 
 class View(StrEnum):
@@ -74,14 +73,18 @@ def load_page(
         if not connection.execute(select_offers().limit(1)).first():
             return None
         is_found, may_fit = build_query_conditions(connection, query)
-        wanted = _select_view(view, since).where(is_found | may_fit)
+        wanted = _select_view(view, since).where(may_fit | is_found)
         rows = connection.execute(wanted.offset(start).limit(MAX_TESTED + 1)).all()
         ids = [offer_id for offer_id, is_listed in rows if is_listed]
         described = select_offers().add_columns(is_found).where(column_in(offers.c.id, ids))
+        if view is not View.ALL:
+            described = described.where(_has_current_price())
         known = {x[0]: (StoredOffer._make(x[1:-1]), x[-1]) for x in connection.execute(described)}
         chosen: dict[str | int, tuple[int, StoredOffer]] = {}
         next_start = start + MAX_TESTED if ids[MAX_TESTED:] else None
         for place, offer_id in enumerate(ids[:MAX_TESTED], start):
+            if offer_id not in known:
+                continue
             offer, was_found = known[offer_id]
             key = offer.product_id or offer_id
             if key in chosen or not (was_found or fits_words(offer, query)):
@@ -95,21 +98,14 @@ def load_page(
 
 def _select_view(view: View, since: datetime) -> Select[Any, bool]:
     """Select offers' ids in order, and whether each is listed. Those that aren't come last."""
+    recorded = select(offers.c.id).where(offers.c.price.is_not(None))
     if view is View.ALL:
-        recorded = select(offers.c.id, offers.c.id.is_not(None)).where(offers.c.price.is_not(None))
-        return recorded.order_by(offers.c.search_text, offers.c.id)
-    # No span ends with the last look while an implausible price waits to be confirmed.
-    is_current = (_latest.c.offer_id == offers.c.id) & (_latest.c.last_seen == offers.c.last_seen)
-    changed = (
-        select(offers.c.id)
-        .join_from(_latest, offers, is_current)
-        .where(_latest.c.first_seen >= since, offers.c.vanished_at.is_(None))
-        .where(cast(_latest.c.price, Float) > 0)
-    )
+        return recorded.add_columns(true()).order_by(offers.c.search_text, offers.c.id)
+    present = recorded.where(offers.c.last_seen >= since, offers.c.vanished_at.is_(None))
     if view is View.FELL:
-        share = (cast(_latest.c.price, Float) / _select_first_price(since)).label("share")
-        can_be_had = func.coalesce(_latest.c.availability, "").not_in(sorted(SOLD_OUT))
-        return changed.add_columns(share < 1).where(can_be_had).order_by(share, offers.c.id)
+        share = cast(offers.c.price, Float) / _select_first_price(since)
+        can_be_had = func.coalesce(offers.c.availability, "").not_in(sorted(SOLD_OUT))
+        return present.add_columns(share < 1).where(can_be_had).order_by(share, offers.c.id)
     is_out = prices.c.availability.in_(sorted(SOLD_OUT))
     own = prices.c.offer_id == offers.c.id
     out_at = select(func.max(prices.c.first_seen)).where(own, is_out).correlate(offers)
@@ -120,8 +116,8 @@ def _select_view(view: View, since: datetime) -> Select[Any, bool]:
         .scalar_subquery()
     )
     return (
-        changed.add_columns(back_at >= since)
-        .where(_latest.c.availability == "InStock")
+        present.add_columns(back_at >= since)
+        .where(offers.c.availability == "InStock")
         .where(offers.c.id.in_(select(prices.c.offer_id).where(is_out)))
         .order_by(back_at.desc(), offers.c.id)
     )
@@ -130,11 +126,17 @@ def _select_view(view: View, since: datetime) -> Select[Any, bool]:
 def _select_first_price(since: datetime) -> ColumnElement[Any]:
     """Select the amount of `Entry.get_first_price`."""
     amount = cast(prices.c.price, Float)
-    own = select(amount).where(prices.c.offer_id == _latest.c.offer_id, amount > 0).limit(1)
-    own = own.where(prices.c.currency.is_not_distinct_from(_latest.c.currency))
+    own = select(amount).where(prices.c.offer_id == offers.c.id, amount > 0).limit(1)
+    own = own.where(prices.c.currency.is_not_distinct_from(offers.c.currency))
     before = own.where(prices.c.first_seen < since).order_by(prices.c.first_seen.desc())
     first = own.order_by(prices.c.first_seen)
     return func.coalesce(before.scalar_subquery(), first.scalar_subquery(), type_=Float)
+
+
+def _has_current_price() -> ColumnElement[bool]:
+    """Match the offers whose last look gave a price, and not one that waits to be confirmed."""
+    is_latest = (prices.c.offer_id == offers.c.id) & (prices.c.last_seen == offers.c.last_seen)
+    return exists().where(is_latest, cast(prices.c.price, Float) > 0)
 
 
 def _load_entries(

@@ -218,7 +218,7 @@ def build_query_conditions(
     recorded = connection.scalars(select(finds.c.query).distinct())
     asked = [text for text in recorded if text.lower() == query_key(query).lower()]
     was_found = exists().where(finds.c.query.in_(asked), finds.c.offer_id == offers.c.id)
-    return was_found, _named(query)
+    return was_found if asked else false(), _named(query)
 
 
 def _with_siblings_last(
@@ -273,8 +273,11 @@ def _named(query: str) -> ColumnElement[bool]:
 def _has_text(word: str) -> ColumnElement[bool]:
     """Match the offers whose text holds the word. Turkish i, ı, İ and I are one letter here."""
     text: ColumnElement[str] = offers.c.search_text
-    if "i" in word or "ı" in word:
-        # Case folding leaves the dot of İ as a character of its own.
-        for old, new in (("ı", "i"), ("\u0307", "")):
-            text, word = func.replace(text, old, new, type_=text.type), word.replace(old, new)
-    return text.contains(word, autoescape=True)
+    as_typed = text.contains(word, autoescape=True)
+    if "i" not in word and "ı" not in word:
+        return as_typed
+    # Case folding leaves the dot of İ as a character of its own.
+    for old, new in (("ı", "i"), ("\u0307", "")):
+        text, word = func.replace(text, old, new, type_=text.type), word.replace(old, new)
+    # Replacing is slow, so it comes second.
+    return as_typed | text.contains(word, autoescape=True)

@@ -49,7 +49,8 @@ def test_what_fell_and_came_back_is_searched_and_paged(url, monkeypatch):
     assert list_codes(View.FELL, "cme") == ([], None)
 
     monkeypatch.setattr(browsing, "PAGE_SIZE", 2)
-    assert list_codes(View.FELL, "Kettle") == (["STEEP", "NEWER"], 2)
-    assert list_codes(View.FELL, "Kettle", 2) == (["SLIGHT"], None)
+    codes, next_start = list_codes(View.FELL, "Kettle")
+    assert codes == ["STEEP", "NEWER"]
+    assert list_codes(View.FELL, "Kettle", next_start) == (["SLIGHT"], None)
     monkeypatch.setattr(browsing, "MAX_TESTED", 2)
     assert list_codes(View.FELL, "cme") == ([], 2)
