@@ -79,6 +79,8 @@ async def _error_response(request: Request, error: Exception) -> Response:
         )
     else:  # the operator's mistake, not the caller's
         status, cause = 503, str(error)
+    if request.scope["path"] == "/history" and status in (422, 503):
+        return history_page.render_error_page(request, status, cause)
     if _wants_page(request, status):
         return search_page.render_error_page(request, status, cause, headers)
     return api.JsonResponse({"detail": cause}, status, headers)

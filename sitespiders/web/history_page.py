@@ -5,11 +5,13 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
-from sitespiders.comparison.report.html import shop_colours, templates
-from sitespiders.errors import InputError, get_program_name
+from sitespiders import limits
+from sitespiders.comparison.report.chart import shop_colours
+from sitespiders.comparison.report.html import templates
+from sitespiders.errors import get_program_name
 from sitespiders.history.browsing import EntryPage, View, load_page
 from sitespiders.history.location import get_history_url
 from sitespiders.pipelines.report import comparison_options
@@ -44,34 +46,26 @@ async def history_page(
     days: Annotated[int, Query(ge=1, le=36_500)] = _DEFAULT_DAYS,
     start: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> Response:
-    settings, choice = get_searcher(request).settings, Choice(q, show, days, start)
-    url, since = get_history_url(settings), datetime.now(UTC) - timedelta(days=days)
-    status, problem, page = 200, None, None
-    try:
-        choice = choice._replace(q=check_history_query(q))
-        if url:
-            options = comparison_options(settings)
-            page = await asyncio.to_thread(load_page, url, show, choice.q, since, start, options)
-    except HTTPException as error:
-        status, problem = error.status_code, error.detail
-    except InputError as error:
-        status, problem = 503, str(error)
-    body = (
-        templates(__package__)
-        .get_template("history.html")
-        .render(
-            root=path_to_root(request),
-            choice=choice,
-            since=since,
-            page=page,
-            problem=problem,
-            is_on=bool(url),
-            colours=_colours(page),
-            program=get_program_name(),
-        )
-    )
-    html = render_page(request, None, body.encode(errors="replace"), "Price history")
-    return HTMLResponse(html, status)
+    settings = get_searcher(request).settings
+    choice = Choice(check_history_query(q), show, days, start)
+    url, since, page = get_history_url(settings), datetime.now(UTC) - timedelta(days=days), None
+    if url:
+        options = comparison_options(settings)
+        page = await asyncio.to_thread(load_page, url, show, choice.q, since, start, options)
+    values = {"since": since, "is_on": bool(url), "program": get_program_name()}
+    return HTMLResponse(_render(request, choice, page, problem=None, **values))
+
+
+def render_error_page(request: Request, status: int, cause: str) -> Response:
+    """Render an error under the history's own search box."""
+    choice = Choice(request.query_params.get("q", "")[: limits.SERVE_MAX_URL_LENGTH])
+    return HTMLResponse(_render(request, choice, None, problem=cause), status)
+
+
+def _render(request: Request, choice: Choice, page: EntryPage | None, **values: Any) -> bytes:
+    template, root = templates(__package__).get_template("history.html"), path_to_root(request)
+    body = template.render(root=root, choice=choice, page=page, colours=_colours(page), **values)
+    return render_page(request, None, body.encode(errors="replace"), "Price history")
 
 
 def _colours(page: EntryPage | None) -> dict[str, int]:

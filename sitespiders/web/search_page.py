@@ -16,7 +16,8 @@ from markupsafe import Markup
 
 from sitespiders import limits
 from sitespiders.comparison.products import RankedOffer, Standing
-from sitespiders.comparison.report.html import render_comparison, shop_colours, templates
+from sitespiders.comparison.report.chart import shop_colours
+from sitespiders.comparison.report.html import render_comparison, templates
 from sitespiders.errors import InputError
 from sitespiders.extraction.query_fit import clean_query
 from sitespiders.runner.live import REFRESH_SECONDS

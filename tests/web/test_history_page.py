@@ -94,7 +94,8 @@ def test_it_says_why_it_has_nothing_to_show(install, start, tmp_path):
     assert "No prices are recorded yet" in client.get("/history").text
     assert not path.exists()
     for address in ("?days=0", "?show=rose", "?start=-1", f"?q={'x' * 201}"):
-        assert client.get(f"/history{address}").status_code == 422
+        refused = client.get(f"/history{address}")
+        assert refused.status_code == 422 and "Search the history" in refused.text
     path.write_text("not a database " * 20)
     broken = client.get("/history")
     assert broken.status_code == 503 and "be used" in broken.text

@@ -1,6 +1,6 @@
 """A product's recorded prices as the lines of a step chart, and the words of its legend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -13,6 +13,8 @@ from sitespiders.comparison.trends import PricePoint, Trend
 
 # A price that has never moved is worth a line only once it has been watched this long.
 MIN_FLAT_SPAN = timedelta(days=1)
+# As many as report.css has.
+_COLOURS = 12
 # Lines end in these by turns, so that colour is not all that tells them apart.
 _MARKERS = "●■▲◆▼"
 
@@ -29,6 +31,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     series: Series
+    colour: int
     marker: str
     # SVG paths in percent of the chart from its top left: the time that was watched, and the rest.
     path: str
@@ -62,13 +65,17 @@ class Chart:
     end: datetime
 
 
-def build_chart(product: Product) -> Chart | None:
+def shop_colours(sites: Iterable[str]) -> dict[str, int]:
+    return {site: place % _COLOURS for place, site in enumerate(sorted(sites))}
+
+
+def build_chart(product: Product, colours: Mapping[str, int]) -> Chart | None:
     """Lay out the recorded prices, without shipping and all at today's exchange rate."""
     recorded = [own for own in product.history if own.is_absent or own.ranked.trend]
     series = [own for own in recorded if not own.ranked.suspicious]
-    if not any(own.is_absent or _is_worth_drawing(own.trend) for own in series):
-        return None
     trends = [own.trend for own in series]
+    if not _is_worth_drawing(trends):
+        return None
     chart = Chart(
         [],
         list(_list_left_out(product, series)),
@@ -77,13 +84,26 @@ def build_chart(product: Product) -> Chart | None:
         start=min(trend.points[0].at for trend in trends),
         end=max(trend.last_seen for trend in trends),
     )
+    colours = _separate_colours({x.ranked.offer.site: colours[x.ranked.offer.site] for x in series})
     for place, own in enumerate(series):
-        chart.lines.append(_draw(own, _MARKERS[place % len(_MARKERS)], chart))
+        marker = _MARKERS[place % len(_MARKERS)]
+        chart.lines.append(_draw(own, colours[own.ranked.offer.site], marker, chart))
     return chart
 
 
-def _is_worth_drawing(trend: Trend) -> bool:
-    return trend.low < trend.high or trend.last_seen - trend.first_seen >= MIN_FLAT_SPAN
+def _is_worth_drawing(trends: list[Trend]) -> bool:
+    looks = [at for trend in trends for at in (trend.first_seen, trend.last_seen)]
+    is_long = bool(looks) and max(looks) - min(looks) >= MIN_FLAT_SPAN
+    return is_long or any(trend.low < trend.high for trend in trends)
+
+
+def _separate_colours(colours: Mapping[str, int]) -> dict[str, int]:
+    """Give a spare colour to a shop that shares its own, as it may on a page of many shops."""
+    spare = (colour for colour in range(_COLOURS) if colour not in colours.values())
+    chosen: dict[str, int] = {}
+    for site, colour in colours.items():
+        chosen[site] = next(spare, colour) if colour in chosen.values() else colour
+    return chosen
 
 
 def _list_left_out(product: Product, drawn: list[Series]) -> Iterator[str]:
@@ -102,7 +122,7 @@ def _label(ranked: RankedOffer) -> str:
     return ", ".join(filter(None, (ranked.shop, seller, condition)))
 
 
-def _draw(series: Series, marker: str, chart: Chart) -> Line:
+def _draw(series: Series, colour: int, marker: str, chart: Chart) -> Line:
     """Draw steps while the offer was watched, and a straight line across each gap."""
     trend = series.trend
     starts = [trend.points[0].at, *(end for _, end in trend.gaps)]
@@ -118,7 +138,7 @@ def _draw(series: Series, marker: str, chart: Chart) -> Line:
         path += f"M{place(start)}{steps}H{_x(end, chart)}"
     unwatched = "".join(f"M{place(start)}L{place(end)}" for start, end in trend.gaps)
     x, y = _x(trend.last_seen, chart), _y(trend.points[-1].price, chart)
-    return Line(series, marker, path, unwatched, x, y)
+    return Line(series, colour, marker, path, unwatched, x, y)
 
 
 def _x(at: datetime, chart: Chart) -> float:

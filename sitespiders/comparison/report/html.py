@@ -18,11 +18,8 @@ from sitespiders.comparison.products import (
     web_link,
 )
 from sitespiders.comparison.report import basket_wording, filters, price_list_wording, wording
-from sitespiders.comparison.report.chart import build_chart
+from sitespiders.comparison.report.chart import build_chart, shop_colours
 from sitespiders.extraction.query_fit import Fit
-
-# As many as report.css has.
-_SHOP_COLOURS = 12
 
 
 def render_report(comparison: Comparison) -> str:
@@ -58,10 +55,6 @@ def templates(*packages: str) -> Environment:
     )
     environment.filters["code_spans"] = _code_spans
     return environment
-
-
-def shop_colours(sites: Iterable[str]) -> dict[str, int]:
-    return {site: place % _SHOP_COLOURS for place, site in enumerate(sorted(sites))}
 
 
 def _code_spans(text: object) -> Markup:
