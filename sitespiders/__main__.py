@@ -3,6 +3,9 @@
 import os
 import sys
 
+# As Scrapy imports these it inspects every frame of the stack, which is slow deep inside a crawl.
+import scrapy.core.downloader.tls  # isort: skip
+import scrapy.core.downloader.contextfactory  # noqa: F401
 from scrapy.cmdline import execute
 
 from sitespiders import settings as our_settings

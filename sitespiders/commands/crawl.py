@@ -4,7 +4,6 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from sitespiders.scrapyd.job import record_start_error
 from sitespiders.terminal.command import SpiderCommand
 
 
@@ -16,6 +15,8 @@ class Command(SpiderCommand):
         return "Run a spider: site -a query=Q [-a sites=A,B], or product -a urls=URL_OR_FILE"
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from sitespiders.scrapyd.job import record_start_error
+
         if len(args) != 1:
             raise UsageError("Name one spider. Its arguments each follow -a.")
         try:

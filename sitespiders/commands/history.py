@@ -12,7 +12,6 @@ from scrapy.settings import BaseSettings
 
 from sitespiders.errors import InputError
 from sitespiders.history.location import HistoryError, require_history_url
-from sitespiders.pipelines.report import has_match_file, load_match_file
 from sitespiders.runner.outputs import Roles
 from sitespiders.terminal.command import BaseCommand, print_warnings
 
@@ -95,6 +94,7 @@ def parse_since(text: str, now: datetime) -> datetime:
 def _group_offers(url: str, query: str, settings: BaseSettings) -> None:
     """Find the products of offers that only plain crawls have seen, and obey new corrections."""
     from sitespiders.history.store import MAX_GROUPED, load_named_offers
+    from sitespiders.pipelines.report import has_match_file, load_match_file
 
     # A longer list is shown as it is stored.
     found = load_named_offers(url, query, MAX_GROUPED + 1)

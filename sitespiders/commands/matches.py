@@ -8,7 +8,6 @@ from scrapy.exceptions import UsageError
 
 from sitespiders.errors import InputError
 from sitespiders.history.location import get_history_url
-from sitespiders.pipelines.report import get_match_file
 from sitespiders.runner.outputs import MATCH_FILE_ROLE, Roles
 from sitespiders.terminal.command import BaseCommand, print_lines
 
@@ -38,11 +37,14 @@ class Command(BaseCommand):
         return [(file, role) for file, role in super().list_inputs() if role != MATCH_FILE_ROLE]
 
     def list_outputs(self, opts: argparse.Namespace) -> Roles:
+        from sitespiders.pipelines.report import get_match_file
+
         path = get_match_file(self.settings)
         return [*([(path, "match file")] if path else []), *super().list_outputs(opts)]
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from sitespiders.comparison.matching.corrections import Relation, record_correction
+        from sitespiders.pipelines.report import get_match_file
 
         if len(args) != 3 or args[0] not in ("same", "different"):
             raise UsageError("Say same or different, and then name two offers.")

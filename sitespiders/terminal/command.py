@@ -101,6 +101,7 @@ class BaseCommand(ScrapyCommand):
         outputs.refuse_overlap(written, [*self.list_inputs(), *named])
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        atexit.register(gc.freeze)  # or Python's exit searches every module for cycles
         if not self.requires_crawler_process:
             start_logging(self.settings)
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -260,4 +261,3 @@ def _collect_garbage_less_often() -> None:
     """Python would spend a fifth of a crawl looking for cycles among modules and offers."""
     gc.freeze()
     gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
