@@ -2,10 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
+from tests.fork_server import ForkServer
 from tests.loopback import Server
 from tests.postgres import postgres_server, postgres_url  # noqa: F401
 
@@ -61,16 +63,28 @@ def serve():
         server.close()
 
 
+@pytest.fixture(scope="session")
+def fork_server():
+    with closing(ForkServer()) as server:
+        yield server
+
+
 @pytest.fixture
-def cli(tmp_path):
-    """`cli("crawl", "site", ...)` runs the real command in `tmp_path`, with loopback allowed."""
+def cli(tmp_path, fork_server):
+    """`cli("crawl", "site", ...)` runs the real command in `tmp_path`, with loopback allowed.
+
+    With an `env`, even an empty one, it starts a new Python, which may read that as it starts.
+    """
 
     def run(command, *args, allow_loopback=True, env=None, timeout=120):
         allow = ["-s", "ALLOW_PRIVATE=127.0.0.1"] if allow_loopback else []
+        args = [command, *allow, *map(str, args)]
+        if env is None:
+            return fork_server.run(args, tmp_path, timeout)
         return subprocess.run(
-            [sys.executable, "-m", "sitespiders", command, *allow, *map(str, args)],
+            [sys.executable, "-m", "sitespiders", *args],
             cwd=tmp_path,
-            env=os.environ | (env or {}),
+            env=os.environ | env,
             capture_output=True,
             text=True,
             timeout=timeout,
