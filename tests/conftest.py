@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -21,6 +22,11 @@ sys.dont_write_bytecode = False
 
 # The programs that some tests need, with their Debian packages.
 PACKAGES = {"Chromium": "chromium", "nginx": "nginx", "Perl": "perl", "PostgreSQL": "postgresql"}
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the modules and the tests, which stay to the end."""
+    gc.freeze()
 
 
 @pytest.hookimpl(trylast=True)

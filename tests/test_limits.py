@@ -37,7 +37,7 @@ def test_each_limit_under_a_memory_cap(serve, tmp_path):
         ),
         "limit of 100,000 nodes": described("", POLICY={".": {"name": huge_slice}}),
         "limit of 200,000 values": f"a0: &a0 x\n{aliases}",
-        "limit of 50 levels": "[" * 100_000,
+        "limit of 50 levels": "[\n" * 100_000,
         "limit of 1,048,576 bytes": "",
     }
     paths = [tmp_path / f"{number}.yaml" for number in range(len(files))]

@@ -123,7 +123,7 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(
         ("NAME: a", "QHANDL is missing"),
         ("QHANDL: file:///etc/passwd", "http:// or https://"),
         ("#" * 2**21, "larger than the limit"),
-        ("a: " + "[" * 5000 + "]" * 5000, "nested deeper"),
+        ("a: " + "[\n" * 5000 + "]" * 5000, "nested deeper"),
         ("a: &a [*a]", "nested deeper"),
         (ALIAS_BOMB, "expands to more than"),
     ],
