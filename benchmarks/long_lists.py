@@ -3,8 +3,9 @@
 import json
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -31,6 +32,10 @@ SHOPS: dict[str, dict[str, Any]] = {
     "an empty search lists all": {"page_size": 100, "lists_all_unasked": True},
     "a catalogue": {"finds": "all", "page_size": 250},
 }
+# The share of its list price that a line costs, and the shops' thresholds for free shipping.
+# Many small lines that can fill many thresholds are the solver's worst case.
+MARKETS = {"goods": (0.5, (50, 100, 200, None)), "groceries": (0.125, (40, 50, 60, 80))}
+SEEDS = 7
 
 
 def measure() -> dict[str, float]:
@@ -73,20 +78,24 @@ def _count(shop: Shop, server: Server, goods: list[Good], folder: str) -> int:
 
 
 def _measure_baskets() -> Iterator[tuple[str, float]]:
-    """Time the whole comparison of 50 lines at 20 shops, the slowest of five seeds each."""
-    _time_basket(0, None)  # the imports
-    for max_shops in (None, 1, 3, 5, 10):
-        slowest = max(_time_basket(seed, max_shops) for seed in range(5))
-        yield f"a basket from {max_shops or 'any number of'} shops: CPU s", slowest
+    """Time the whole comparison of 50 lines at 20 shops."""
+    _time_basket(0, None, *MARKETS["goods"])  # the imports
+    for market, terms in MARKETS.items():
+        for max_shops in (None, 3, 5):
+            times = [_time_basket(seed, max_shops, *terms) for seed in range(SEEDS)]
+            yield f"{market}, --max-shops {max_shops}: median CPU s", median(times)
+            yield f"{market}, --max-shops {max_shops}: slowest", max(times)
 
 
-def _time_basket(seed: int, max_shops: int | None) -> float:
+def _time_basket(
+    seed: int, max_shops: int | None, share: float, thresholds: Sequence[int | None]
+) -> float:
     chance, goods = random.Random(seed), make_goods(50, brands=10, seed=seed)
     terms = {
         f"shop{number}": Shipping.model_validate(
             {
                 "cost": chance.choice(["2.95", "4.95", "6.50"]),
-                "free_from": chance.choice([50, 100, 200, None]),
+                "free_from": chance.choice(thresholds),
             }
         )
         for number in range(20)
@@ -97,7 +106,7 @@ def _time_basket(seed: int, max_shops: int | None) -> float:
             url=f"https://{site}.example{good.path}",
             name=good.name,
             query=good.name,
-            price=round(good.price * Decimal(chance.uniform(0.4, 0.6)), 2),
+            price=round(good.price * Decimal(share * chance.uniform(0.8, 1.2)), 2),
             currency="EUR",
             shipping=shipping.cost,
         )

@@ -51,6 +51,7 @@ def list_models(query: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(maxsize=4096)  # each judge of a query asks about each of its results
 def find_additions(title: str, query: str) -> Additions:
     """Compare a title with a query. One that names no model and no size has no siblings."""
     wanted, offered = quantity_of(query), quantity_of(title)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ from sitespiders.vocabulary.headings import (
 
 # A spreadsheet may add decimals, and a person a sign for "times".
 _QUANTITY = re.compile(r"[x×]? ?(\d{1,9})(?:[.,]00?)? ?[x×]?", re.IGNORECASE)
+# What a notes app or a hand puts before a line, and "2 x " there. "2x500g" is a size.
+_BULLET = re.compile(r"^\s*(?:[-*•–☐] +)?(?:\[ ?\] +)?")
+_TIMES = re.compile(r"(\d{1,3}) ?[x×] +(?=[^\W\d])", re.IGNORECASE)
 _NAME_HEADINGS = ("price_list_headings", "vague_headings")
 _NO_QUERY = len(_NAME_HEADINGS) + 1
 
@@ -93,8 +97,14 @@ def _read_bare_rows(path: Path) -> list[tuple[int, str, str]]:
     if is_table(path):
         rows = [_name_bare_cells(number, cells, path) for number, cells in read_rows(path)]
     else:
-        rows = [(number, line, "") for number, line in enumerate(read_text(path).splitlines(), 1)]
+        rows = list(starmap(_split_plain_line, enumerate(read_text(path).splitlines(), 1)))
     return rows[1:] if rows and _rank_as_query(rows[0][1]) < _NO_QUERY else rows
+
+
+def _split_plain_line(number: int, line: str) -> tuple[int, str, str]:
+    text = _BULLET.sub("", line)
+    found = _TIMES.match(text)
+    return (number, text[found.end() :], found[1]) if found else (number, text, "")
 
 
 def _name_bare_cells(number: int, cells: list[str], path: Path) -> tuple[int, str, str]:

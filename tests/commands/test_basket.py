@@ -57,6 +57,12 @@ def test_a_doubtful_list_is_refused(tmp_path, text, message):
         read_shopping_list(tmp_path / "a.csv")
 
 
+def test_a_list_from_a_notes_app(tmp_path):
+    (path := tmp_path / "list.txt").write_text("- 2 x mug\n• tea\n- [ ] 3× Öl\n2 x 500g rice\n")
+    lines = [(line.query, line.quantity) for line in read_shopping_list(path)[0]]
+    assert lines == [("mug", 2), ("tea", 1), ("Öl", 3), ("2 x 500g rice", 1)]
+
+
 def test_what_is_left_out_of_a_list_is_told(tmp_path):
     (tmp_path / "a.csv").write_text("query,needed\ntea,2\n")
     assert "column 'needed' was not read" in read_shopping_list(tmp_path / "a.csv")[1][0]
