@@ -98,6 +98,8 @@ class ListOutcome(SiteOutcome):
     # Those that give an address here, and those that give none at a shop that has no search.
     addressed_lines: frozenset[int] = frozenset()
     unasked_lines: frozenset[int] = frozenset()
+    # Where the list's addresses led, if that was elsewhere.
+    redirects: dict[str, str] = field(default_factory=dict, repr=False)
 
 
 def nothing_was_read(outcomes: Sequence[SiteOutcome]) -> bool:

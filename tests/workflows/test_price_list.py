@@ -128,6 +128,24 @@ def test_a_rivals_address_that_fails_or_is_dropped(
     assert morning(f"{rival.url}/p/1" if status else "") == news
 
 
+@pytest.mark.parametrize("is_described", [False, True])
+def test_an_address_that_leads_elsewhere(market, serve, cli, tmp_path, is_described):
+    page = "<h1>{}</h1><b class=price>USD {}</b><button>Add to cart</button>".format
+    moved = Reply("", 302, {"Location": "/en/1"})
+    rival = serve({"/p/1": moved, "/en/1": page("Jug", 32), "/p/2": page("Large Mug", 11)})
+    rows = zip("KMT", (30, 10, 20), ("1", "2#reviews", "3"), strict=True)
+    text = "".join(f"{NAMES[sku]},{price},{rival.url}/p/{path}\n" for sku, price, path in rows)
+    market.list.write_text(f"name,price,rival\n{text}")
+    (tmp_path / "elm.json").write_text(json.dumps(shop(rival, CURRENCY="USD")))
+    sites = "birch.json" + ",elm.json" * is_described
+    search = ("search", "--sites", sites, "-s", "DOWNLOAD_DELAY=0", "-O", "feed.jl")
+    for command in [search] if is_described else [search, ("compare", "feed.jl")]:
+        cli(*command, "--against", "mine.csv", "--undercut", "0", "--report", "r.json")
+        lines = json.loads((tmp_path / "r.json").read_text())["price_list"]
+        assert [float(line["suggested_price"]) for line in lines] == [32, 11, 20]
+        assert ["doubtful" in line["suggested_why"] for line in lines] == [True, False, False]
+
+
 def test_search_and_compare_tell_the_same(market, cli, tmp_path):
     options = ["--against", "mine.csv", "--undercut", "0", "--report", "r.json"]
     sites = ["--sites", "ash.json,birch.json,cedar.json", "-s", "DOWNLOAD_DELAY=0", "--fresh"]

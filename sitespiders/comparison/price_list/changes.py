@@ -11,6 +11,7 @@ from sitespiders.comparison.products import RankedOffer, Standing
 from sitespiders.comparison.ranking import ComparisonOptions, is_used, judge, rank
 from sitespiders.items import Offer, offer_key
 from sitespiders.outcomes import ListOutcome, SiteOutcome, Status
+from sitespiders.urls import site_and_port
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def add_changes(
     earlier = [_rank_earlier(*pair, past, options) for pair in zip(lines, absent, strict=True)]
     # Once the list has been checked before, a rival that a line never had is news too.
     was_checked = 2 * sum(map(bool, earlier)) > sum(bool(line.rivals) for line in lines)
+    was_looked_up = any(isinstance(outcome, ListOutcome) for outcome in outcomes)
     for line, before in zip(lines, earlier, strict=True):
         sound = [ranked for ranked in before if ranked.is_sound_rival]
         line.previous_cheapest = cheapest = next(iter(sound), None)
@@ -64,6 +66,7 @@ def add_changes(
             line.is_newly_undercut = not cheapest or (cheapest.total or 0) >= (line.total or 0)
         unread = _find_unsure_shops(line, by_site, has_past=bool(before))
         unread += (ranked.shop for ranked in line.rivals if _lacks_only_a_rate(ranked))
+        unread += () if was_looked_up else _list_absent_hosts(line)
         competing = {ranked.offer.site for ranked in line.sound_rivals}
         for ranked in sound:
             if (site := ranked.offer.site) not in competing:
@@ -81,6 +84,13 @@ def _was_asked(line: CheckedLine, outcome: SiteOutcome | None) -> bool:
 
 def _has_address(line: CheckedLine, outcome: SiteOutcome) -> bool:
     return isinstance(outcome, ListOutcome) and line.own.line in outcome.addressed_lines
+
+
+def _list_absent_hosts(line: CheckedLine) -> list[str]:
+    """List the hosts of the line's addresses from which it has no offer."""
+    offers = [ranked.offer for ranked in line.rivals]
+    present = {name for offer in offers for name in (offer.site, site_and_port(offer.url))}
+    return [host for host in map(site_and_port, line.own.urls) if host not in present]
 
 
 def _rank_earlier(

@@ -14,7 +14,7 @@ from sitespiders.comparison.price_list.suggestions import (
 )
 from sitespiders.comparison.products import Product
 from sitespiders.comparison.ranking import ComparisonOptions
-from sitespiders.outcomes import SiteOutcome
+from sitespiders.outcomes import ListOutcome, SiteOutcome
 
 
 def check_lines(
@@ -29,6 +29,12 @@ def check_lines(
     if not lines:
         return []
     lines = [replace(line, vat=rules.vat) if line.vat is None else line for line in lines]
+    asked = (outcome for outcome in outcomes if isinstance(outcome, ListOutcome))
+    if moves := {url: to for outcome in asked for url, to in outcome.redirects.items()}:
+        lines = [
+            replace(line, urls=(*line.urls, *filter(None, map(moves.get, line.urls))))
+            for line in lines
+        ]
     checked = find_rivals(lines, products, options, overrides)
     for line in checked:
         line.unread_sites = find_unread_sites(line, outcomes)

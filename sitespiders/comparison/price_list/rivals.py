@@ -15,18 +15,26 @@ from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
 from sitespiders.comparison.products import Match, Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
-from sitespiders.extraction.query_fit import Fit, QueryJudge, fits_query, share_in_text
+from sitespiders.extraction.query_fit import (
+    Fit,
+    QueryJudge,
+    fits_query,
+    share_in_text,
+    share_of_query,
+)
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import title_words
 from sitespiders.items import Offer
 from sitespiders.outcomes import ListOutcome, SiteOutcome
 from sitespiders.prices.currencies import currency_of_sign
-from sitespiders.urls import address_key, without_secrets
+from sitespiders.urls import address_key, site_and_port, without_secrets
 
 # A rule finds these, not the matcher, so the figure is set and not measured.
 _SAME_CODE = Match(0.8, "same MPN or SKU")
 _CONFIRMED = Match(1.0, "listed as the same in your match file")
 _AT_ADDRESS = Match(1.0, "its address is in your list")
+# It may be another brand's equivalent, or other goods that the shop has put in its place.
+_UNLIKE_AT_ADDRESS = Match(0.6, "its address is in your list, but its title is unlike the line's")
 
 
 def find_rivals(
@@ -44,12 +52,18 @@ def find_rivals(
     offers, own = [ranked.offer for ranked in by_offer.values()], list(map(_as_offer, lines))
     groups = _group_by_member([*offers, *own], overrides)
     codes = _by_code([ranked.offer for ranked in product.offers] for product in products)
-    pages = _by_address(offers) if any(line.urls for line in lines) else {}
+    addresses = _Addresses(lines, offers)
     rulings, namer = Rulings([*offers, *own], overrides), OfferNamer([*offers, *own])
     results, checked = _by_query(products), []
     for line, offer in zip(lines, own, strict=True):
         matches = _find_matches(offer, groups[id(offer)]) or _with_same_code(line, codes)
-        matches |= _at_addresses(line, pages)
+        addressed = {
+            id(rival): _AT_ADDRESS
+            if id(rival) in matches or not line.name or share_of_query(rival, line.name)
+            else _UNLIKE_AT_ADDRESS
+            for rival in addresses.list_offers(line)
+        }
+        matches |= addressed
         for key, match in list(matches.items()):
             rival = by_offer[key].offer
             if (is_same := rulings.are_same(offer, rival)) is False:
@@ -58,7 +72,8 @@ def find_rivals(
                 matches[key] = _CONFIRMED
             elif match.is_doubtful:
                 matches[key] = match._replace(pair=namer.name_pair(offer, rival))
-        rivals = [by_offer[key] for key in _drop_siblings(line, matches, homes, results)]
+        kept = _drop_siblings(line, matches, homes, results)
+        rivals = [by_offer[key] for key in matches if key in kept or key in addressed]
         if any(ranked.suspicious for ranked in rivals):
             home = homes[id(rivals[0].offer)]
             own_price = _total(replace(line, shipping=None), options)
@@ -117,11 +132,12 @@ def find_more_offers(
     known = [[_as_offer(line.own), *(ranked.offer for ranked in line.rivals)] for line in lines]
     distinct = {id(offer): offer for members in known for offer in members}
     groups = _group_by_member([*distinct.values(), *offers], overrides)
-    pages, by_id = _by_address(offers), {id(offer): offer for offer in offers}
+    addresses = _Addresses((line.own for line in lines), offers)
+    by_id = {id(offer): offer for offer in offers}
     found = []
     for line, members in zip(lines, known, strict=True):
         mates = (id(mate) for offer in members for mate in groups[id(offer)].offers)
-        keys = dict.fromkeys([*mates, *_at_addresses(line.own, pages)])
+        keys = dict.fromkeys([*mates, *map(id, addresses.list_offers(line.own))])
         found.append([by_id[key] for key in keys if key in by_id])
     return found
 
@@ -249,17 +265,36 @@ def _as_offer(line: PriceListLine) -> Offer:
     )
 
 
-def _by_address(offers: Iterable[Offer]) -> dict[str, list[Offer]]:
-    found: defaultdict[str, list[Offer]] = defaultdict(list)
-    for offer in offers:
-        for key in set(map(address_key, (offer.url, *offer.aliases))):
-            found[key].append(offer)
-    return found
+class _Addresses:
+    """Finds the offers at the rivals' addresses that a list gives."""
+
+    def __init__(self, lines: Iterable[PriceListLine], offers: Iterable[Offer]) -> None:
+        listed = {key for line in lines for url in line.urls for key in _list_keys(url)}
+        self._pages: defaultdict[str, list[Offer]] = defaultdict(list)
+        # The offers at no listed address, by site and query.
+        self._others: defaultdict[tuple[str, str | None], list[Offer]] = defaultdict(list)
+        for offer in offers if listed else ():
+            keys = listed.intersection(map(address_key, (offer.url, *offer.aliases)))
+            for key in keys:
+                self._pages[key].append(offer)
+            if not keys and offer.query:
+                self._others[offer.site, offer.query].append(offer)
+
+    def list_offers(self, line: PriceListLine) -> list[Offer]:
+        return [o for url in line.urls for o in choose_at_address(line, self._find(url, line))]
+
+    def _find(self, url: str, line: PriceListLine) -> list[Offer]:
+        if offers := next(filter(None, (self._pages[key] for key in _list_keys(url))), None):
+            return offers
+        # A saved feed doesn't say where an address led. But a shop with no description has its
+        # host for an id, and only an address can have filed its offer under the line's query.
+        return self._others[site_and_port(url), next(iter(queries_for([line])), None)]
 
 
-def _at_addresses(line: PriceListLine, pages: dict[str, list[Offer]]) -> dict[int, Match]:
-    at_each = (pages.get(address_key(without_secrets(url)), []) for url in line.urls)
-    return {id(o): _AT_ADDRESS for offers in at_each for o in choose_at_address(line, offers)}
+def _list_keys(url: str) -> list[str]:
+    """A fragment may select a variant, or just a place on the page."""
+    url = without_secrets(url)
+    return [address_key(url), address_key(url.partition("#")[0])]
 
 
 def _by_code(products: Iterable[list[Offer]]) -> dict[str, list[tuple[list[Offer], Offer]]]:

@@ -109,6 +109,8 @@ class ListSpider(SiteSpider):
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
         if isinstance(state, SearchState) and state.search.way is Way.ADDRESS:
+            if state.search.url and response.url != state.search.url:
+                self.get_shop_state(state.site).redirects[state.search.url] = response.url
             return self._parse_address(response, state)
         return super().parse_page(response, state)
 

@@ -162,6 +162,7 @@ class ShopState(CrawlState):
     # The places of the lines whose rival's address failed. A search can't stand in for it, as the
     # offer there may have any title.
     unread_addresses: set[int] = field(default_factory=set)
+    redirects: dict[str, str] = field(default_factory=dict)
     started: bool = True
     can_be_whole: bool = False
 
@@ -190,6 +191,7 @@ class ShopState(CrawlState):
             whole_queries=list(dict.fromkeys([*outcome.whole_queries, *self._list_covered()])),
             unread_lines=frozenset(numbers[at] for at in unread),
             unasked_lines=frozenset(numbers).difference(numbers[at] for at in lines.places),
+            redirects=self.redirects,
             addressed_lines=frozenset(numbers[at] for at in lines.addresses_left),
         )
 
