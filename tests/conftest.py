@@ -19,6 +19,8 @@ settings.load_profile("seeded")
 # Containers often turn bytecode off. Then each of hundreds of processes compiles the package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+# NumPy would start a busy thread for each core, in each of those processes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # The programs that some tests need, with their Debian packages.
 PACKAGES = {"Chromium": "chromium", "nginx": "nginx", "Perl": "perl", "PostgreSQL": "postgresql"}
