@@ -7,6 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
+from sitespiders.middlewares.browser.chromium import DISABLE_FEATURES
 from sitespiders.runner.configuration import load_settings
 from sitespiders.web.access import Access
 from sitespiders.web.searcher import Searcher
@@ -19,7 +20,7 @@ def browser(chromium):
     """To it, prices.test is this machine, without the trust that it gives to localhost."""
     args = ["--no-proxy-server", "--host-resolver-rules=MAP prices.test 127.0.0.1"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=args)
+        yield playwright.chromium.launch(executable_path=chromium, args=[DISABLE_FEATURES, *args])
 
 
 @pytest.fixture

@@ -21,6 +21,18 @@ _SWITCHES = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
 )
+# Even without a window, Chromium loads its address bar's pop-ups beside each page, at more than
+# twice the cost of a small page.
+_POPUP_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# Chromium obeys only the last --disable-features, so ours repeats Playwright's.
+_PLAYWRIGHT_FEATURES = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,ThirdPartyStoragePartitioning,"
+    "msEdgeUpdateLaunchServicesPreferredVersion,msForceBrowserSignIn"
+)
+DISABLE_FEATURES = f"--disable-features={_POPUP_FEATURES},{_PLAYWRIGHT_FEATURES}"
 
 
 class SharedChromium:
@@ -65,7 +77,10 @@ class SharedChromium:
     async def _launch(self, given: dict[str, Any]) -> Browser:
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         options = {"chromium_sandbox": not is_root, "handle_sigint": False, **given}
-        options |= {"proxy": _NOWHERE, "args": [*given.get("args", ()), *_SWITCHES]}
+        options |= {
+            "proxy": _NOWHERE,
+            "args": [DISABLE_FEATURES, *given.get("args", ()), *_SWITCHES],
+        }
         self._driver = self._driver or await async_playwright().start()
         try:
             return await self._driver.chromium.launch(**options)

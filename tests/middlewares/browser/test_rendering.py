@@ -1,5 +1,7 @@
+import re
 import time
 
+import psutil
 import pytest
 
 from sitespiders.outcomes import Status
@@ -31,6 +33,14 @@ def test_a_page_is_rendered_once_with_our_name_and_no_pictures(serve, search):
     assert [visit.path for visit in server.pages] == ["/s", "/rows"]
     assert all(visit.headers["User-Agent"].startswith("sitespiders/") for visit in server.visits)
     assert search(server, RENDER=False)[1] == []
+
+
+def test_we_disable_every_feature_that_playwright_does():
+    children = psutil.Process().children(recursive=True)
+    commands = (" ".join(child.as_dict(["cmdline"])["cmdline"] or ()) for child in children)
+    browser = next(line for line in commands if "--disable-quic" in line and "--type" not in line)
+    playwrights, ours = re.findall(r"--disable-features=(\S+)", browser)
+    assert set(playwrights.split(",")) < set(ours.split(","))
 
 
 def test_fetch_waits_for_the_pages_requests(serve):
