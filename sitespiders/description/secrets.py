@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property
+from hashlib import sha256
 from itertools import pairwise
 from typing import Self
 from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
@@ -41,6 +42,7 @@ _SELECTING = re.compile(
     r"|field|type|lang|locale|currency|query|view|include|index|route).*",
     re.IGNORECASE,
 )
+_STAND_IN = re.compile(rb"\0secret:[0-9a-f]{16}")
 _OFFER_TEXTS = [spec.name for spec in fields(Offer) if spec.name not in ("site", "query")]
 
 
@@ -137,6 +139,11 @@ class Secrets:
             user, password = map(self.fill, login)
             return basic_auth_header(user, password, "utf-8")
         return None
+
+    @property
+    def written_values(self) -> set[str]:
+        """The secrets that the description or an address spells out."""
+        return self._written | {value for _, value in self._parameters}
 
     def fill(self, text: str, escape: Callable[[str], str] = str) -> str:
         """Put in the values. The mark of one that is yet to be kept stays."""
@@ -246,6 +253,28 @@ class Secrets:
         return _compile_tokens(
             text for value in values if len(value) >= MIN_LENGTH for text in _spell(value)
         )
+
+
+class Concealer:
+    """Swaps written secrets for their digests in what is stored to be read again, and back."""
+
+    def __init__(self, values: Iterable[str] = ()) -> None:
+        texts = {text for value in values if len(value) >= MIN_LENGTH for text in _spell(value)}
+        secrets = sorted((text.encode(errors="replace") for text in texts), key=len, reverse=True)
+        self._stand_ins = {
+            secret: b"\0secret:" + sha256(secret).hexdigest()[:16].encode() for secret in secrets
+        }
+        self._secrets = {stand_in: secret for secret, stand_in in self._stand_ins.items()}
+        self._pattern = re.compile(b"|".join(map(re.escape, secrets)))
+
+    def conceal(self, data: bytes) -> bytes:
+        if not self._stand_ins:
+            return data
+        return self._pattern.sub(lambda found: self._stand_ins[found[0]], data)
+
+    def reveal(self, data: bytes) -> bytes:
+        """Undo `conceal`, or raise KeyError if the data had a secret that is no longer in use."""
+        return _STAND_IN.sub(lambda found: self._secrets[found[0]], data)
 
 
 def edit_bytes(data: bytes, change: Callable[[str], str]) -> bytes:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, TYPE_CHECKING, Any, Self
@@ -114,17 +115,27 @@ class Job:
             if crawl != self._crawl:
                 cause = "JOBDIR holds an unfinished crawl of other shops or queries"
                 raise SearchError(f"{self.folder}: {cause}; finish it, or name another folder")
-            saved = self._renew_marks(saved, nonce)
             try:
-                self.spider.state, self._feeds = pickle.loads(saved)
+                saved = self._renew_marks(saved, nonce)
+            except KeyError:
+                cause = "JOBDIR holds an unfinished crawl with a password or key that has changed"
+                raise SearchError(f"{self.folder}: {cause}; name another folder") from None
+            try:
+                self.spider.state, self._feeds = self._unpickle(saved)
             except (pickle.PickleError, AttributeError, ImportError):
                 raise _other_release("another build of sitespiders", self.folder) from None
         self._deliver_feeds()
         self._delete_feed_files()
 
     def _renew_marks(self, state: bytes, nonce: str) -> bytes:
-        """Spell the marks for secrets as this process does. A pickle survives it: same length."""
+        """Spell the marks for secrets as this process does. A pickle survives it: same length.
+
+        Raises KeyError if the job needs a written secret that this crawl lacks.
+        """
         old, new = nonce.encode(), NONCE.encode()
+        everything = "SELECT request FROM requests UNION ALL SELECT offer FROM offers"
+        for (saved,) in chain([(state,)], self._database.execute(everything)):
+            self.spider.concealer.reveal(saved)
         for row, saved in self._database.execute("SELECT * FROM requests").fetchall():
             if old in saved:
                 renewed = saved.replace(old, new), row
@@ -140,7 +151,7 @@ class Job:
         kinds: tuple[type[Any], ...] = (HistoryPipeline, ComparePipeline)
         pipelines = list(filter(None, map(self.crawler.get_item_pipeline, kinds)))
         for (saved,) in self._database.execute("SELECT offer FROM offers ORDER BY rowid"):
-            item = pickle.loads(saved)
+            item = self._unpickle(saved)
             for pipeline in pipelines:
                 await ensure_awaitable(pipeline.process_item(item))
             await self.crawler.signals.send_catch_log_async(
@@ -149,7 +160,7 @@ class Job:
             if not self.crawler.engine.spider:
                 return
         for row, saved in self._database.execute("SELECT * FROM requests ORDER BY id").fetchall():
-            request = request_from_dict(pickle.loads(saved), spider=self.spider)
+            request = request_from_dict(self._unpickle(saved), spider=self.spider)
             request.meta[_ROW] = row
             self.crawler.engine.crawl(request)
         self._is_sound = True
@@ -158,7 +169,7 @@ class Job:
         """Keep a request as the spider made it, with nothing that a middleware adds."""
         if self._is_sound and _ROW not in request.meta and "crawl_state" in request.meta:
             with self._writing():
-                saved = pickle.dumps(request.to_dict(spider=self.spider))
+                saved = self._pickle(request.to_dict(spider=self.spider))
                 added = self._database.execute("INSERT INTO requests VALUES (NULL, ?)", [saved])
                 request.meta[_ROW] = added.lastrowid
 
@@ -173,7 +184,7 @@ class Job:
     def _add_offer(self, item: Any) -> None:
         if self._is_sound:
             with self._writing():
-                self._database.execute("INSERT INTO offers VALUES (?)", [pickle.dumps(item)])
+                self._database.execute("INSERT INTO offers VALUES (?)", [self._pickle(item)])
 
     def _add_feed(self, feed: LocalFeed, file: IO[bytes]) -> None:
         if path := feed.path and feed.path.absolute():
@@ -197,7 +208,7 @@ class Job:
                     __version__,
                     NONCE,
                     self._crawl,
-                    pickle.dumps((self.spider.state, self._feeds)),
+                    self._pickle((self.spider.state, self._feeds)),
                 )
                 self._database.execute("REPLACE INTO job VALUES (1, ?, ?, ?, ?)", row)
                 for statement in statements:
@@ -232,6 +243,12 @@ class Job:
     def _delete_feed_files(self) -> None:
         for file in self.folder.glob(f"*{_FEED_SUFFIX}"):
             file.unlink()
+
+    def _pickle(self, value: Any) -> bytes:
+        return self.spider.concealer.conceal(pickle.dumps(value))
+
+    def _unpickle(self, saved: bytes) -> Any:
+        return pickle.loads(self.spider.concealer.reveal(saved))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

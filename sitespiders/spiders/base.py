@@ -3,9 +3,9 @@
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol, Self
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 from sitespiders import limits
 from sitespiders.addon import configure_shop_spider
 from sitespiders.description.model import Description
-from sitespiders.description.secrets import Secrets
+from sitespiders.description.secrets import Concealer, Secrets
 from sitespiders.extraction.page_content import PageContent
 from sitespiders.formats.scalars import parse_number
 from sitespiders.items import Offer
@@ -147,6 +147,15 @@ class ShopSpider(Spider):
                 home = {"QHANDL": urljoin(without_login(url), "/")}
                 self.secrets[site] = Secrets(Description.model_validate(home))
             self.secrets[site].add_address(url)
+
+    @cached_property
+    def concealer(self) -> Concealer:
+        """Keeps this crawl's written secrets out of the cache and JOBDIR."""
+        shops = self.secrets.values()
+        proxies = [self.download_options.proxy, *(shop.description.http_proxy for shop in shops)]
+        passwords = [urlsplit(proxy).password or "" for proxy in proxies if proxy]
+        written = (value for shop in shops for value in shop.written_values)
+        return Concealer([*written, *passwords, *map(unquote, passwords)])
 
     def prepare(self) -> None:
         """Check the arguments, before any request."""

@@ -3,11 +3,16 @@
 import gzip
 import json
 import logging
+import sqlite3
 from base64 import b64encode
+from contextlib import closing
 
 import pytest
 
+from sitespiders.errors import SearchError
+from sitespiders.middlewares.cache.storage import FILE_NAME, zstd
 from sitespiders.outcomes import Status
+from sitespiders.runner.jobdir import JOB_FILE
 from tests.crawls import ROWS, ask, listing, run, shop
 from tests.loopback import Reply
 
@@ -101,3 +106,31 @@ def test_a_sample_holds_no_secret(serve, cli, tmp_path):
     assert (done.returncode, server.pages[0].params["code"]) == (0, "HUSH 2")
     page = gzip.decompress((tmp_path / "a.sample/page.gz").read_bytes()).decode()
     assert "HUSH" not in page + (tmp_path / "a.sample/expected.json").read_text()
+
+
+def test_the_cache_holds_no_written_secret_and_still_answers(serve, tmp_path):
+    def results(visit):
+        more = f'<a href="{visit.target}&amp;page=2">2</a>'
+        return listing("b") if "page" in visit.params else listing("a", after=more)
+
+    server = serve({"/search": results})
+    description = shop(server, PARAM={"apikey": "HUSH/1"}, NEXT=[["/search", "page=2"]])
+    settings = {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": str(tmp_path)}
+    assert [ask(description, settings=settings).names for _ in "12"] == [["a", "b"]] * 2
+    assert len(server.pages) == 2
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as cache:
+        values = [zstd.decompress(value) for (value,) in cache.execute("SELECT value FROM entries")]
+    assert b"page=2" in b"".join(values) and b"HUSH" not in b"".join(values)
+
+
+def test_a_job_holds_no_written_secret_and_still_resumes(serve, tmp_path):
+    pages = {"1": listing("a"), "2": listing("b"), "3": listing("c")}
+    server = serve({"/search": lambda visit: pages.get(visit.params["page"], listing())})
+    description = shop(server, PARAM={"apikey": "HUSH/1"}, PAGES="page", CONCURRENCY=1)
+    settings = {"JOBDIR": str(tmp_path / "job")}
+    names = ask(description, settings=settings | {"CLOSESPIDER_ITEMCOUNT": 1}).names
+    assert b"HUSH" not in (tmp_path / "job" / JOB_FILE).read_bytes()
+    with pytest.raises(SearchError, match="key that has changed"):
+        ask(description | {"PARAM": {"apikey": "HUSH/2"}}, settings=settings)
+    assert names + ask(description, settings=settings).names == ["a", "b", "c"]
+    assert {visit.params["apikey"] for visit in server.pages} == {"HUSH/1"}

@@ -52,6 +52,7 @@ class CacheMiddleware:
         crawler.signals.connect(self.storage.close, signals.engine_stopped)
         self.stats = crawler.stats
         if isinstance(crawler.spider, ShopSpider):
+            self.storage.concealer = crawler.spider.concealer
             crawler.spider.result_cache = ResultCache(self.storage, self.stats)
         window = "HTTPCACHE_EXPIRATION_SECS"
         self.fresh_for = parse_number(window, settings[window], float) or 0

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from platformdirs import user_cache_path
 from scrapy.settings import BaseSettings
 
+from sitespiders.description.secrets import Concealer
+
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
@@ -59,20 +61,21 @@ class CacheStorage:
     def __init__(self, folder: Path, max_bytes: int) -> None:
         self.path = folder / FILE_NAME
         self.max_bytes = max_bytes
+        self.concealer = Concealer()
         self._connection: sqlite3.Connection | None = None
         self._is_closed = False
 
     def get(self, slot: Slot) -> bytes | None:
         query = f"SELECT value FROM entries WHERE {_VISIBLE} ORDER BY rowid DESC LIMIT 1"
-        with self._closing_on_error(), suppress(zstd.ZstdError, TypeError):
+        with self._closing_on_error(), suppress(zstd.ZstdError, TypeError, KeyError):
             if not self._is_closed and (rows := self._database.execute(query, slot).fetchall()):
-                return zstd.decompress(rows[0][0])
+                return self.concealer.reveal(zstd.decompress(rows[0][0]))
         return None
 
     def put(self, slot: Slot, value: bytes) -> None:
         if self._is_closed:
             return
-        compressed = zstd.compress(value, options=_COMPRESSION)
+        compressed = zstd.compress(self.concealer.conceal(value), options=_COMPRESSION)
         if len(compressed) > self.max_bytes // 2:
             self.delete(slot)
             return
