@@ -27,6 +27,7 @@ from sitespiders.extraction.product.variants import (
     can_be_bought,
     complete_variants,
     find_shown_variant,
+    get_parameters,
     is_of_another_variant,
     name_variants,
     names_a_variant,
@@ -91,7 +92,9 @@ class OfferSettler:
             return False
         # Without its stock, a sold-out variant would pass for a bargain.
         has_stock = all(offer.availability for offer in data.offers)
-        return has_stock or names_a_variant(self.sources.asked)
+        asked = self.sources.asked
+        is_chosen = any(key in asked for offer in data.offers for key in get_parameters(offer.url))
+        return has_stock or is_chosen or names_a_variant(asked)
 
     def _settle_only_offer(self, offer: Offer, marked_url: str) -> None:
         asked = self.sources.asked
@@ -151,7 +154,9 @@ class OfferSettler:
         sources, best = self.sources, get_best_price(self.candidates)
         aliases = data.aliases if data else {}
         asked = {aliases.get(key, key): value for key, value in sources.asked.items()}
-        self.selection = select_by_address(offers, sources.url, sources.fragment, asked)
+        self.selection = select_by_address(
+            offers, sources.page, sources.url, sources.fragment, asked
+        )
         price = self._get_shown_price() if best else usual_price
         shown = find_shown_variant(offers, sources.page, self.codes.get("sku"), price)
         selected = self.selection.offers if self.selection else []

@@ -280,6 +280,9 @@ def _unbundle(node: Thing) -> list[Thing]:
 
 def _build_offer(node: Thing, source: str) -> Offer:
     offer = _read_shared_fields(node)
+    # An offer without an address may have its variant's as its id.
+    if not offer.url and "?" in (identifier := get_property_text(node, "@id") or ""):
+        offer.url = identifier.partition("#")[0]
     for item in get_things(node, "itemoffered")[:1]:
         fill_offer(offer, _read_shared_fields(item))
         offer.variant = _read_traits(item, {})

@@ -1,6 +1,7 @@
 """Reads the variants that shop software puts in a page for its own scripts.
 
-These are data formats, as schema.org is. Markup beside them often gives only a price range.
+These are data formats, as schema.org is; a drop-down list with prices is the last resort.
+Markup beside them often gives only a price range.
 """
 
 import json
@@ -11,6 +12,7 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
+from sitespiders.extraction.availability import parse_availability
 from sitespiders.extraction.cleaning import clean_gtin
 from sitespiders.extraction.product.schema_org import Thing, clean_markup_text, get_things
 from sitespiders.items import Offer
@@ -19,7 +21,7 @@ from sitespiders.page.elements import Element
 from sitespiders.page.shown_text import get_text
 from sitespiders.page.source import load_json
 from sitespiders.page.visibility import is_outside_product
-from sitespiders.prices.parsing import machine_amount
+from sitespiders.prices.parsing import machine_amount, parse_price
 
 MAX_LISTS = 40
 MAX_SCRIPT_OPENING = 2_000
@@ -28,6 +30,8 @@ _MAGENTO_CONFIG = re.compile(r'"(?:sp|json)Config"\s*:\s*(?=\{)|(?=\{"attributes
 _SHOPIFY_LIST = re.compile(r'(?:^\s*|"variants"\s*:\s*)(?=\[\s*\{)')
 _SHOPIFY_OWN_LIST = re.compile(r'var meta = \{"product":.{0,600}?"variants":\[\{"id":(\d+)', re.S)
 _SHOPIFY_CHOICE = "(descendant::*[@name='id']/descendant-or-self::*/@value)[1]"
+_QUANTITY_MENU = re.compile(r"qty|quantity|amount", re.I)
+_OPTION_PARTS = re.compile(r" [-–—|] |: | \(")
 _SHOPIFY_KEYS = ("public_title", "option1", "compare_at_price", "available")
 
 
@@ -46,6 +50,7 @@ class VariantData:
 def find_variant_data(page: Page, asked: Mapping[str, str]) -> VariantData | None:
     """Find the variants of the page's own product. `asked` are its address's parameters."""
     data = _read_woocommerce(page, asked) or _read_magento(page) or _read_shopify(page, asked)
+    data = data or _read_menu(page)
     return data if data and any(offer.price for offer in data.offers) else None
 
 
@@ -205,6 +210,40 @@ def _read_shopify_amount(value: object) -> Decimal | None:
     """
     amount = machine_amount(value)
     return amount.scaleb(-2) if amount and str(value).isdecimal() else amount
+
+
+def _read_menu(page: Page) -> VariantData | None:
+    """Read the page's one drop-down list whose options each show a whole price."""
+    menus = [
+        (menu, offers)
+        for menu in page.root.iter("select")
+        if menu.get("name") and not _QUANTITY_MENU.search(menu.get("name"))
+        if len(offers := _read_options(menu, page)) > 1
+        and not any(map(_is_tile_or_aside, menu.iterancestors()))
+    ]
+    if len(menus) != 1:
+        return None
+    offers = menus[0][1]
+    # Only a list that marks some options as sold out says anything of the others.
+    if any(offer.availability for offer in offers):
+        for offer in offers:
+            offer.availability = offer.availability or "InStock"
+    return VariantData("drop-down", offers, is_shown_as_it_is=False)
+
+
+def _read_options(menu: Element, page: Page) -> list[Offer]:
+    offers = []
+    for option in (option for option in menu.iter("option") if option.get("value")):
+        label, *rest = _OPTION_PARTS.split(get_text(option), maxsplit=1)
+        price = parse_price(rest[0], page.locale) if rest and "+" not in rest[0] else None
+        if price and not rest[0].rstrip(")").isdecimal():  # "M (38)" is a size
+            choice = urlencode({menu.get("name"): option.get("value")})
+            offers.append(offer := _build_offer(f"?{choice}", label, price.amount, None))
+            is_disabled = option.get("disabled") is not None
+            offer.availability = "OutOfStock" if is_disabled else parse_availability(rest[0])
+        elif offers:
+            return []  # only the first ones may be prompts
+    return offers
 
 
 def _build_offer(url: str, label: object, price: Decimal | None, regular: Decimal | None) -> Offer:

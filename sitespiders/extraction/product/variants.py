@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import takewhile
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from sitespiders.extraction.product.heading import split_words
 from sitespiders.extraction.product.marked_products import fill_offer
@@ -13,6 +13,8 @@ from sitespiders.extraction.product.variant_data import VariantData
 from sitespiders.items import SOLD_OUT, Offer, add_variant_to_name
 from sitespiders.page.document import Page
 from sitespiders.page.shown_text import get_text
+from sitespiders.urls import address_key
+from sitespiders.vocabulary import fold
 
 # Parameters that may choose a variant, and those that surely do.
 VARIANT_PARAMETER = re.compile(r"varia|sku|colou?r|size|dwvar|attribute|option|style|^p?id$", re.I)
@@ -22,6 +24,8 @@ _OPTION_PARAMETER = re.compile(r"attribute_|colou?r$|size$")
 _CHOSEN_VALUES = (
     "descendant::option[@selected]/@value | descendant::input[@checked or @name='id']/@value"
 )
+# Their small numbers are no sizes.
+_COUNTING_PARAMETER = re.compile(r"qty|quantity|page|limit|^p$")
 _SEPARATORS = " -–—,/|:"
 
 
@@ -177,7 +181,7 @@ def _label_by_address(url: str) -> str | None:
 
 
 def select_by_address(
-    offers: list[Offer], url: str, fragment: str, asked: Mapping[str, str]
+    offers: list[Offer], page: Page, url: str, fragment: str, asked: Mapping[str, str]
 ) -> Choice | None:
     """Find the offers that the address selects: none, if it selects one that the page lacks."""
     choices = [get_parameters(offer.url) for offer in offers]
@@ -198,17 +202,56 @@ def select_by_address(
         return Choice(selected or by_sku, " and ".join(f"{key}={asked[key]}" for key in keys))
     words = split_words(" ".join(asked[key] for key in asked if _OPTION_PARAMETER.match(key)))
     by_label = [offer for offer in offers if words and words <= split_words(offer.variant or "")]
+    by_options = _select_by_options(offers, _list_named_options(page, url, fragment, asked))
     by_fragment = [offer for offer in offers if fragment and offer.url.endswith(f"#{fragment}")]
     by_path = [offer for offer in offers if get_path(offer.url) == get_path(url)]
     for selected, reason in (
         (by_sku, "its SKU"),
-        (by_label, "its options"),
         (by_fragment, f"#{fragment}"),
+        (by_options, "its options"),
+        (by_label, "its options"),
         (by_path, "its path"),
+        ([offer for offer in offers if _ends_with_sku(url, offer.sku)], "its SKU"),
     ):
         if 0 < len(selected) < len(offers):
             return Choice(selected, reason)
     return None
+
+
+def _list_named_options(page: Page, url: str, fragment: str, asked: Mapping[str, str]) -> set[str]:
+    """List what may be options in an address, whatever the shop calls its parameters."""
+    own = get_parameters(address_key(f"{url.partition('?')[0]}?{urlencode(asked)}"))
+    own = {key: value for key, value in own.items() if not _COUNTING_PARAMETER.search(key)}
+    labels = {
+        key: get_text(option).partition(" - ")[0]
+        for menu in (page.root.iter("select") if own else ())
+        for option in menu.iter("option")
+        if own.get(key := menu.get("name", "").lower(), "") == option.get("value")
+    }
+    # A lone digit is a flag more often than a size.
+    values = [
+        labels.get(key, value)
+        for key, value in own.items()
+        if key in labels or VARIANT_PARAMETER.search(key) or not re.fullmatch(r"\d", value)
+    ]
+    # PrestaShop writes #/3-size-xl/8-colour-light_blue.
+    values += re.findall(r"/(?:\d+-)?[^/-]+-([^/]+)", unquote(fragment))
+    return set(map(_get_option_key, values)) - {""}
+
+
+def _select_by_options(offers: list[Offer], named: set[str]) -> list[Offer]:
+    options = [set(map(_get_option_key, (offer.variant or "").split(" / "))) for offer in offers]
+    wanted = named.intersection(set().union(*options))
+    return [offer for offer, own in zip(offers, options, strict=True) if wanted and wanted <= own]
+
+
+def _get_option_key(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
+
+
+def _ends_with_sku(url: str, sku: str | None) -> bool:
+    ending = rf"(?:^|[/_-]){re.escape((sku or '').lower())}(?:\.html?)?$"
+    return bool(sku and re.search(ending, get_path(url)))
 
 
 def find_shown_variant(

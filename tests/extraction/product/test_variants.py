@@ -82,6 +82,14 @@ def shopify(with_stock=True):
     return "".join(scripts) + f"<script>var meta = {meta};</script>"
 
 
+def menu(name="groesse", sign=""):
+    options = "".join(
+        f"<option value={number}>{size} - {sign}£{price}.00{' (sold out)' * (not has)}</option>"
+        for number, (size, price, has) in enumerate(SIZES, 7)
+    )
+    return f"<select name={name}><option value=0>Choose</option>{options}</select>"
+
+
 def table(offers):
     return [(found.variant, found.price, found.availability) for found in offers]
 
@@ -110,6 +118,13 @@ def test_the_first_can_be_bought_and_the_parent_is_no_offer(parent, variants):
         (group("#{size}"), "#{size}"),
         (group(None), "?sku=K-{size}"),
         (group(None), "?size={size}"),
+        (group(None), "?groesse={size}&utm_medium=l&q=m"),
+        (group(None), "?options[size]={size}"),
+        (group(None), "#/3-taille-{size}"),
+        (group(None), "/K-{size}.html"),
+        (group(None) + menu(), "?groesse={child}"),
+        (group("?v={size}#offer").replace('"url"', '"@id"'), "?v={size}"),
+        (menu(), "?groesse={child}"),
         (woocommerce(), "?attribute_pa_size={size}"),
         (magento(), "#93=5{child}"),
         (magento(), "?size=5{child}"),
@@ -215,3 +230,9 @@ def test_data_of_any_shape_leaves_an_offer(data):
     scripts = json.dumps({"spConfig": config}), json.dumps({"price": 1, "variants": data})
     for body in (woocommerce([data]), *(f"<script>{text}</script>" for text in scripts)):
         assert read(PARENT + body).offers
+
+
+def test_a_drop_down_list_gives_variants_only_with_whole_prices():
+    assert table(read(menu()).offers)[0] == ("L", 55, "InStock")
+    for other in (menu(sign="+"), menu("qty"), menu().replace("£", "£1")):
+        assert [found.variant for found in read(other).offers] == [None]
