@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from zipfile import ZipFile
 
 import psycopg
 import pytest
@@ -60,6 +61,8 @@ def test_jobs_run_from_the_egg_and_their_results_can_be_fetched(
     describe(node.folder, "changed", crawls.shop(shop, NAME="By the operator"))
     configure(project, node=node.url)
     deploy(project, "node")
+    with ZipFile(next(node.folder.glob("eggs/*/*.egg"))) as egg:
+        assert "sitespiders/addon.pyc" in egg.namelist()
 
     node.schedule("first", query="kettle", setting=[LOOPBACK, "REPORT=kettles.html"])
     outcome = node.outcome("first")
