@@ -3,12 +3,11 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
-from tests.fork_server import ForkServer
+from tests.fork_server import run_forked
 from tests.loopback import Server
 from tests.postgres import postgres_server, postgres_url  # noqa: F401
 
@@ -24,6 +23,12 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # The programs that some tests need, with their Debian packages.
 PACKAGES = {"Chromium": "chromium", "nginx": "nginx", "Perl": "perl", "PostgreSQL": "postgresql"}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests also wait: for delays, retries and browsers."""
+    return (yield) + 1
 
 
 def pytest_collection_finish():
@@ -71,14 +76,8 @@ def serve():
         server.close()
 
 
-@pytest.fixture(scope="session")
-def fork_server():
-    with closing(ForkServer()) as server:
-        yield server
-
-
 @pytest.fixture
-def cli(tmp_path, fork_server):
+def cli(tmp_path):
     """`cli("crawl", "site", ...)` runs the real command in `tmp_path`, with loopback allowed.
 
     With an `env`, even an empty one, it starts a new Python, which may read that as it starts.
@@ -86,11 +85,11 @@ def cli(tmp_path, fork_server):
 
     def run(command, *args, allow_loopback=True, env=None, timeout=120):
         allow = ["-s", "ALLOW_PRIVATE=127.0.0.1"] if allow_loopback else []
-        args = [command, *allow, *map(str, args)]
+        args = ["-m", "sitespiders", command, *allow, *map(str, args)]
         if env is None:
-            return fork_server.run(args, tmp_path, timeout)
+            return run_forked(args, tmp_path, timeout=timeout)
         return subprocess.run(
-            [sys.executable, "-m", "sitespiders", *args],
+            [sys.executable, *args],
             cwd=tmp_path,
             env=os.environ | env,
             capture_output=True,

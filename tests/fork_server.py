@@ -1,9 +1,10 @@
-"""Starts `python -m sitespiders ...` by forking a Python that has imported the libraries already.
+"""Starts a command by forking a Python that has imported the libraries already.
 
 Importing them is most of a short command's time. The command is still a process of its own, with
 its arguments, folder, environment, pipes and exit status, and it imports our package itself.
 """
 
+import atexit
 import gc
 import json
 import os
@@ -13,6 +14,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib import import_module
 
 # None may read the environment as it is imported (tldextract does), or install a reactor.
@@ -23,6 +25,21 @@ LIBRARIES = """
     yaml
 """
 MAX_REQUEST_BYTES = 1 << 20
+
+
+def run_forked(args, cwd, env=None, timeout=120):
+    """Run `python -m MODULE ...` or `python SCRIPT ...`, given the words after `python`.
+
+    Of the variables that Python reads as it starts, only PYTHONPATH takes effect.
+    """
+    return _start_server().run([*map(str, args)], cwd, env or dict(os.environ), timeout)
+
+
+@cache
+def _start_server():
+    server = ForkServer()
+    atexit.register(server.close)
+    return server
 
 
 class ForkServer:
@@ -37,10 +54,10 @@ class ForkServer:
                 command, pass_fds=[theirs.fileno()], stdout=subprocess.PIPE
             )
 
-    def run(self, args, cwd, timeout):
+    def run(self, args, cwd, env, timeout):
         """Like `subprocess.run`, with the output captured as text."""
         (stdout, stdout_end), (stderr, stderr_end) = os.pipe(), os.pipe()
-        request = json.dumps([args, str(cwd), dict(os.environ), timeout]).encode() + b"\n"
+        request = json.dumps([args, str(cwd), env, timeout]).encode() + b"\n"
         socket.send_fds(self.channel, [request], [stdout_end, stderr_end])
         os.close(stdout_end)
         os.close(stderr_end)
@@ -89,9 +106,14 @@ def _main():
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
-    sys.path.insert(0, cwd)
-    sys.argv[1:] = args
-    runpy.run_module("sitespiders", run_name="__main__", alter_sys=True)
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    if args[0] == "-m":
+        sys.argv[:] = args[1:]
+        sys.path.insert(0, cwd)
+        runpy.run_module(args[1], run_name="__main__", alter_sys=True)
+    else:
+        sys.argv[:] = args
+        runpy.run_path(args[0], run_name="__main__")
 
 
 if __name__ == "__main__":

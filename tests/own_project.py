@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+from tests.fork_server import run_forked
+
 SETTINGS = """\
 SPIDER_MODULES = ["shopwatch.spiders"]
 ADDONS = {"sitespiders.Addon": 100}
@@ -75,4 +77,4 @@ def run_python(folder, *args, **env):
 
 def run_scrapy(folder, *args, **env):
     """Run Scrapy's own command line."""
-    return run_python(folder, "-m", "scrapy", *args, **env)
+    return run_forked(["-m", "scrapy", *args], folder, os.environ | env)

@@ -7,6 +7,7 @@ those are changed, in the text and in the demo's descriptions.
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,10 +16,14 @@ from pathlib import Path
 import pytest
 
 from sitespiders.demo import running_shops
+from tests.fork_server import run_forked
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+BIN = Path(sys.executable).parent
+# One of our programs, with words that a shell would only split and unquote.
+PLAIN_COMMAND = re.compile(r"""(?:scrapy|sitespiders) (?:[\w =.,:/%-]|"[^"$`\\]*"|'[^']*')*""")
 
 
 def has_examples(page):
@@ -51,6 +56,15 @@ def commands_in(language, code):
     return [["bash", "-c", line] for line in lines if language == "console"]
 
 
+def run(command, folder, environment):
+    if command[0] == "bash" and PLAIN_COMMAND.fullmatch(command[-1]):
+        program, *args = shlex.split(command[-1])
+        return run_forked([BIN / program, *args], folder, environment)
+    return subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120
+    )
+
+
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, tmp_path, tmp_path_factory, request):
     text = page.read_text(encoding="utf-8")
@@ -58,7 +72,7 @@ def test_examples(page, tmp_path, tmp_path_factory, request):
     shutil.copy(ROOT / "scrapy.cfg", tmp_path)
     installed = tmp_path_factory.mktemp("installed")
     environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
         "PYTHONPATH": str(installed),
     }
     with running_shops(free_ports=True, javascript=bool(needs_browser)) as shops:
@@ -68,11 +82,9 @@ def test_examples(page, tmp_path, tmp_path_factory, request):
                 (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
                 (tmp_path / title).write_text(code, encoding="utf-8")
             for command in () if title else commands_in(language, code):
-                done = subprocess.run(
-                    command, cwd=tmp_path, env=environment, capture_output=True, timeout=120
-                )
-                assert done.returncode == 0, f"{command[-1]}\n{done.stderr.decode()}"
-                assert b"Traceback" not in done.stderr
+                done = run(command, tmp_path, environment)
+                assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+                assert "Traceback" not in done.stderr
         tells_to_start_them = "--shops-only" in text or "tutorial.md#the-demo-shops" in text
         assert tells_to_start_them or not shops.hits
 
