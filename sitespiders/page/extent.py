@@ -10,7 +10,12 @@ from urllib.parse import urlsplit
 from lxml import etree
 
 from sitespiders import vocabulary
-from sitespiders.page.class_names import get_name_words_around, get_names, names_say, one_name_says
+from sitespiders.page.class_names import (
+    get_name_words_around,
+    get_names,
+    names_say,
+    one_name_says,
+)
 from sitespiders.page.document import Page
 from sitespiders.page.elements import NON_TEXT_TAGS, Element, iter_lineage
 from sitespiders.page.shown_text import get_short_text
@@ -26,6 +31,8 @@ _TEXTS_WITH_DIGITS = etree.XPath(
 _TOTAL_HEADERS = ("X-Total-Count", "X-WP-Total")
 EXTENT_HEADERS = ("Link", *_TOTAL_HEADERS)
 _NUMBER = r"(?<![\d.,])(?:\d{1,3}(?:[ .,'\xa0\u202f]\d{3})+|\d{1,9})(?![.,]?\d)"
+# "1-24 of 312" is surer than "312 products", and that than "312 items", which a pack may hold.
+_DOUBT: dict[str | None, int] = {"counted": 1, "headed": 2, "led": 2, "followed": 2, "bare": 3}
 # A count in one of these is a category's, a choice's or an advert's.
 _NO_PLACE_FOR_A_COUNT = NON_TEXT_TAGS | {"a", "aside", "button", "footer", "option", "label"}
 
@@ -134,11 +141,13 @@ def _add_counts(extent: Extent, page: Page) -> None:
                 count = _to_count(found[found.lastgroup or 0])
                 if found.lastgroup == "pages":
                     extent.pages = max(extent.pages, count)
-                else:
-                    totals.append((found.lastgroup == "counted", count))
+                elif found.lastgroup != "bare" or names_say(
+                    get_name_words_around(holder, 2), "result_count"
+                ):
+                    totals.append((_DOUBT.get(found.lastgroup, 0), count))
                 break
-    # "1-24 of 312" is surer than "312 products", and of several the smallest is the safest.
-    extent.results = max(extent.results, min(totals, default=(True, 0))[1])
+    # Of several that are equally sure, the smallest is the safest.
+    extent.results = max(extent.results, min(totals, default=(0, 0))[1])
 
 
 def _iter_lines(holder: Element) -> Iterator[str]:
@@ -164,15 +173,21 @@ def _compile_counts() -> re.Pattern[str]:
     lead_in = vocabulary.regex("count_lead_in", "results_counted", "results_heading")
     query = r"""["“„«'‘][^"”“»'’]{1,60}["”“»'’]"""
     end = rf"(?:\W*$|\W*{things})"
+    items, follower = vocabulary.regex("items_counted"), vocabulary.regex("count_follower")
+    start = rf"(?:(?:{lead_in}|{query})\W*)"
     return re.compile(
         rf"\W*(?:{vocabulary.regex('page_word')} \d+ ?(?:{of}|/) ?(?P<pages>\d{{1,6}})\W*$"
         rf"|(?:{lead_in}\W*){{0,2}}\d+ ?(?:[-–—]|{vocabulary.regex('range_joiner')}) ?\d+ "
         rf"(?:{things} )?{of} (?P<ranged>{_NUMBER}){end}"
         rf"|(?:(?:{lead_in}\W*){{1,2}}|(?=.*{things}))"
         rf"\d+ (?:{things} )?{of} (?P<part>{_NUMBER}){end}"
-        rf"|(?:(?:(?:{lead_in}|{query})\W*){{0,4}}|.*\()(?P<counted>{_NUMBER})\+? ?"
+        rf"|(?:{start}{{0,4}}|.*\()(?P<counted>{_NUMBER})\+? ?"
         rf"{vocabulary.regex('results_counted')}"
-        rf"(?:\W*$| {vocabulary.regex('count_follower')}| \w+ {query}|\W+{lead_in}\W*\d))"
+        rf"(?:\W*$| {follower}| \w+ {query}|\W+{lead_in}\W*\d)"
+        rf"|{start}{{0,4}}(?P<followed>{_NUMBER})\+? ?{items} ?{follower}(?!(?<=[a-z])\W*\d)"
+        rf"|{start}{{1,4}}(?P<led>{_NUMBER})\+? ?{items}\W*$"
+        rf"|(?P<bare>{_NUMBER})\+? ?{items}\W*$"
+        rf"|.*{vocabulary.regex('results_heading')}.*\((?P<headed>{_NUMBER})\)$)"
     )
 
 

@@ -68,6 +68,7 @@ kinds:
     dropdown, sidebar, newsletter]
   postcode_field: ["*post code*", "*postal*", "zip*", plz, postleitzahl, pin code, cep, cap,
     "postnum*", "postnr", psc, "*kod pocztowy*"]
+  result_count: ["toolbar*", result count, results count, product count, products count]
   sign_in: [login, log in, signin, sign in, anmelden, connexion]
   current_page: [current, active, selected]
   # A picture that is not the product's.

@@ -708,7 +708,7 @@ price_condition: [(with|after) (*) (coupon|code|voucher|card|app)]
 # May stand before a product's brand, as may brand_label.
 brand_lead_in: [by, vendor]
 
-# Counts results, as results_counted does, but only after a range: "1-24 of 312 items".
+# Counts results, as results_counted does, but not by itself: "1-24 of 312 items", "312 items found".
 items_counted: [items, matches, listings, offers]
 
 # Stands between the results on a page and their total: "1-24 of 312".
