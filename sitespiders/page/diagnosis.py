@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from urllib.parse import urlsplit
 
 from scrapy.http import Response
 
@@ -14,6 +15,7 @@ from sitespiders.page.price_tags import PAYABLE_ROLES, count_signed_amounts, loo
 from sitespiders.page.shown_text import ElementTest, get_spaced_text
 from sitespiders.page.visibility import is_hidden
 from sitespiders.page.walls import (
+    WALLS,
     find_announced_wall,
     find_demand,
     find_unannounced_wall,
@@ -107,7 +109,7 @@ def explain_empty(page: Page) -> PageError:
         return PageError(Status.FAILED, "the page has scripts but little text; it may need RENDER")
     if page.is_html and has_place_for_results(page):
         return PageError(Status.NO_RESULTS, "the page has no rows and no prices")
-    return UNEXPLAINED
+    return WALLS["sign in"] if names_say(urlsplit(page.url).path, "sign_in") else UNEXPLAINED
 
 
 def find_errors_beside_data(page: Page) -> PageError | None:

@@ -68,3 +68,9 @@ def test_an_ordinary_empty_page_is_no_wall(html):
 def test_a_banner_does_not_make_an_empty_shell_a_page_without_results():
     banner = BANNER.replace("you.", "you, " + "and to measure what you like, " * 4)
     assert "RENDER" in explain(f"<div id=app></div>{banner}<script src=a.js></script>").cause
+
+
+def test_a_page_at_a_sign_in_address_is_a_wall_whatever_it_says():
+    body = b"<a href=/sso>Continue with your company account</a>"
+    page = Page(HtmlResponse("https://shop.example/account/login?next=/find", body=body))
+    assert explain_empty(page) == WALLS["sign in"]
