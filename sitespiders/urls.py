@@ -45,10 +45,12 @@ _NOT_A_TARGET = re.compile(r".*(?:from|return|back|refer|source|origin|im(?:a?ge
 _CONTEXT = re.compile(
     r"(?:search|query|request|session|track(?:ing)?|impression|visit)[-_]?(?:id|token|key)"
     r"|qid|crid|sprefix|dib(?:_tag)?|_?trk\w*|spm|otracker\d?|ssid|iid|ie|lnk|sponsored\w*"
-    r"|src|source|from|referr?er|campaign\w*"
+    r"|src|source|from|referr?er|campaign\w*|kampagne|campagne|clk|via|list[-_]?name|index_?name"
 )
 _RANK = re.compile(
-    r"(?:list(?:ing)?|search|result|click|item|ad)?[-_]?(?:pos(?:ition)?|rank)|sr(?:no)?"
+    r"(?:list(?:ing)?|search|result|click|item|ad)?[-_]?(?:pos(?:ition)?|rank|slot)|sr(?:no)?"
+    r"|(?:list(?:ing)?|search|result|click)[-_]?(?:index|idx)|hit|treffer|rang"
+    r"|posici[oó]n|posizione|positie|pozycja"
 )
 _SEARCH_WORDS = re.compile(r"q|query|kw|keywords?|search(?:_?(?:term|query|text))?")
 _ADVERT_ID = re.compile(r"ad(?:vert)?[-_]?(?:id)?")
@@ -61,7 +63,12 @@ ID_PARAMETER = re.compile(
     r"(?:(?:prod(?:uct)?s?|item|art(?:icle|ikel)?|goods|listing|offer|ad|p|l)[-_]?)?"
     r"(?:id|no|nr|code|number)?|asin|ean|gtin|isbn|model|ref|q"
 )
-_PATH_NOISE = re.compile(r";jsessionid=[^/]*|/ref=.*", re.IGNORECASE)
+# A session, as Java and ASP.NET write it, the way to a product, and a collection that it is in.
+_PATH_NOISE = re.compile(
+    r";(?:\w*sess\w*|sid|pgid)=[^/]*|/\((?:[a-z]\([\w-]+\))+\)|/ref=.*"
+    r"|/collections/[^/]+(?=/products/)",
+    re.IGNORECASE,
+)
 _OWN_PATH = re.compile(r"/.*[-\d]")
 _MAX_WRAPPINGS = 3
 _TYPED_ADDRESS = re.compile(r'https?://(?:(?![,;|]https?://)[^\s"<>])+', re.IGNORECASE)
@@ -174,7 +181,8 @@ def address_key(url: str) -> str:
     url, _, fragment = clean_url(unwrap_redirect(url)).partition("#")
     place, _, query = url.partition("?")
     path = place.partition("://")[2].removeprefix("www.")
-    path = (_PATH_NOISE.sub("", path) if "=" in path else path).rstrip("/")
+    has_noise = "=" in path or "/(" in path or "/collections/" in path
+    path = (_PATH_NOISE.sub("", path) if has_noise else path).rstrip("/")
     path = unquote(path, errors="backslashreplace") if "%" in path else path
     if not (query or fragment):
         return path

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cache
+from urllib.parse import parse_qsl
 
 from sitespiders import vocabulary
 from sitespiders.items import Offer, tell_apart
@@ -16,6 +17,7 @@ from sitespiders.urls import (
 
 # Rows that state different values of these are different offers, wherever they lead.
 _TELLING_FIELDS = ("seller", "condition", "variant", "sku")
+_OFF = ("0", "false")
 
 
 def drop_adverts(
@@ -28,7 +30,7 @@ def drop_adverts(
     has_repeats = len({target_key(row.url) for row in rows}) < len(rows)
     if not (has_repeats or any(is_redirect_link(row.url) for row in rows)):
         return rows, links
-    is_advert = [_remove_label(row) or is_redirect_link(row.url) for row in rows]
+    is_advert = [_remove_label(row) or _is_paid_link(row.url) for row in rows]
     plain: defaultdict[object, list[Offer]] = defaultdict(list)
     for row, is_paid in zip(rows, is_advert, strict=True):
         for mark in () if is_paid else _list_marks(row, page_url):
@@ -54,6 +56,14 @@ def drop_adverts(
         new_links[key].url if (key := clean_url(link)) in new_links else link for link in links
     )
     return kept, list(rewritten)
+
+
+def _is_paid_link(url: str) -> bool:
+    """Tell whether a link goes through a click counter, or has a label such as `promoted=1`."""
+    words = (
+        word for pair in parse_qsl(url.partition("?")[2]) if pair[1] not in _OFF for word in pair
+    )
+    return is_redirect_link(url) or not vocabulary.words("advert_label").isdisjoint(words)
 
 
 def _list_marks(row: Offer, page_url: str) -> list[object]:

@@ -23,6 +23,8 @@ from sitespiders.history.likeness import (
     find_changed_parameters,
     get_page,
     get_shape,
+    loses_extras,
+    share_short_id,
 )
 from sitespiders.items import Offer
 from sitespiders.urls import address_key
@@ -494,6 +496,10 @@ def _compare_addresses(reading: Reading, known: KnownOffer) -> AddressLikeness:
     move = compare_addresses(address, reading.address)
     if move is AddressLikeness.OTHER_CHOICE or _came_as_other_choice(reading, known):
         return AddressLikeness.OTHER_CHOICE
+    if move is AddressLikeness.OTHER_PAGE and share_short_id(
+        address, reading.address, known.name or ""
+    ):
+        return AddressLikeness.SAME_PAGE
     ours, theirs = (address, *known.aliases), (reading.address, *reading.aliases)
     return max(compare_addresses(old, new) for old in ours for new in theirs)
 
@@ -563,6 +569,14 @@ def _has_same_name(reading: Reading, known: KnownOffer) -> bool:
     The more a name has changed, the less its price may have.
     """
     likeness = _compare_names(reading, known)
+    price = reading.offer.price
+    if (
+        price
+        and known.price
+        and price < known.price
+        and loses_extras(known.name, reading.offer.name)
+    ):
+        return False
     if likeness is NameLikeness.EXTENDED:
         return not _costs_under_half(reading, known)
     return likeness >= NameLikeness.LABELLED or (

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 from typing import NamedTuple
 
 from sitespiders import vocabulary
@@ -19,6 +19,10 @@ _YEAR = re.compile(r"20[2-4]\d")
 _CODE = re.compile(r"(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{4,}")
 # A shorter number in a path is as likely a model's or a category's as the product's own.
 _MIN_ID_LENGTH = 5
+_SHORT_ID = re.compile(
+    r"/(?:p|products?|item)/(\d+)/[^/]+$|/(\d+)[-_][^/]+$|[-_]p-?(\d+)(?:\.\w+)?$"
+)
+_CLICK_COUNTER = re.compile(r"/(?:click|clk)(?:\.\w+)?(?=[/?])")
 _MIN_MAIN_WORDS = 3
 _PAGING_PARAMETER = re.compile(r"page|paged|pg|offset|start|sort|order(?:by)?")
 # A session's or a search's: letters and digits at random, or the time.
@@ -95,7 +99,10 @@ def compare_addresses(old: str, new: str) -> AddressLikeness:
     choices = [pair for name, pair in values.items() if CHOICE_PARAMETER.search(name)]
     if any(map(all, choices)) or _name_other_choices(old, new):
         return AddressLikeness.OTHER_CHOICE
-    is_one_path = ours.path == theirs.path or _share_id(ours.path, theirs.path)
+    if _are_two_clicks(old, new):
+        return AddressLikeness.SAME_PAGE
+    paths = ours.path, theirs.path
+    is_one_path = paths[0] == paths[1] or _share_id(*paths) or _is_moved_for_a_sale(*paths)
     if not is_one_path or any(map(ID_PARAMETER.fullmatch, values)):
         return AddressLikeness.OTHER_PAGE
     unknown = [
@@ -112,6 +119,29 @@ def compare_addresses(old: str, new: str) -> AddressLikeness:
         return AddressLikeness.SAME_PAGE
     are_numbers = all(any(map(str.isdigit, value)) for value in unknown)
     return AddressLikeness.OTHER_NUMBERS if are_numbers else AddressLikeness.OTHER_PARAMETERS
+
+
+def share_short_id(old: str, new: str, name: str) -> bool:
+    """Tell whether two addresses differ only in the title beside a short number: `/12-arc-lamp`.
+
+    A number that the product's name lacks is no model or size, so it is the shop's id.
+    """
+    ours, theirs = _split_address(old), _split_address(new)
+    one, other = _SHORT_ID.search(ours.path), _SHORT_ID.search(theirs.path)
+    if not (one and other) or one.groups() != other.groups() or find_changed_parameters(old, new):
+        return False
+    # Where only a number changes, it is a variant's or a copy's.
+    has_same_numbers = re.findall(r"\d+", ours.path) == re.findall(r"\d+", theirs.path)
+    return has_same_numbers and one[one.lastindex or 0] not in re.findall(r"\d+", name)
+
+
+def loses_extras(old: str | None, new: str | None) -> bool:
+    """Tell whether the old name promised something that the new one doesn't: "with two bulbs"."""
+    words = _split_name((old or "").replace(" + ", " with "))
+    if not new or "with" not in words or _ELLIPSIS.search(new):
+        return False
+    extras = set(takewhile(BREAK.__ne__, words[words.index("with") + 1 :]))
+    return bool(extras) and extras.isdisjoint(_split_name(new))
 
 
 def find_changed_parameters(old: str, new: str) -> dict[str, tuple[str | None, str | None]]:
@@ -235,6 +265,23 @@ def _share_id(old: str, new: str) -> bool:
     parts = old.lower().split("/")[1:]
     is_id = any(len(code) >= _MIN_ID_LENGTH for code in _CODE.findall(parts[-1] if parts else ""))
     return is_id or any(map(_is_long_number, parts[-2:]))
+
+
+def _is_moved_for_a_sale(old: str, new: str) -> bool:
+    """Tell whether one titled page is in two categories, of which one is such as `/sale/`."""
+    (host, *ours), (other_host, *theirs) = old.lower().split("/"), new.lower().split("/")
+    if host != other_host or not ours or ours[-1:] != theirs[-1:] or "-" not in ours[-1]:
+        return False
+    folders = " ".join({*ours} ^ {*theirs}).replace("-", " ")
+    return not any(map(str.isdigit, folders)) and vocabulary.mentions(folders, "promotion")
+
+
+def _are_two_clicks(old: str, new: str) -> bool:
+    """Tell whether two links differ only in the token that a click counter gives each showing."""
+    if not (_CLICK_COUNTER.search(old) and _CLICK_COUNTER.search(new)):
+        return False
+    ours, theirs = (set(re.split(r"[/?&=]", address)) for address in (old, new))
+    return all(map(_TOKEN.fullmatch, ours ^ theirs))
 
 
 def _is_long_number(text: str) -> bool:

@@ -16,6 +16,7 @@ def test_an_advert_is_no_second_offer_and_is_never_clicked(serve):
         row("Desk Lamp", "/ads/click?ad=2"),
         row("Sponsored: Wall Lamp", "/p/3?position=0"),
         row("Sponsored Ad - Oak Lamp", "/ads/click?ad=4&url=%2Fp%2F4%3Futm_source%3Dad"),
+        row("Wall Lamp", "/p/3?promoted=1&placement=top"),
         row("Arc Lamp", "/p/1"),
         row("Desk Lamp", "/p/2"),
         row("Wall Lamp", "/p/3"),
