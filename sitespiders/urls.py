@@ -47,6 +47,11 @@ _CONTEXT = re.compile(
     r"|qid|crid|sprefix|dib(?:_tag)?|_?trk\w*|spm|otracker\d?|ssid|iid|ie|lnk|sponsored\w*"
     r"|src|source|from|referr?er|campaign\w*|kampagne|campagne|clk|via|list[-_]?name|index_?name"
 )
+# The same, but only where the path or an id names the product, as one of these otherwise might.
+_CONTEXT_BESIDE_ID = re.compile(
+    r"(?:click|tracking|aff(?:iliate)?(?![a-z])|ga_|ref_|rec_|algo|ath[a-z]{3}$).*"
+    r"|.*[-_](?:source|src|ref)|cmp(?:id)?|tag|list|index|hash|ts|timestamp|_"
+)
 _RANK = re.compile(
     r"(?:list(?:ing)?|search|result|click|item|ad)?[-_]?(?:pos(?:ition)?|rank|slot)|sr(?:no)?"
     r"|(?:list(?:ing)?|search|result|click)[-_]?(?:index|idx)|hit|treffer|rang"
@@ -69,6 +74,8 @@ _PATH_NOISE = re.compile(
     r"|/collections/[^/]+(?=/products/)",
     re.IGNORECASE,
 )
+_ID_IN_QUERY = re.compile(r"(?:^|&)(?:p|products?_?|item_?)?id=", re.IGNORECASE)
+_SCRIPT = re.compile(r"(?:\.(?:php|aspx?|jsp|cgi|pl|cfm)|[-/](?:details?|view|show))$")
 _OWN_PATH = re.compile(r"/.*[-\d]")
 _MAX_WRAPPINGS = 3
 _TYPED_ADDRESS = re.compile(r'https?://(?:(?![,;|]https?://)[^\s"<>])+', re.IGNORECASE)
@@ -189,10 +196,11 @@ def address_key(url: str) -> str:
     pairs = f"{query}&{fragment if '=' in fragment else '#=' + fragment}".split("&")
     # On a site of small ads, an advert's id is all that names the goods.
     has_own_path = _is_redirector(place) or _OWN_PATH.search(path) is not None
+    is_named = bool(_ID_IN_QUERY.search(query) or (has_own_path and not _SCRIPT.search(path)))
     kept = sorted(
         f"{name}={value}"
         for name, _, value in (unquote(pair).partition("=") for pair in pairs)
-        if value and not _is_context(name.lower(), value, has_own_path)
+        if value and not _is_context(name.lower(), value, has_own_path, is_named)
     )
     return f"{path}?{'&'.join(kept)}" if kept else path
 
@@ -286,12 +294,16 @@ def _decode_link(value: str) -> str | None:
     return None
 
 
-def _is_context(name: str, value: str, has_own_path: bool) -> bool:
+def _is_context(name: str, value: str, has_own_path: bool, is_named: bool) -> bool:
     if _SEARCH_WORDS.fullmatch(name):
         # `?q=product/12` and `?q=12` name a product.
         return has_own_path or not ("/" in value or value.isdecimal())
     if _ADVERT_ID.fullmatch(name):
         return has_own_path
+    if is_named and _CONTEXT_BESIDE_ID.fullmatch(name):
+        return True
+    if name == "sid":  # a number is as likely a seller's
+        return is_named and value.isalnum() and not value.isdecimal()
     if _RANK.fullmatch(name):
         return any(map(str.isdigit, value))  # `position=front` chooses a part
     return _CONTEXT.fullmatch(name) is not None

@@ -26,7 +26,10 @@ _CLICK_COUNTER = re.compile(r"/(?:click|clk)(?:\.\w+)?(?=[/?])")
 _MIN_MAIN_WORDS = 3
 _PAGING_PARAMETER = re.compile(r"page|paged|pg|offset|start|sort|order(?:by)?")
 # A session's or a search's: letters and digits at random, or the time.
-_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w.:|=+/~-]{8,}|1[5-9]\d{8}(?:\d{3})?")
+_TOKEN = re.compile(
+    r"(?=.*\d)(?=.*[a-zA-Z])[\w.:|=+/~-]{8,}|1[5-9]\d{8}(?:\d{3})?"
+    r"|(?=(?:.*[a-z][A-Z]){3})(?![a-z]*(?:[A-Z][a-z]{2,})+$)[a-zA-Z]{10,}"
+)
 
 
 class NameLikeness(IntEnum):
@@ -83,6 +86,8 @@ def compare_names(old: str | None, new: str | None) -> NameLikeness:
     shared = set(ours).intersection(theirs) - {BREAK}
     if len(shared) < max(min(len(lost), len(gained)), 1) or _only_one_is_accessory(old, new):
         return NameLikeness.UNRELATED
+    if vocabulary.mentions(old, "other_contents") != vocabulary.mentions(new, "other_contents"):
+        return NameLikeness.REWORDED
     if likeness := _compare_labels(ours, theirs):
         return likeness
     if (lost and gained) or _adds_other_goods(ours if lost else theirs, lost or gained):

@@ -155,6 +155,7 @@ imitations: [ersatz]
 advert_label: [gesponsert(e anzeige), anzeige, werbung]
 promotion: [(sonder|top-|tages|)angebot, aktion, neu, reduziert, abverkauf, ausverkauf, restposten,
   versandkostenfrei, (gratis|kostenloser) versand]
+other_contents: [nur (gehäuse|gestell|gerät), ohne (akku|zubehör), paar]
 sales_talk: [kaufen, angebote, sonderangebote, preisvergleich]
 filler: [der, die, das, von, im, zu, spiel, neu, modell, serie, größe, farbe, flasche, dose, gmbh,
   gebraucht, generalüberholt, ohne, vertrag, handy, interne, externe, prozessor, grafikkarte,

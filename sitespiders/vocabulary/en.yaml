@@ -435,7 +435,10 @@ promotion: [(on|flash|summer|winter|spring|autumn|january|christmas|clearance|) 
   new (in|arrival|listing|low price|price|), (just) reduced (to clear), price (drop|cut), promo(tion),
   discount(ed), bargain, best-seller, hot, popular, featured, (online) exclusive, last chance, now,
   black friday, cyber monday, free (shipping|delivery|postage|returns|p&p), (back) in stock,
-  low stock, only <number> left, sold-out, out-of-stock]
+  low stock, (only) <number> left, sold-out, out-of-stock]
+
+# Says in a title that less or more than the usual product is sold.
+other_contents: [(base|body|box|case|console|frame|head|shade|tool|unit) only, bare (tool|unit), pair]
 
 # Stands before a clothing or shoe size.
 size_label: [size, sz]
