@@ -13,7 +13,7 @@ from typing import Any
 
 from sitespiders import vocabulary
 from sitespiders.errors import InputError
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin
 from sitespiders.formats.feed_values import unescape_cell
 from sitespiders.formats.scalars import as_boolean, as_decimal
 from sitespiders.formats.tables import Table

@@ -2,10 +2,10 @@
 
 import re
 from decimal import Decimal
-from itertools import cycle
 from operator import attrgetter
 
 from sitespiders.extraction.availability import parse_availability
+from sitespiders.extraction.codes import clean_gtin
 from sitespiders.extraction.title_facts import add_title_facts
 from sitespiders.items import Offer
 from sitespiders.prices.parsing import read_price
@@ -60,35 +60,3 @@ def _clean_prices(offer: Offer, locale: str | None, default_currency: str | None
         offer.currency = offer.currency or default_currency
         if offer.regular_price is not None and offer.regular_price <= offer.price:
             offer.regular_price = None
-
-
-_GTIN = re.compile(r"(?:(?:GTIN|EAN|UPC|ISBN|JAN)(?:-?(?:8|1[0234]|A)\b)?\W*)?([\d -]+X?)", re.I)
-
-
-def clean_gtin(text: object) -> str | None:
-    """Return the digits of a GTIN-8, -12, -13 or -14 whose check digit is right, or None.
-
-    An ISBN-10 becomes its GTIN-13, and a UPC that lost its leading zero gets it back.
-    """
-    found = _GTIN.fullmatch(str(text).strip()) if isinstance(text, str | int) else None
-    if not found or not found[1].isascii():
-        return None
-    digits = found[1].replace(" ", "").replace("-", "")
-    if len(digits) == 10 and "isbn" in found[0].lower():
-        return convert_isbn(digits)
-    if len(digits) == 11 and isinstance(text, int):
-        digits = "0" + digits
-    if len(digits) not in (8, 12, 13, 14) or not digits.isdecimal() or not int(digits):
-        return None
-    return digits if _check_digit(digits[:-1]) == digits[-1] else None
-
-
-def convert_isbn(text: str) -> str | None:
-    from stdnum import isbn
-
-    return str(isbn.compact(isbn.to_isbn13(text))) if isbn.is_valid(text) else None
-
-
-def _check_digit(digits: str) -> str:
-    weighted = zip(reversed(digits), cycle((3, 1)))
-    return str(-sum(int(digit) * weight for digit, weight in weighted) % 10)

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from sitespiders import vocabulary
-from sitespiders.extraction.model_codes import (
+from sitespiders.extraction.codes import (
     REGIONS,
     SPECIFICATION,
     is_colour_ending,

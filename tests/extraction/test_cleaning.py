@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stdnum import ean
 
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin
 
 
 @pytest.mark.parametrize(

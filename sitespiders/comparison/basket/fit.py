@@ -12,7 +12,7 @@ from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import is_unread
 from sitespiders.comparison.products import Product, RankedOffer
 from sitespiders.comparison.ranking import in_order, is_used
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin, gtin_key
 from sitespiders.extraction.query_fit import Fit, QueryJudge
 from sitespiders.extraction.title_words import known_words
 from sitespiders.items import Offer, offer_key
@@ -57,12 +57,13 @@ class BasketFinder(LineFinder):
 
     def add_mates(self, place: int, product: Product, fitting: set[int]) -> list[RankedOffer]:
         """Return a product's fitting offers, by `id`, with those that word it in another way."""
-        gtins = {r.offer.gtin for r in product.offers if id(r.offer) in fitting} - {None}
+        offers = (ranked.offer for ranked in product.offers)
+        gtins = {gtin_key(offer.gtin) for offer in offers if id(offer) in fitting} - {""}
         return [
             ranked
             for ranked in product.offers
             if id(ranked.offer) in fitting
-            or ranked.offer.gtin in gtins
+            or gtin_key(ranked.offer.gtin) in gtins
             or self._is_worded_otherwise(place, ranked.offer, QueryJudge(self._asked[place]), True)
         ]
 

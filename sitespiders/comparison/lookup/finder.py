@@ -20,8 +20,8 @@ from sitespiders.comparison.matching.titles import (
 )
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import match_offers
-from sitespiders.extraction.model_codes import is_full_code
-from sitespiders.extraction.query_fit import fits_query, share_of_query
+from sitespiders.extraction.codes import gtin_key, is_full_code, mpn_key
+from sitespiders.extraction.query_fit import MIN_PARTIAL_SHARE, fits_query, share_of_query
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import known_words
 from sitespiders.items import Offer
@@ -86,7 +86,10 @@ class LineFinder:
         queries = self.queries[place]
         return (
             not list_codes(self.lines[place]).isdisjoint(list_codes(offer))
-            or (Way.NAME in queries and share_of_query(offer, queries[Way.NAME]) >= 0.5)
+            or (
+                Way.NAME in queries
+                and share_of_query(offer, queries[Way.NAME]) >= MIN_PARTIAL_SHARE
+            )
             or any(
                 fits_query(offer, queries[way]) for way in (Way.MODEL, Way.CODE) if way in queries
             )
@@ -140,14 +143,12 @@ def _list_sure(places: Collection[int], seen: Iterable[Sighting]) -> dict[int, l
 
 
 def _have_one_gtin(line: PriceListLine, offer: Offer) -> bool:
-    return (line.gtin or "").zfill(14) == (offer.gtin or "").zfill(14)
+    return gtin_key(line.gtin) == gtin_key(offer.gtin)
 
 
 def _makers_differ(line: PriceListLine, offer: Offer) -> bool:
     """Look for another part number, or a title that doesn't name the line's brand."""
-    ours, theirs = (
-        "".join(filter(str.isalnum, mpn or "")).casefold() for mpn in (line.mpn, offer.mpn)
-    )
+    ours, theirs = mpn_key(line.mpn), mpn_key(offer.mpn)
     title = parse_offer(offer)
     lacks_brand = any(
         not (title.spells(w) or w in title.brand) for w in brand_words(line.brand or "")[:1]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sitespiders.comparison.matching.titles import NAME, WITH_DIGITS, Title
 from sitespiders.comparison.price_list.lines import PriceListLine
+from sitespiders.extraction.codes import code_key, mpn_key
 from sitespiders.items import Offer
 
 _PIECE_LENGTH = 4
@@ -43,10 +44,8 @@ class LineIndex:
 
 
 def list_codes(thing: Offer | PriceListLine) -> set[str]:
-    codes = (
-        "".join(filter(str.isalnum, code or "")) for code in (thing.gtin, thing.mpn, thing.sku)
-    )
-    return {code.casefold().lstrip("0") for code in codes} - {""}
+    codes = code_key(thing.gtin), mpn_key(thing.mpn), code_key(thing.sku)
+    return {code.lstrip("0") for code in codes} - {""}
 
 
 def _list_naming_words(title: Title) -> list[str]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from sitespiders import vocabulary
 from sitespiders.comparison.matching.titles import CODE, NAME, NUMBER, Title
 from sitespiders.comparison.price_list.lines import PriceListLine
+from sitespiders.extraction.codes import mpn_key
 from sitespiders.extraction.quantities import measures_in
 from sitespiders.extraction.query_fit import clean_query, list_search_terms
 
@@ -36,7 +37,8 @@ def build_queries(line: PriceListLine) -> dict[Way, str]:
 
     Most shops find only titles with every word, and many know no codes.
     """
-    code = line.gtin or line.mpn or (None if line.name else line.sku)
+    mpn = line.mpn if mpn_key(line.mpn) else None
+    code = line.gtin or mpn or (None if line.name else line.sku or line.mpn)
     texts = {Way.NAME: line.name, Way.CODE: code, Way.MODEL: _model_name(line.name or "")}
     queries: dict[Way, str] = {}
     for way, text in texts.items():

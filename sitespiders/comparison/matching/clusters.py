@@ -32,7 +32,7 @@ from sitespiders.comparison.matching.titles import (
     Pair,
     Title,
 )
-from sitespiders.extraction.model_codes import SHORT_CODE_LENGTH
+from sitespiders.extraction.codes import SHORT_CODE_LENGTH
 
 # The chance that a join needs in each round. Later rounds see the groups that earlier ones made.
 ROUNDS = (0.85, 0.7, 0.55, 0.45, 0.42, 0.42)

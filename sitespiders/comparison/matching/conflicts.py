@@ -27,7 +27,7 @@ from sitespiders.comparison.matching.titles import (
     Title,
     are_among,
 )
-from sitespiders.extraction.model_codes import (
+from sitespiders.extraction.codes import (
     FULL_CODE_LENGTH,
     REGIONS,
     SHORT_CODE_LENGTH,

@@ -1,22 +1,20 @@
 """Offers that say exactly the same about their product, which are compared only once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from sitespiders.comparison.matching.match_file import Overrides
 from sitespiders.comparison.matching.titles import Title
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin, gtin_key, mpn_key
 from sitespiders.extraction.quantities import quantity_of, quantity_of_unit
 from sitespiders.items import Offer, offer_key
-from sitespiders.vocabulary import fold, folded_words
+from sitespiders.vocabulary import fold
 
 GTIN = "gtin"
 FORBIDDEN = "different"
 PRICE_UNIT = "price per"
-_PLACEHOLDER_MPN = re.compile(r".{0,2}|(.)\1*")
 
 
 @dataclass(slots=True, eq=False)
@@ -44,10 +42,10 @@ def build_records(offers: Sequence[Offer], overrides: Overrides | None = None) -
     for place, offer in enumerate(offers):
         own = keys.get(place, {})
         if offer.gtin and (gtin := clean_gtin(offer.gtin)):
-            own[GTIN] = gtin.zfill(14)
+            own[GTIN] = gtin_key(gtin)
         name = fold(offer.full_name or "")
         nameless = "" if any(map(str.isalnum, name)) else offer_key(offer)
-        says = (name, fold(offer.brand or ""), _mpn(offer), nameless)
+        says = (name, fold(offer.brand or ""), mpn_key(offer.mpn), nameless)
         alike[*says, tuple(sorted(own.items())), forced.get(place, ())].append(place)
     return [
         Record(
@@ -71,16 +69,6 @@ def get_price_unit(offer: Offer) -> str:
     """Return the unit that the price is for, unless that is just what one piece holds."""
     unit = offer.price_per
     return unit if unit and quantity_of_unit(unit) != quantity_of(offer.full_name) else ""
-
-
-def _mpn(offer: Offer) -> str:
-    mpn = "".join(filter(str.isalnum, fold(offer.mpn or "")))
-    return "" if _PLACEHOLDER_MPN.fullmatch(mpn) or mpn in _words_for_no_mpn() else mpn
-
-
-@cache
-def _words_for_no_mpn() -> frozenset[str]:
-    return frozenset(phrase.replace(" ", "") for phrase in folded_words("no_part_number"))
 
 
 def _variant_keys(offers: Sequence[Offer]) -> defaultdict[int, dict[str, str]]:

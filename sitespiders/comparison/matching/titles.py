@@ -9,7 +9,7 @@ from sys import intern
 from typing import Final, NamedTuple, Self
 
 from sitespiders import vocabulary
-from sitespiders.extraction.model_codes import FULL_CODE_LENGTH, PROCESSOR, SPECIFICATION
+from sitespiders.extraction.codes import FULL_CODE_LENGTH, PROCESSOR, SPECIFICATION
 from sitespiders.extraction.title_facts import find_condition
 from sitespiders.extraction.title_words import (
     BREAK,

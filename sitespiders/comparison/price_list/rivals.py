@@ -1,6 +1,5 @@
 """Finding the shops' offers for each line of the user's price list."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,6 +14,7 @@ from sitespiders.comparison.matching.titles import Title
 from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
 from sitespiders.comparison.products import Match, Product
 from sitespiders.comparison.ranking import ComparisonOptions, in_order, judge
+from sitespiders.extraction.codes import code_key, gtin_key, mpn_key
 from sitespiders.extraction.query_fit import (
     Fit,
     QueryJudge,
@@ -113,8 +113,8 @@ def choose_at_address(line: PriceListLine, offers: Sequence[Offer]) -> list[Offe
     The user's word stands, unless the page now has another size or colour. Of several variants,
     the line must have the barcode or the words of one.
     """
-    ours, gtin = Title.parse(line.name or ""), (line.gtin or "").lstrip("0")
-    if same := [offer for offer in offers if gtin and (offer.gtin or "").lstrip("0") == gtin]:
+    ours, gtin = Title.parse(line.name or ""), gtin_key(line.gtin)
+    if same := [offer for offer in offers if gtin and gtin_key(offer.gtin) == gtin]:
         return same
     alike = [o for o in offers if not details_differ(ours, Title.parse(o.full_name or ""))]
     if len({offer.full_name for offer in offers}) == 1:
@@ -185,7 +185,7 @@ def _find_matches(own: Offer, group: Group) -> dict[int, Match]:
     for offer, theirs in zip(group.offers, group.evidence, strict=True):
         if offer.site == OWN_SITE:
             continue
-        if own.gtin and offer.gtin and own.gtin.zfill(14) == offer.gtin.zfill(14):
+        if own.gtin and offer.gtin and gtin_key(own.gtin) == gtin_key(offer.gtin):
             matches[id(offer)] = Match(1.0, f"same GTIN {own.gtin}")
         else:
             weaker = min(filter(None, (ours, theirs)), key=lambda evidence: evidence.confidence)
@@ -325,18 +325,14 @@ def _with_same_code(
 
 
 def _codes(thing: Offer | PriceListLine) -> set[str]:
-    return {_bare(code) for code in (thing.mpn, thing.sku)} - {""}
-
-
-def _bare(code: str | None) -> str:
-    return re.sub(r"[\W_]", "", code or "").casefold()
+    return {mpn_key(thing.mpn), code_key(thing.sku)} - {""}
 
 
 def _name_confirms(line: PriceListLine, offer: Offer, code: str) -> bool:
     ours, theirs = (Title.parse(name or "", "", "") for name in (line.name, offer.full_name))
     if details_differ(ours, theirs):
         return False
-    is_makers = code in (_bare(line.mpn), _bare(offer.mpn))
+    is_makers = code in (mpn_key(line.mpn), mpn_key(offer.mpn))
     if is_makers and len(code) >= 6 and not code.isdigit():
         return True
     if find_any_conflict(ours, theirs):
@@ -347,5 +343,5 @@ def _name_confirms(line: PriceListLine, offer: Offer, code: str) -> bool:
 
 
 def _gtins_differ(line: PriceListLine, product: list[Offer]) -> bool:
-    gtins = {offer.gtin.zfill(14) for offer in product if offer.gtin}
-    return bool(line.gtin and gtins and line.gtin.zfill(14) not in gtins)
+    gtins = {gtin_key(offer.gtin) for offer in product if offer.gtin}
+    return bool(line.gtin and gtins and gtin_key(line.gtin) not in gtins)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from sitespiders.extraction.availability import parse_availability, parse_condition
-from sitespiders.extraction.cleaning import clean_gtin, convert_isbn
+from sitespiders.extraction.codes import clean_gtin, convert_isbn
 from sitespiders.extraction.product.schema_org import (
     GOODS_TYPES,
     OFFER_TYPES,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sitespiders import vocabulary
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin
 from sitespiders.extraction.product.schema_org import clean_markup_text
 from sitespiders.extraction.product.sources import ProductSources, find_state_codes
 from sitespiders.extraction.product.surroundings import Surroundings

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from sitespiders import vocabulary
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin
 from sitespiders.extraction.product.heading import Heading, find_heading, split_title, split_words
 from sitespiders.extraction.product.marked_products import (
     MarkedProduct,

@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from sitespiders.extraction.availability import parse_availability
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin
 from sitespiders.extraction.product.schema_org import Thing, clean_markup_text, get_things
 from sitespiders.items import Offer
 from sitespiders.page.document import Page

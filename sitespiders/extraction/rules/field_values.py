@@ -12,7 +12,7 @@ from lxml import etree
 
 from sitespiders import vocabulary
 from sitespiders.extraction.availability import parse_availability, parse_condition
-from sitespiders.extraction.cleaning import clean_gtin
+from sitespiders.extraction.codes import clean_gtin
 from sitespiders.extraction.rules import scopes
 from sitespiders.extraction.rules.evaluation import PLAIN_VIEW, View
 from sitespiders.extraction.rules.scopes import Figure, Markup, as_text

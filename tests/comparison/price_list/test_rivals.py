@@ -36,6 +36,15 @@ def test_shops_are_also_asked_for_the_model_alone_once():
     assert queries_for([PriceListLine(line=2, name="“Arc” lamp")]) == ["Arc lamp"]
 
 
+@pytest.mark.parametrize("mpn", ["Does not apply", "Nicht zutreffend", "N/A", "XXXXXX", "0"])
+@pytest.mark.parametrize("title", ["Garden hose reel", "Oak lamp shade"])
+def test_a_stand_in_for_a_part_number_finds_no_rival(mpn, title):
+    line = PriceListLine(line=2, name="Oak table lamp", mpn=mpn)
+    comparison = compare([offer(name=title, mpn=mpn)], ComparisonOptions(), price_list=[line])
+    assert comparison.price_list[0].cheapest is None
+    assert queries_for([line]) == ["Oak table lamp"]
+
+
 def test_a_match_can_be_checked():
     offers = [offer(name="Acme Volt V1 1TB SSD", gtin=XM5), offer(name="ACME Volt V2 SSD, 1 TB")]
     names = ("Our drive", "Acme Volt V2 1TB", "Acme Volt V2 4TB SSD", "Teapot")
