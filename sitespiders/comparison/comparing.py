@@ -11,7 +11,7 @@ from sitespiders.comparison.basket.planning import plan_basket
 from sitespiders.comparison.exchange_rates import Rate
 from sitespiders.comparison.matching import Group, Overrides, group_offers
 from sitespiders.comparison.matching.corrections import OfferNamer
-from sitespiders.comparison.price_list.changes import Past
+from sitespiders.comparison.price_list.changes import PreviousOffers
 from sitespiders.comparison.price_list.checking import check_lines
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import with_currency
@@ -50,7 +50,7 @@ def compare(
     overrides: Overrides | None = None,
     price_list: Sequence[PriceListLine] | None = None,
     rules: PricingRules | None = None,
-    past: Past | None = None,
+    past: PreviousOffers | None = None,
     remember: Callable[[list[Group]], list[StoredProduct] | None] | None = None,
     basket: BasketRequest | None = None,
 ) -> Comparison:
@@ -79,7 +79,7 @@ def compare(
     products = _order_by_fit(products, asked, lambda offer: found_by.get(offer_key(offer), ()))
     currencies = {offer.currency for offer in distinct if offer.price}
     currencies |= {line.currency for line in price_list}
-    rules, past = rules or PricingRules(), past or Past()
+    rules, past = rules or PricingRules(), past or PreviousOffers()
     checked = check_lines(price_list, products, outcomes, options, overrides, rules, past)
     # Last, as the price list may tell which of a product's prices are suspicious.
     absent = {own.id: own.absent for own in known}

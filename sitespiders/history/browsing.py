@@ -45,7 +45,7 @@ class Entry(NamedTuple):
 
     def get_first_price(self, since: datetime) -> PricePoint:
         """Return the price that a period began with, and when it was last seen."""
-        own = [x for x in self.spans if x.terms.currency == self.ranked.offer.currency]
+        own = [span for span in self.spans if span.terms.currency == self.ranked.offer.currency]
         priced = [(x, x.terms.price) for x in own if x.terms.price]
         span, price = next((x for x in reversed(priced) if x[0].first_seen < since), priced[0])
         return PricePoint(span.last_seen, price)
@@ -53,7 +53,7 @@ class Entry(NamedTuple):
     @property
     def back_at(self) -> datetime:
         """The first look after the last one that found it sold out."""
-        out = max(x.first_seen for x in self.spans if x.terms.availability in SOLD_OUT)
+        out = max(span.first_seen for span in self.spans if span.terms.availability in SOLD_OUT)
         return min(span.first_seen for span in self.spans if span.first_seen > out)
 
 
@@ -79,7 +79,9 @@ def load_page(
         described = select_offers().add_columns(is_found).where(column_in(offers.c.id, ids))
         if view is not View.ALL:
             described = described.where(_has_current_price())
-        known = {x[0]: (StoredOffer._make(x[1:-1]), x[-1]) for x in connection.execute(described)}
+        known = {
+            row[0]: (StoredOffer._make(row[1:-1]), row[-1]) for row in connection.execute(described)
+        }
         chosen: dict[str | int, tuple[int, StoredOffer]] = {}
         next_start = start + MAX_TESTED if ids[MAX_TESTED:] else None
         for place, offer_id in enumerate(ids[:MAX_TESTED], start):
@@ -175,7 +177,7 @@ def _build_entry(
     product = Product(id=stored.product_id or "", name=name, offers=ranked, reasons=[])
     add_history(product, [last[key] for key in absent], options)
     judged = [*ranked, *(own.ranked for own in product.history), *product.absent_without_rate]
-    listed = next(x for x in judged if x.offer is offer)
+    listed = next(own for own in judged if own.offer is offer)
     return Entry(product, options.currency, listed, spans[listed_id], stored.vanished_at)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from sitespiders.comparison.price_list.changes import Past, find_sighting_times
+from sitespiders.comparison.price_list.changes import PreviousOffers, find_sighting_times
 from sitespiders.comparison.ranking import MAX_AGE
 from sitespiders.history.database import column_in, connect, is_missing_file, split_into_chunks
 from sitespiders.history.price_history import Span
@@ -30,7 +30,7 @@ def load_past(
     outcomes: Sequence[SiteOutcome],
     queries: Collection[str],
     began: datetime | None = None,
-) -> Past:
+) -> PreviousOffers:
     """Load what the run's offers were before it, and what else these queries used to find.
 
     The result is the same whether or not the run itself has been recorded yet. This blocks, and
@@ -39,7 +39,7 @@ def load_past(
     times = find_sighting_times(seen)
     began = began or min(times.values(), default=None)
     if began is None or is_missing_file(url):
-        return Past()
+        return PreviousOffers()
     with connect(url) as connection:
         found, present = {}, set()
         for offer_id, offer, spans in iter_known_offers(connection, seen):
@@ -50,7 +50,7 @@ def load_past(
         rows = [row for row in _load_found_by(connection, queries, began) if row.id not in present]
         absent = dict(_load_absent(connection, rows, _Run(seen, outcomes, began)))
     missed = (absent[row.id] for row in rows if row.id in absent and row.gone_at)
-    return Past(found, list(absent.values()), frozenset(map(offer_key, missed)))
+    return PreviousOffers(found, list(absent.values()), frozenset(map(offer_key, missed)))
 
 
 class _Run:

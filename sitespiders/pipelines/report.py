@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from sitespiders.comparison.basket.orders import BasketRequest
     from sitespiders.comparison.lookup.finder import LineFinder
     from sitespiders.comparison.matching import Group, Overrides
-    from sitespiders.comparison.price_list.changes import Past
+    from sitespiders.comparison.price_list.changes import PreviousOffers
     from sitespiders.comparison.price_list.reading import PriceList
     from sitespiders.comparison.price_list.suggestions import PricingRules
     from sitespiders.comparison.products import Comparison
@@ -307,7 +307,7 @@ def _past(
     queries: Iterable[str],
     began: datetime | None,
     settings: BaseSettings,
-) -> tuple[Past | None, list[str]]:
+) -> tuple[PreviousOffers | None, list[str]]:
     """Load what the price list's rivals asked before, or give a warning that says why not."""
     from sitespiders.history.location import HistoryError, get_history_url
 
@@ -315,7 +315,11 @@ def _past(
         return None, []
     from sitespiders.history.previous import load_past
 
-    asked = {*queries, *price_list_queries(settings), *(o.query for o in offers if o.query)}
+    asked = {
+        *queries,
+        *price_list_queries(settings),
+        *(offer.query for offer in offers if offer.query),
+    }
     try:
         return load_past(url, offers, outcomes, asked, began), []
     except HistoryError as error:

@@ -8,8 +8,7 @@ from rich.text import Text
 from sitespiders.comparison.basket.orders import Basket, Order, Purchase
 from sitespiders.comparison.report import basket_wording as words
 from sitespiders.comparison.report import wording
-from sitespiders.terminal.cells import cell, fitted
-from sitespiders.terminal.layout import STYLES, Layout
+from sitespiders.terminal.layout import STYLES, Layout, cell, fitted
 
 
 class BasketTable(Layout):

@@ -11,8 +11,7 @@ from sitespiders.comparison.products import Comparison, Product, RankedOffer
 from sitespiders.comparison.report import price_list_wording, wording
 from sitespiders.extraction.query_fit import Fit
 from sitespiders.terminal.basket_table import BasketTable
-from sitespiders.terminal.cells import cell, fitted
-from sitespiders.terminal.layout import MAX_SHOP_WIDTH, STYLES, Layout
+from sitespiders.terminal.layout import MAX_SHOP_WIDTH, STYLES, Layout, cell, fitted
 from sitespiders.terminal.price_list_table import PriceListTable
 
 MAX_PRODUCTS = 500

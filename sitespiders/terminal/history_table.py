@@ -12,7 +12,7 @@ from rich.text import Text
 from sitespiders.comparison.report.wording import count, money
 from sitespiders.history.price_history import ChangeKind, PriceChange, PriceHistory, StoredOffer
 from sitespiders.items import SOLD_OUT
-from sitespiders.terminal.cells import cell, fitted, right_aligned
+from sitespiders.terminal.layout import cell, fitted, right_aligned
 
 MAX_ROWS = 500
 _BARS = "▁▂▃▄▅▆▇█"

@@ -1,4 +1,4 @@
-"""Laying out a comparison's lines by hand: a link must stay on one line to be copied or clicked."""
+"""Cells and lines of a table, laid out by hand: a link must stay on one line to be copied."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,11 +7,26 @@ from rich.style import Style
 from rich.text import Text
 
 from sitespiders.comparison.products import Comparison, RankedOffer
-from sitespiders.terminal.cells import cell, fitted
+from sitespiders.formats.feed_values import make_printable
 
 MAX_SHOP_WIDTH = 18
 STYLES = {"good": "green", "plain": "", "warn": "yellow", "bad": "red"}
 _MAX_WIDTH = 120
+
+
+def cell(text: str, style: str | Style = "") -> Text:
+    """Make a cell of text from a shop, which must be neither markup nor a control sequence."""
+    return Text.assemble((make_printable(text), style))
+
+
+def fitted(text: Text, width: int) -> Text:
+    copy = text.copy()
+    copy.truncate(width, overflow="ellipsis", pad=True)
+    return copy
+
+
+def right_aligned(text: Text, width: int) -> Text:
+    return Text(" " * (width - text.cell_len)) + text
 
 
 class Layout:

@@ -9,8 +9,7 @@ from sitespiders.comparison.price_list.lines import CheckedLine
 from sitespiders.comparison.products import Match, RankedOffer
 from sitespiders.comparison.report import price_list_wording as words
 from sitespiders.comparison.report import wording
-from sitespiders.terminal.cells import cell, fitted, right_aligned
-from sitespiders.terminal.layout import MAX_SHOP_WIDTH, STYLES, Layout
+from sitespiders.terminal.layout import MAX_SHOP_WIDTH, STYLES, Layout, cell, fitted, right_aligned
 
 MAX_ACTIONS = 20  # of each kind
 

@@ -17,7 +17,7 @@ from scrapy.crawler import Crawler
 
 from sitespiders.runner.result import CrawlResult
 from sitespiders.spiders.base import Progress, ShopSpider
-from sitespiders.terminal.cells import cell
+from sitespiders.terminal.layout import cell
 
 _REFRESH_SECONDS = 0.1
 # Drawing takes at most about one part in this many of a crawl's time.

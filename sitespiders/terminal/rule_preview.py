@@ -7,7 +7,7 @@ from difflib import unified_diff
 from sitespiders.comparison.report.wording import count, money
 from sitespiders.items import Offer
 from sitespiders.learning.confidence import SURE
-from sitespiders.terminal.cells import cell, fitted, right_aligned
+from sitespiders.terminal.layout import cell, fitted, right_aligned
 
 _MAX_ROWS_SHOWN = 5
 _MIN_NAME_WIDTH = 20

@@ -116,7 +116,9 @@ def find_offers(
                 own=line,
                 offers=in_order(ranked for offers in by_product for ranked in offers),
                 products=sum(any(map(can_buy, offers)) for offers in by_product),
-                unread_sites=[o.site for o in outcomes if is_unread(finder.lines[place], o)],
+                unread_sites=[
+                    outcome.site for outcome in outcomes if is_unread(finder.lines[place], outcome)
+                ],
             )
         )
     return found

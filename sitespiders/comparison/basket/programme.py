@@ -37,7 +37,9 @@ def _find_ceilings(options: Sequence[Option]) -> dict[Hashable, Decimal]:
 
 def _count_most_lines(options: Sequence[Option], max_shops: int, deadline: float) -> int:
     programme = _Programme()
-    is_used = {site: programme.add_variable() for site in {o.sender.site: None for o in options}}
+    is_used = {
+        site: programme.add_variable() for site in {option.sender.site: None for option in options}
+    }
     programme.add_row(dict.fromkeys(is_used.values(), 1), most=max_shops)
     suppliers: defaultdict[Hashable, set[int]] = defaultdict(set)
     for option in options:
@@ -69,8 +71,12 @@ class _OrderProgramme:
         self._free_orders: dict[int, list[int]] = {}
         orders = group_orders(options)
         # The smallest coin outweighs all that breaks a tie: one for an order, one for a doubt.
-        coin = _find_scale(amount for o in options for amount in (o.cost, o.shipping))
-        self._scale = coin * (len(orders) + len({o.line for o in options if o.is_unsure}) + 1)
+        coin = _find_scale(
+            amount for option in options for amount in (option.cost, option.shipping)
+        )
+        self._scale = coin * (
+            len(orders) + len({option.line for option in options if option.is_unsure}) + 1
+        )
         is_used = {site: programme.add_variable() for site in {s.site: None for s in orders}}
         for sender, own in orders.items():
             cases = self._add_sender(sender, own)
@@ -98,11 +104,15 @@ class _OrderProgramme:
 
     def _falls_short(self, order: int, chosen: set[int]) -> bool:
         held = [self._options[at] for at in self._free_orders[order] if at in chosen]
-        return bool(held) and sum(o.value for o in held) < (held[0].sender.free_from or 0)
+        return bool(held) and sum(option.value for option in held) < (held[0].sender.free_from or 0)
 
     def _add_sender(self, sender: Sender, options: list[Option]) -> list[int]:
         """Add a sender's cases, and return the variable that says that each is taken."""
-        paid = {o: o.shipping for o in options if self._is_worth_trying(o, Decimal(0))}
+        paid = {
+            option: option.shipping
+            for option in options
+            if self._is_worth_trying(option, Decimal(0))
+        }
         cases = [self._add_order(paid)[0]] if paid else []
         saved = max(
             (option.shipping for option in options if option.can_ship_free), default=Decimal(0)

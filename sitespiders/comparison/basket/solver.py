@@ -27,7 +27,10 @@ def choose_cheapest(options: Sequence[Option], max_shops: int | None = None) -> 
     if not options:
         return Solution([])
     deadline = monotonic() + limits.BASKET_SECONDS
-    sites, lines = len({o.sender.site for o in options}), len({o.line for o in options})
+    sites, lines = (
+        len({option.sender.site for option in options}),
+        len({option.line for option in options}),
+    )
     if max_shops is None or max_shops >= sites:
         return solve(options, None, deadline)
     if sum(comb(sites, size + 1) for size in range(max_shops)) * lines > _MAX_CELLS:
@@ -40,7 +43,7 @@ def _choose_sites(options: Sequence[Option], max_shops: int, deadline: float) ->
 
     One programme takes many times as long to pick a few sites among twenty.
     """
-    market = _Market(options)
+    market = _SiteBounds(options)
     choices, bounds = market.list_choices(max_shops)
     best, least, is_proved = Solution([]), np.inf, True
     for tries, place in enumerate(np.argsort(bounds, kind="stable")):
@@ -64,12 +67,14 @@ def _rank(solution: Solution) -> tuple[int, Decimal, int]:
     return -len(options), measure_cost(options), doubts
 
 
-class _Market:
+class _SiteBounds:
     """Each site's terms as arrays, to bound from below what a choice of sites costs."""
 
     def __init__(self, options: Sequence[Option]) -> None:
-        sites = {site: at for at, site in enumerate({o.sender.site: None for o in options})}
-        lines = {line: at for at, line in enumerate({o.line: None for o in options})}
+        sites = {
+            site: at for at, site in enumerate({option.sender.site: None for option in options})
+        }
+        lines = {line: at for at, line in enumerate({option.line: None for option in options})}
         self._options: list[list[Option]] = [[] for _ in sites]
         # A line that is left out costs more than any basket.
         self._lacking = 2 * float(sum(option.cost + option.shipping for option in options))
@@ -103,6 +108,6 @@ class _Market:
 
 def _find_least_shipping(options: Sequence[Option]) -> float:
     """Return what a site charges at least for any order."""
-    if any(o.can_ship_free and o.sender.free_from is not None for o in options):
+    if any(option.can_ship_free and option.sender.free_from is not None for option in options):
         return 0
     return float(min(option.shipping for option in options))

@@ -1,12 +1,11 @@
 """Tells, while a crawl runs, which of a shop's offers are for which lines of a list."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitespiders.comparison.lookup.index import LineIndex, list_codes
-from sitespiders.comparison.lookup.queries import Way, build_queries, choose_words
+from sitespiders.comparison.lookup.queries import QueryKind, build_queries, choose_words
 from sitespiders.comparison.matching import Overrides
 from sitespiders.comparison.matching.conflicts import details_differ, find_any_conflict
 from sitespiders.comparison.matching.titles import (
@@ -14,13 +13,14 @@ from sitespiders.comparison.matching.titles import (
     MEASURE,
     NAME,
     SPEC,
+    WITH_DIGITS,
     Pair,
     Title,
     brand_words,
 )
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.rivals import match_offers
-from sitespiders.extraction.codes import gtin_key, is_full_code, mpn_key
+from sitespiders.extraction.codes import code_key, gtin_key, is_full_code, mpn_key
 from sitespiders.extraction.query_fit import MIN_PARTIAL_SHARE, fits_query, share_of_query
 from sitespiders.extraction.title_facts import find_price_unit
 from sitespiders.extraction.title_words import known_words
@@ -28,6 +28,12 @@ from sitespiders.items import Offer
 
 # Of the other lines that may claim an offer, so many take part in its matching.
 _MAX_NEIGHBOURS = 30
+
+_PIECE_LENGTH = 4
+# A line is filed under every word that at most so many lines have, and under its rarest.
+_RARE = 3
+# It is filed under its second rarest too, unless more lines than this have that.
+_COMMON = 40
 
 
 class Sighting(NamedTuple):
@@ -48,10 +54,10 @@ class LineFinder:
     def __init__(self, lines: Sequence[PriceListLine], overrides: Overrides | None = None) -> None:
         self.lines, self._overrides = lines, overrides
         self.queries = list(map(build_queries, lines))
-        words = choose_words([queries.get(Way.NAME, "") for queries in self.queries])
+        words = choose_words([queries.get(QueryKind.NAME, "") for queries in self.queries])
         for queries, word in zip(self.queries, words, strict=True):
             if word and word not in queries.values():
-                queries[Way.WORD] = word
+                queries[QueryKind.WORD] = word
         self.titles = [Title.parse(line.name or "", line.brand or "") for line in lines]
         self._index = LineIndex(lines, self.titles)
 
@@ -87,11 +93,13 @@ class LineFinder:
         return (
             not list_codes(self.lines[place]).isdisjoint(list_codes(offer))
             or (
-                Way.NAME in queries
-                and share_of_query(offer, queries[Way.NAME]) >= MIN_PARTIAL_SHARE
+                QueryKind.NAME in queries
+                and share_of_query(offer, queries[QueryKind.NAME]) >= MIN_PARTIAL_SHARE
             )
             or any(
-                fits_query(offer, queries[way]) for way in (Way.MODEL, Way.CODE) if way in queries
+                fits_query(offer, queries[way])
+                for way in (QueryKind.MODEL, QueryKind.CODE)
+                if way in queries
             )
         )
 
@@ -154,3 +162,51 @@ def _makers_differ(line: PriceListLine, offer: Offer) -> bool:
         not (title.spells(w) or w in title.brand) for w in brand_words(line.brand or "")[:1]
     )
     return lacks_brand or bool(ours and theirs and ours != theirs)
+
+
+class LineIndex:
+    """Files lines under their codes and rare words.
+
+    A word counts by its rarest four letters, so that plurals, compounds and spacing don't hide it.
+    """
+
+    def __init__(self, lines: Sequence[PriceListLine], titles: Sequence[Title]) -> None:
+        words = [list(map(_cut_word, _list_naming_words(title))) for title in titles]
+        uses = Counter(piece for own in words for piece in set().union(*own))
+        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, (line, own) in enumerate(zip(lines, words, strict=True)):
+            rarest = {min((uses[piece], piece) for piece in pieces) for pieces in own}
+            keys = {
+                piece
+                for rank, (count, piece) in enumerate(sorted(rarest))
+                if not rank or count <= (_COMMON if rank == 1 else _RARE)
+            }
+            for key in keys | list_codes(line):
+                self._places[key].append(place)
+
+    def find(self, offer: Offer, title: Title) -> set[int]:
+        """Return the places of the lines that share a code or a rare word with the offer."""
+        words = [*title.kinds, *title.brand, *(offer.search_words or "").casefold().split()]
+        singulars = (word.removesuffix("s") for word in words)
+        keys = {*words, *singulars, *_cut([*words, title.joined]), *list_codes(offer)}
+        return {place for key in keys & self._places.keys() for place in self._places[key]}
+
+
+def list_codes(thing: Offer | PriceListLine) -> set[str]:
+    codes = code_key(thing.gtin), mpn_key(thing.mpn), code_key(thing.sku)
+    return {code.lstrip("0") for code in codes} - {""}
+
+
+def _list_naming_words(title: Title) -> list[str]:
+    naming = [word for word, kind in title.kinds.items() if kind == NAME or kind in WITH_DIGITS]
+    return naming or list(title.kinds)
+
+
+def _cut_word(word: str) -> set[str]:
+    stem = word if len(word) <= _PIECE_LENGTH else word.removesuffix("s")
+    return set(_cut([stem])) or {word}
+
+
+def _cut(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        yield from (text[at : at + _PIECE_LENGTH] for at in range(len(text) - _PIECE_LENGTH + 1))

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from sitespiders import limits
 from sitespiders.comparison.lookup.finder import LineFinder, Sighting
-from sitespiders.comparison.lookup.queries import Way, list_prefixes
+from sitespiders.comparison.lookup.queries import QueryKind, list_prefixes
 from sitespiders.comparison.lookup.search import LINES_A_PAGE, Search, ShopLines
 
 # The chance that a way finds a product that the shop has, before the shop has shown anything.
-PRIORS = {Way.NAME: 0.8, Way.CODE: 0.7, Way.MODEL: 0.6, Way.WORD: 0.3}
+PRIORS = {QueryKind.NAME: 0.8, QueryKind.CODE: 0.7, QueryKind.MODEL: 0.6, QueryKind.WORD: 0.3}
 # A way that has found so many lines works at this shop.
 PROVEN_AFTER = 3
 # The requests, for each new line, that may be lost on searches for many lines at once.
@@ -40,7 +40,7 @@ class ShopPlan:
         self,
         finder: LineFinder,
         addresses: Mapping[int, Sequence[str]],
-        first_way: Way | None,
+        first_way: QueryKind | None,
         limit: int | None,
     ) -> None:
         """`first_way` is NAME, WORD or CATALOGUE, or None for a shop that has only `addresses`."""
@@ -58,9 +58,9 @@ class ShopPlan:
         # For each line, the searches that didn't find it.
         self._tried: defaultdict[int, list[Search]] = defaultdict(list)
         # For each way: the lines that it found, and its requests for lines that were found.
-        self._hits: Counter[Way] = Counter()
-        self._tries: Counter[Way] = Counter()
-        self._sent: Counter[Way] = Counter()
+        self._hits: Counter[QueryKind] = Counter()
+        self._tries: Counter[QueryKind] = Counter()
+        self._sent: Counter[QueryKind] = Counter()
         # The lines that have a query as their own, and those whose names begin with it.
         self._askers: defaultdict[str, list[int]] = defaultdict(list)
         self._sharers: defaultdict[str, list[int]] = defaultdict(list)
@@ -128,7 +128,7 @@ class ShopPlan:
         self._busy.subtract(search.places)
         self._finished += 1
         for place, offers in search.answers.items():
-            if not search.url and search.way is not Way.CATALOGUE:
+            if not search.url and search.way is not QueryKind.CATALOGUE:
                 is_alone = len(offers) == 1 and not self.lines.finder.takes_any_product
                 page = pages.get(id(offers[0])) if is_alone else None
                 self.hints[place] = Hint(
@@ -138,11 +138,11 @@ class ShopPlan:
         may_be = self.lines.finder.may_be
         unsettled = {at for row in unread_rows for at in row.near if may_be(at, row.offer)}
         for place in reversed(search.list_waiting()):
-            is_own = self.lines.get_way(place, search.query) is not Way.SHARED
+            is_own = self.lines.get_way(place, search.query) is not QueryKind.SHARED
             if is_own or place not in unsettled:
                 self._tried[place].append(search)
             self._turns.appendleft(place)
-        if search.way is Way.SHARED:
+        if search.way is QueryKind.SHARED:
             self._credit += len(search.answers) - search.cost
         if is_shop_down or not search.is_a_guess:
             self._failures = self._failures + 1 if is_shop_down else 0
@@ -155,7 +155,7 @@ class ShopPlan:
     def _is_best(self, place: int, search: Search) -> bool:
         """Tell whether to repeat a search: it paid for its pages, or another way had failed."""
         was_needed = any(earlier.is_for_one for earlier in self._tried.get(place, ()))
-        return was_needed or search.way is Way.NAME or search.cost <= len(search.answers)
+        return was_needed or search.way is QueryKind.NAME or search.cost <= len(search.answers)
 
     def _count_hit(self, place: int, search: Search) -> None:
         """Count for the way that found a line, and against those that missed it."""
@@ -165,17 +165,19 @@ class ShopPlan:
             self._tries.update(earlier.way for earlier in self._tried.get(place, ()))
 
     def _has_name_failed(self) -> bool:
-        was_tried = self._sent[Way.NAME] or self._first_way is Way.WORD
-        return bool(was_tried and not self._hits[Way.NAME])
+        was_tried = self._sent[QueryKind.NAME] or self._first_way is QueryKind.WORD
+        return bool(was_tried and not self._hits[QueryKind.NAME])
 
     def _choose_search(self) -> Search | None:
         lines = self.lines
         if self._addresses:
             place, url = self._addresses.popleft()
-            return Search(lines, Way.ADDRESS, lines.finder.get_main_query(place), [place], url)
-        if self._first_way is Way.CATALOGUE and None not in self._asked:
+            return Search(
+                lines, QueryKind.ADDRESS, lines.finder.get_main_query(place), [place], url
+            )
+        if self._first_way is QueryKind.CATALOGUE and None not in self._asked:
             is_due = lines.open and not self._active
-            return Search(lines, Way.CATALOGUE, None, list(lines.open)) if is_due else None
+            return Search(lines, QueryKind.CATALOGUE, None, list(lines.open)) if is_due else None
         while self._turns or self._begin_second_round():
             place = self._turns.popleft()
             if place in lines.open and not self._busy[place]:
@@ -188,7 +190,7 @@ class ShopPlan:
 
     def _begin_second_round(self) -> bool:
         """Ask by one word for the lines that were missed before that proved to be needed."""
-        if self._active or self._has_second_round or not self._hits[Way.WORD]:
+        if self._active or self._has_second_round or not self._hits[QueryKind.WORD]:
             return False
         self._has_second_round = True
         self._turns.extend(place for place in self.lines.places if place not in self.lines.found)
@@ -196,12 +198,12 @@ class ShopPlan:
         return bool(self._turns)
 
     def _choose_for(self, place: int) -> Search | None:
-        if self._first_way in (None, Way.CATALOGUE):
+        if self._first_way in (None, QueryKind.CATALOGUE):
             return None
         hint, tried = self.hints.get(place, Hint()), self._tried.get(place, ())
-        if hint.url and not any(search.way is Way.KNOWN_PAGE for search in tried):
+        if hint.url and not any(search.way is QueryKind.KNOWN_PAGE for search in tried):
             query = self.lines.finder.get_main_query(place)
-            return Search(self.lines, Way.KNOWN_PAGE, query, [place], hint.url)
+            return Search(self.lines, QueryKind.KNOWN_PAGE, query, [place], hint.url)
         if hint.query is not None and hint.query not in self._asked:
             return self._build_search(hint.query)
         if place not in self.hints and (prefix := self._choose_prefix(place)) is not None:
@@ -217,14 +219,14 @@ class ShopPlan:
     def _build_search(self, query: str) -> Search:
         lines = self.lines
         askers = lines.list_open(self._askers.get(query, ()))
-        way = lines.get_way(askers[0], query) if askers else Way.SHARED
+        way = lines.get_way(askers[0], query) if askers else QueryKind.SHARED
         hinted = {place: None for place, hint in self.hints.items() if hint.query == query}
         sharers = () if askers else self._sharers.get(query, ())
         places = lines.list_open(dict.fromkeys([*askers, *sharers, *hinted]))
         return Search(lines, way, query, places, answered_before=hinted)
 
     def _list_prefixes(self, place: int) -> list[str]:
-        return ["", *list_prefixes(self._queries[place].get(Way.NAME, ""))]
+        return ["", *list_prefixes(self._queries[place].get(QueryKind.NAME, ""))]
 
     def _choose_prefix(self, place: int) -> str | None:
         """Choose the broadest search that the line shares with others, while such searches pay."""
@@ -238,42 +240,42 @@ class ShopPlan:
                 chosen, most = prefix, sharing
         return chosen
 
-    def _is_needed(self, way: Way) -> bool:
-        return way is not Way.WORD or way is self._first_way or bool(self._hits[way])
+    def _is_needed(self, way: QueryKind) -> bool:
+        return way is not QueryKind.WORD or way is self._first_way or bool(self._hits[way])
 
     def _is_word_on_trial(self, place: int) -> bool:
-        if self._hits[Way.NAME] or self._hits[Way.MODEL]:
+        if self._hits[QueryKind.NAME] or self._hits[QueryKind.MODEL]:
             return False
-        return self._sent[Way.WORD] < WORD_TRIALS or not place % WORD_TRIAL_EVERY
+        return self._sent[QueryKind.WORD] < WORD_TRIALS or not place % WORD_TRIAL_EVERY
 
-    def _find_broader(self, place: int, way: Way) -> Search | None:
+    def _find_broader(self, place: int, way: QueryKind) -> Search | None:
         """Find a complete search for a part of a query, in a way that works at this shop."""
         query = self._queries[place][way].casefold()
-        for search in self._tried.get(place, ()) if way is not Way.CODE else ():
+        for search in self._tried.get(place, ()) if way is not QueryKind.CODE else ():
             part = (search.query or "").casefold()
-            is_proven = search.way is not Way.CODE and self._hits[search.way] >= PROVEN_AFTER
+            is_proven = search.way is not QueryKind.CODE and self._hits[search.way] >= PROVEN_AFTER
             if search.is_complete and is_proven and part and part in query:
                 return search
         return None
 
-    def _rate(self, way: Way, query: str) -> float:
+    def _rate(self, way: QueryKind, query: str) -> float:
         """Estimate how many lines a request will answer."""
         lines, chance = self.lines, self._get_chance(way)
-        if way is Way.MODEL and not lines.finder.takes_any_product:
+        if way is QueryKind.MODEL and not lines.finder.takes_any_product:
             # It finds what the name finds, and saves that search where the shop lacks the line.
-            if self._tries[way] < PROVEN_AFTER <= self._hits[Way.NAME]:
-                chance = self._get_chance(Way.NAME) * PRIORS[Way.NAME]
+            if self._tries[way] < PROVEN_AFTER <= self._hits[QueryKind.NAME]:
+                chance = self._get_chance(QueryKind.NAME) * PRIORS[QueryKind.NAME]
             closed = len(lines.places) - len(lines.open)
             chance *= 2 - (len(lines.found) + 1) / (closed + 1)
         sharing = len(lines.list_open(self._askers[query])) if self._is_needed(way) else 1
         return chance * min(sharing, PROVEN_AFTER)
 
-    def _get_chance(self, way: Way) -> float:
-        prior = 1 if way is self._first_way is Way.WORD else PRIORS[way]
+    def _get_chance(self, way: QueryKind) -> float:
+        prior = 1 if way is self._first_way is QueryKind.WORD else PRIORS[way]
         return (self._hits[way] + prior) / (self._tries[way] + 1)
 
     def _was_asked_in_full(self, place: int) -> bool:
-        if self._first_way in (None, Way.CATALOGUE):
+        if self._first_way in (None, QueryKind.CATALOGUE):
             return self.has_read_catalogue
         tried = self._tried.get(place, ())
         read = {search.query for search in tried if search.is_exhausted and not search.url}

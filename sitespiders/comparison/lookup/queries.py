@@ -15,7 +15,7 @@ _MAX_PREFIX_WORDS = 3
 _MIN_WORD_LENGTH = 3
 
 
-class Way(StrEnum):
+class QueryKind(StrEnum):
     """How a shop is asked for a line."""
 
     NAME = "name"
@@ -32,15 +32,19 @@ class Way(StrEnum):
     KNOWN_PAGE = "known page"
 
 
-def build_queries(line: PriceListLine) -> dict[Way, str]:
+def build_queries(line: PriceListLine) -> dict[QueryKind, str]:
     """Build up to three queries for a line. Its offers are filed under the first.
 
     Most shops find only titles with every word, and many know no codes.
     """
     mpn = line.mpn if mpn_key(line.mpn) else None
     code = line.gtin or mpn or (None if line.name else line.sku or line.mpn)
-    texts = {Way.NAME: line.name, Way.CODE: code, Way.MODEL: _model_name(line.name or "")}
-    queries: dict[Way, str] = {}
+    texts = {
+        QueryKind.NAME: line.name,
+        QueryKind.CODE: code,
+        QueryKind.MODEL: _model_name(line.name or ""),
+    }
+    queries: dict[QueryKind, str] = {}
     for way, text in texts.items():
         if (query := clean_query(text or "")) and query not in queries.values():
             queries[way] = query

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitespiders.comparison.lookup.finder import LineFinder, Sighting
-from sitespiders.comparison.lookup.queries import Way
+from sitespiders.comparison.lookup.queries import QueryKind
 from sitespiders.comparison.price_list.rivals import choose_at_address
 from sitespiders.comparison.ranking import is_used
 from sitespiders.extraction.query_fit import fits_query, share_of_query
@@ -24,7 +24,7 @@ RANKS_WELL_AFTER = 10
 MAX_ROWS_OF_A_CODE = 3
 
 
-class More(NamedTuple):
+class FurtherPages(NamedTuple):
     """What a search shows of its further pages."""
 
     is_stated: bool
@@ -61,10 +61,10 @@ class ShopLines:
     def list_open(self, places: Iterable[int]) -> list[int]:
         return [place for place in places if place in self.open]
 
-    def get_way(self, place: int, query: str | None) -> Way:
+    def get_way(self, place: int, query: str | None) -> QueryKind:
         """Tell what a query is to a line: one of its own, or else shared."""
         own = self.finder.queries[place].items()
-        return next((way for way, text in own if text == query), Way.SHARED)
+        return next((way for way, text in own if text == query), QueryKind.SHARED)
 
 
 @dataclass(eq=False)
@@ -72,7 +72,7 @@ class Search:
     """One query or address, and the places of the lines that it is sent for."""
 
     lines: ShopLines
-    way: Way
+    way: QueryKind
     query: str | None
     places: list[int]
     url: str | None = None
@@ -95,12 +95,12 @@ class Search:
     @property
     def is_a_guess(self) -> bool:
         """Nothing is lost if it fails: its lines have searches of their own."""
-        return self.way in (Way.SHARED, Way.KNOWN_PAGE)
+        return self.way in (QueryKind.SHARED, QueryKind.KNOWN_PAGE)
 
     @property
     def is_for_one(self) -> bool:
         """Is it one of some line's own queries?"""
-        return self.way in (Way.NAME, Way.CODE, Way.MODEL, Way.WORD)
+        return self.way in (QueryKind.NAME, QueryKind.CODE, QueryKind.MODEL, QueryKind.WORD)
 
     @property
     def is_at_limit(self) -> bool:
@@ -138,19 +138,22 @@ class Search:
                     in_stock.setdefault(place, []).append(offer)
         has_sellers = len({sighting.offer.seller for sighting in seen} - {None}) > 1
         lines.lists_twice |= has_sellers or any(offers[1:] for offers in in_stock.values())
-        if self.way is Way.CATALOGUE or self.url or lines.lists_twice:
+        if self.way is QueryKind.CATALOGUE or self.url or lines.lists_twice:
             return
         for place in lines.list_open(in_stock):
-            if lines.get_way(place, self.query) is Way.SHARED and not lines.addresses_left[place]:
+            if (
+                lines.get_way(place, self.query) is QueryKind.SHARED
+                and not lines.addresses_left[place]
+            ):
                 self._close(place, in_stock[place])
 
     def choose_query(self, sighting: Sighting) -> str | None:
         """Choose the query to file an offer under, so that the history knows it for a line's."""
         (offer, near, sure), finder = sighting, self.lines.finder
         ways = {self.lines.get_way(place, self.query) for place in sure or near}
-        if self.url or not ways.isdisjoint((Way.NAME, Way.CODE, Way.MODEL)):
+        if self.url or not ways.isdisjoint((QueryKind.NAME, QueryKind.CODE, QueryKind.MODEL)):
             return self.query
-        if not sure and self.way in (Way.NAME, Way.CODE, Way.MODEL):
+        if not sure and self.way in (QueryKind.NAME, QueryKind.CODE, QueryKind.MODEL):
             return self.query
         if likely := sure or [place for place in near if finder.may_be(place, offer)]:
             queries = filter(None, map(finder.get_main_query, likely))
@@ -165,7 +168,7 @@ class Search:
     def choose_rows(self, rows: Sequence[Sighting]) -> list[Sighting]:
         """Choose the rows whose own pages will most likely answer a line."""
         finder = self.lines.finder
-        if self.way is Way.CATALOGUE:
+        if self.way is QueryKind.CATALOGUE:
             return [row for row in rows if any(finder.may_be(at, row.offer) for at in row.near)]
         matched = finder.match(self._list_trusting(), [*self.seen, *rows]) if rows else {}
         wanted = {id(offer) for offers in matched.values() for offer in offers}
@@ -175,10 +178,12 @@ class Search:
         """Choose the next row whose page may show a missing line's barcode or variant."""
         lines = self.lines
         askers = [
-            at for at in self.list_waiting() if lines.get_way(at, self.query) is not Way.SHARED
+            at
+            for at in self.list_waiting()
+            if lines.get_way(at, self.query) is not QueryKind.SHARED
         ]
         matched = self._match(askers) if rows else {}
-        is_understood = self.way is Way.CODE and self.rows <= MAX_ROWS_OF_A_CODE
+        is_understood = self.way is QueryKind.CODE and self.rows <= MAX_ROWS_OF_A_CODE
         for place in (place for place in askers if place not in matched):
             for row in rows:
                 is_near = place in row.near or self._fits(row.offer)
@@ -186,7 +191,7 @@ class Search:
                     return [row]
         return []
 
-    def close_answered(self, more: More | None, only_sure: bool = False) -> None:
+    def close_answered(self, more: FurtherPages | None, only_sure: bool = False) -> None:
         """Close the lines that it has found, unless further pages may hold more of them."""
         for place, offers in self._match(self._list_trusting()).items():
             if only_sure and (self.lines.lists_twice or not self._is_sure(place)):
@@ -197,10 +202,10 @@ class Search:
                     self.lines.found_first += self.cost == 1 and bool(more and more.is_stated)
                     self.lines.found_later += self.cost > 1
 
-    def wants_more(self, more: More) -> bool:
+    def wants_more(self, more: FurtherPages) -> bool:
         """Tell whether another page is worth its request."""
         lines, waiting = self.lines, self.list_waiting()
-        is_own = any(lines.get_way(place, self.query) is not Way.SHARED for place in waiting)
+        is_own = any(lines.get_way(place, self.query) is not QueryKind.SHARED for place in waiting)
         if is_own and not self.is_at_limit:
             ranks_well = lines.found_first >= RANKS_WELL_AFTER and not lines.found_later
             return not (ranks_well and self.last_rows) or any(map(self._fits, self.last_rows))
@@ -222,18 +227,20 @@ class Search:
     def finish(self, is_read: bool) -> None:
         """Close what it has found. `is_read` is false if a page failed or was left."""
         lines = self.lines
-        self.is_exhausted = is_read and (self.is_exhausted or self.way is Way.CATALOGUE)
+        self.is_exhausted = is_read and (self.is_exhausted or self.way is QueryKind.CATALOGUE)
         self.is_complete &= is_read
         lines.most_rows = max(lines.most_rows, self.rows)
-        if self.way is Way.ADDRESS:
+        if self.way is QueryKind.ADDRESS:
             self._finish_address(self.places[0])
-        elif self.way is Way.KNOWN_PAGE:
+        elif self.way is QueryKind.KNOWN_PAGE:
             # Where it is sold out, the shop may have listed the product anew.
             for place, offers in self._match(self.list_waiting()).items():
-                if not lines.lists_twice and any(o.availability not in SOLD_OUT for o in offers):
+                if not lines.lists_twice and any(
+                    offer.availability not in SOLD_OUT for offer in offers
+                ):
                     self._close(place, offers)
-        elif self.way is not Way.CATALOGUE or not is_read:
-            self.close_answered(None, only_sure=self.way is Way.CATALOGUE)
+        elif self.way is not QueryKind.CATALOGUE or not is_read:
+            self.close_answered(None, only_sure=self.way is QueryKind.CATALOGUE)
 
     def _finish_address(self, place: int) -> None:
         lines = self.lines
@@ -247,18 +254,25 @@ class Search:
     def _list_trusting(self) -> list[int]:
         """List the waiting lines for which its nearest offer is the nearest that the shop has."""
         waiting = self.list_waiting()
-        if self.is_complete or self.way is Way.CATALOGUE:
+        if self.is_complete or self.way is QueryKind.CATALOGUE:
             return waiting
         lines = self.lines
         # Of a broader query's results, the shop may have left out one that fits and is cheaper.
         is_enough = not lines.finder.takes_any_product or lines.is_name_failing
-        ways = {Way.NAME, Way.CODE, *((Way.MODEL, Way.WORD) if is_enough else ())}
+        ways = {
+            QueryKind.NAME,
+            QueryKind.CODE,
+            *((QueryKind.MODEL, QueryKind.WORD) if is_enough else ()),
+        }
         known = self.answered_before if self.is_exhausted else ()
         return [at for at in waiting if at in known or lines.get_way(at, self.query) in ways]
 
     def _match(self, places: Collection[int]) -> dict[int, list[Offer]]:
         matched = self.lines.finder.match(places, self.seen) if places else {}
-        counted = {at: [o for o in found if self._counts(at, o)] for at, found in matched.items()}
+        counted = {
+            at: [offer for offer in found if self._counts(at, offer)]
+            for at, found in matched.items()
+        }
         return {place: offers for place, offers in counted.items() if offers}
 
     def _counts(self, place: int, offer: Offer) -> bool:
@@ -267,7 +281,7 @@ class Search:
         wants_used = bool(self.lines.finder.lines[place].condition)
         return bool(is_read) and (wants_used or not is_used(offer))
 
-    def _may_go_on(self, place: int, offers: list[Offer], more: More) -> bool:
+    def _may_go_on(self, place: int, offers: list[Offer], more: FurtherPages) -> bool:
         """Tell whether the next page may hold a better offer for a line that has one."""
         lines, rows = self.lines, self.last_rows
         wants_all = lines.finder.takes_any_product or lines.lists_twice

@@ -15,7 +15,7 @@ from sitespiders.urls import site_and_port
 
 
 @dataclass(frozen=True)
-class Past:
+class PreviousOffers:
     """The offers as the history last had them before this run."""
 
     # Those that this run found too, by the `offer_key` that they have now.
@@ -44,7 +44,7 @@ def find_sighting_times(offers: Sequence[Offer]) -> dict[str, datetime]:
 
 def add_changes(
     lines: Sequence[CheckedLine],
-    past: Past,
+    past: PreviousOffers,
     outcomes: Sequence[SiteOutcome],
     options: ComparisonOptions,
     overrides: Overrides | None,
@@ -94,7 +94,7 @@ def _list_absent_hosts(line: CheckedLine) -> list[str]:
 
 
 def _rank_earlier(
-    line: CheckedLine, absent: list[Offer], past: Past, options: ComparisonOptions
+    line: CheckedLine, absent: list[Offer], past: PreviousOffers, options: ComparisonOptions
 ) -> list[RankedOffer]:
     """Rank the line's offers as they were. Each is the last that we knew of it, however old."""
     keys = (offer_key(ranked.offer) for ranked in line.rivals)
@@ -121,7 +121,7 @@ def _find_unsure_shops(
 
 
 def _is_price_unknown(
-    line: CheckedLine, earlier: RankedOffer, outcome: SiteOutcome | None, past: Past
+    line: CheckedLine, earlier: RankedOffer, outcome: SiteOutcome | None, past: PreviousOffers
 ) -> bool:
     """Tell whether a shop that competed before, and doesn't now, may only have gone unread."""
     if today := line.at(earlier.offer.site):

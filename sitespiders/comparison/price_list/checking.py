@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sitespiders.comparison.matching import Overrides
-from sitespiders.comparison.price_list.changes import Past, add_changes
+from sitespiders.comparison.price_list.changes import PreviousOffers, add_changes
 from sitespiders.comparison.price_list.lines import CheckedLine, PriceListLine
 from sitespiders.comparison.price_list.rivals import find_rivals, find_unread_sites
 from sitespiders.comparison.price_list.suggestions import (
@@ -24,7 +24,7 @@ def check_lines(
     options: ComparisonOptions,
     overrides: Overrides | None,
     rules: PricingRules,
-    past: Past,
+    past: PreviousOffers,
 ) -> list[CheckedLine]:
     if not lines:
         return []

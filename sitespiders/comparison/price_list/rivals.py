@@ -116,10 +116,16 @@ def choose_at_address(line: PriceListLine, offers: Sequence[Offer]) -> list[Offe
     ours, gtin = Title.parse(line.name or ""), gtin_key(line.gtin)
     if same := [offer for offer in offers if gtin and gtin_key(offer.gtin) == gtin]:
         return same
-    alike = [o for o in offers if not details_differ(ours, Title.parse(o.full_name or ""))]
+    alike = [
+        offer for offer in offers if not details_differ(ours, Title.parse(offer.full_name or ""))
+    ]
     if len({offer.full_name for offer in offers}) == 1:
         return alike
-    named = [o for o in alike if o.variant and share_in_text(line.name or "", o.variant) == 1]
+    named = [
+        offer
+        for offer in alike
+        if offer.variant and share_in_text(line.name or "", offer.variant) == 1
+    ]
     return named if len({offer.variant for offer in named}) == 1 else []
 
 
@@ -281,7 +287,9 @@ class _Addresses:
                 self._others[offer.site, offer.query].append(offer)
 
     def list_offers(self, line: PriceListLine) -> list[Offer]:
-        return [o for url in line.urls for o in choose_at_address(line, self._find(url, line))]
+        return [
+            offer for url in line.urls for offer in choose_at_address(line, self._find(url, line))
+        ]
 
     def _find(self, url: str, line: PriceListLine) -> list[Offer]:
         if offers := next(filter(None, (self._pages[key] for key in _list_keys(url))), None):

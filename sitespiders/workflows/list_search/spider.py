@@ -15,7 +15,7 @@ from twisted.python.failure import Failure
 from sitespiders.comparison.basket.orders import BasketRequest
 from sitespiders.comparison.lookup.finder import LineFinder, Sighting
 from sitespiders.comparison.lookup.plan import ShopPlan
-from sitespiders.comparison.lookup.queries import Way
+from sitespiders.comparison.lookup.queries import QueryKind
 from sitespiders.description.model import Description
 from sitespiders.extraction.cleaning import clean
 from sitespiders.extraction.page_content import PageContent, read_without_description
@@ -108,7 +108,7 @@ class ListSpider(SiteSpider):
             yield from self._start_searches(states[0].site)
 
     def parse_page(self, response: TextResponse, state: CrawlState) -> Output:
-        if isinstance(state, SearchState) and state.search.way is Way.ADDRESS:
+        if isinstance(state, SearchState) and state.search.way is QueryKind.ADDRESS:
             if state.search.url and response.url != state.search.url:
                 self.get_shop_state(state.site).redirects[state.search.url] = response.url
             return self._parse_address(response, state)
@@ -150,7 +150,7 @@ class ListSpider(SiteSpider):
             self._hold(self.last_output(state), state)
         if not request.meta.get("rows"):
             search.add_page([*seen, *rows], _is_results_page(request), state.was_announced)
-        if not (_is_results_page(request) or search.url or search.way is Way.CATALOGUE):
+        if not (_is_results_page(request) or search.url or search.way is QueryKind.CATALOGUE):
             shop.fetched[page_key(request.meta.get("redirect_urls", [request.url])[0])] = seen
         search.add_offers(seen)
         state.has_gaps |= any(offer.doubt or offer.repaired for offer, _, _ in seen)
@@ -167,7 +167,7 @@ class ListSpider(SiteSpider):
             return
         search, shop = state.search, self.get_shop_state(state.site)
         pages = self._list_standalone_pages(state, shop)
-        if search.way is Way.ADDRESS and state.has_faults and not state.is_gone:
+        if search.way is QueryKind.ADDRESS and state.has_faults and not state.is_gone:
             shop.unread_addresses.update(search.places)
         shop.plan.finish(
             search, not state.has_faults, state.waiting_rows, state.is_shop_down, pages
@@ -275,14 +275,14 @@ class ListSpider(SiteSpider):
         offer.query = search.choose_query(sighting)
         state.finished_offers += 1
         has_room = self.limit is None or state.finished_offers <= self.limit
-        if sighting.near or search.way is Way.ADDRESS or (search.is_for_one and has_room):
+        if sighting.near or search.way is QueryKind.ADDRESS or (search.is_for_one and has_room):
             return True
         state.can_be_whole = False
         return False
 
     def _let_go(self, state: SearchState, shop: ShopState) -> list[Held]:
         search = state.search
-        if search.way is Way.CATALOGUE:
+        if search.way is QueryKind.CATALOGUE:
             held = state.take_for_catalogue()
             for row in state.waiting_rows:
                 shop.skipped_queries.update(search.list_fitted_queries(row))
@@ -304,13 +304,13 @@ class ListSpider(SiteSpider):
         }
 
 
-def _choose_first_way(shop: DescribedShop | None) -> Way | None:
+def _choose_first_way(shop: DescribedShop | None) -> QueryKind | None:
     if shop is None:
         return None
     description = shop.description
     if not (description.needs_query or description.has_query_in_next):
-        return Way.CATALOGUE
-    return Way.WORD if description.phrase_search else Way.NAME
+        return QueryKind.CATALOGUE
+    return QueryKind.WORD if description.phrase_search else QueryKind.NAME
 
 
 def _is_results_page(request: Request) -> bool:

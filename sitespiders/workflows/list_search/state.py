@@ -9,7 +9,7 @@ from typing import Any
 
 from sitespiders.comparison.lookup.finder import Sighting
 from sitespiders.comparison.lookup.plan import ShopPlan
-from sitespiders.comparison.lookup.search import More, Search
+from sitespiders.comparison.lookup.search import FurtherPages, Search
 from sitespiders.description.rules import ESSENTIAL_FIELDS
 from sitespiders.outcomes import ListOutcome, SiteOutcome, Status
 from sitespiders.spiders.coverage import Coverage
@@ -84,7 +84,7 @@ class SearchState(CrawlState):
         search.close_answered(more, only_sure=bool(results))
         if not search.list_waiting():
             return []
-        may_follow = search.wants_more(More(is_stated=True))
+        may_follow = search.wants_more(FurtherPages(is_stated=True))
         if results and may_follow:
             return [links.pop(links.index(results[0]))]
         if chosen := self._take_rows(search.choose_other_rows(self.waiting_rows)):
@@ -127,7 +127,7 @@ class SearchState(CrawlState):
         self.cut_off, self.shortfall, self.at_max_pages = False, None, None
         self.error_if_empty = CrawlState.error_if_empty
 
-    def _find_more(self) -> More | None:
+    def _find_more(self) -> FurtherPages | None:
         """Say what the pages show of further ones, if there is one to ask for."""
         coverage = self.coverage
         is_linked = any(FURTHER_PAGE in held["meta"] for held in self.held_pages)
@@ -139,7 +139,7 @@ class SearchState(CrawlState):
         left = coverage.stated_pages - coverage.pages
         if unread := coverage.results and max(coverage.stated_results - coverage.results, 0):
             left = max(left, -(-unread * coverage.pages // coverage.results))
-        return More(is_stated, left if left > 0 else None)
+        return FurtherPages(is_stated, left if left > 0 else None)
 
     def _take_rows(self, chosen: Sequence[Sighting]) -> list[Held]:
         wanted = set(map(id, chosen))
