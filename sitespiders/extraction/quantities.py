@@ -130,6 +130,8 @@ def quantity_of(title: str | None, currency: str | None = None) -> Quantity | No
     if contents and not _is_durable(title, measures):
         if any(_is_doubtful(measure, folded) for measure in contents):
             return None
+        if not counts and _hints_at_several(contents, folded):
+            return None
         is_each = _is_amount_of_each(measures, contents, folded)
         return _total_contents(contents, min(counts, default=Decimal(1)), is_each=is_each)
     return Quantity(counts.pop(), "piece") if counts else None
@@ -280,6 +282,12 @@ def _is_doubtful(measure: Measure, folded: str) -> bool:
     )
 
 
+def _hints_at_several(contents: list[Measure], folded: str) -> bool:
+    """Spot a twin pack, or a count with a word that we don't know: "6 flasks of 1 l"."""
+    before = folded[: contents[0].start]
+    return bool(_several_pattern().search(folded) or _unknown_count().search(before))
+
+
 def _starts_with_nutrient(text: str) -> bool:
     is_named = _folded_pattern("nutrient").match(text)
     return bool(is_named and not _folded_pattern("without_nutrient").match(text))
@@ -354,6 +362,18 @@ def _amount_pattern() -> re.Pattern[str]:
 @cache
 def _each_joiner() -> re.Pattern[str]:
     return re.compile(rf"\.? ?(?:x|{vocabulary.folded_regex('each_of')}) ?")
+
+
+@cache
+def _several_pattern() -> re.Pattern[str]:
+    twins = map(vocabulary.fold, ("twinpack", *vocabulary.table("synonyms")["twinpack"]))
+    lookalikes = vocabulary.folded_regex("piece_lookalikes")
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, twins))})\b|\d ?{lookalikes}")
+
+
+@cache
+def _unknown_count() -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:[2-9]|[1-4]\d) [^\W\d]{{3,}}(?= ){_each_joiner().pattern}$")
 
 
 @cache

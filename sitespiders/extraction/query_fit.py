@@ -12,11 +12,13 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Protocol
 
+from sitespiders.extraction.quantities import quantity_of
 from sitespiders.extraction.siblings import (
     MAX_JOINED_WORDS,
     Additions,
     contradicts,
     find_additions,
+    is_whole_name,
     list_models,
 )
 from sitespiders.extraction.title_words import (
@@ -79,9 +81,12 @@ class QueryJudge:
 
     def __init__(self, query: str, results: Iterable[Named] = ()) -> None:
         self.query = query
+        results = list(results)
+        self._is_name = any(is_whole_name(offer.full_name or "", query) for offer in results)
+        has_siblings = self._is_name or list_models(query) or quantity_of(query)
         found: list[tuple[str, Additions]] = [
-            (offer.site, find_additions(offer.full_name or "", query))
-            for offer in (results if list_models(query) else ())
+            (offer.site, find_additions(offer.full_name or "", query, self._is_name))
+            for offer in (results if has_siblings else ())
             if fits_query(offer, query) and not self.is_accessory(offer)
         ]
         with_plain = {site for site, additions in found if additions == Additions()}
@@ -101,7 +106,7 @@ class QueryJudge:
 
     def is_sibling(self, offer: Named) -> bool:
         """Tell whether the title adds something that makes it another model or pack."""
-        additions = find_additions(offer.full_name or "", self.query)
+        additions = find_additions(offer.full_name or "", self.query, self._is_name)
         return (
             additions.is_sibling
             or (additions.is_marked and self._has_plain)
@@ -194,7 +199,9 @@ def is_accessory(title: str, query: str) -> bool:
     words, asked = parse_title(title).words, parse_title(query).words
     if wanted := accessory_kinds(asked):
         return bool(accessory_kinds(words)) and wanted.isdisjoint(words)
-    if accessory_kinds(words).difference(asked):
+    # Whoever asks for "maxtra 6 pack" wants the filters, and not the jug.
+    has_asked_count = any(word.endswith("pack") and word in words for word in asked)
+    if accessory_kinds(words).difference(asked) and not has_asked_count:
         return True
     own, target = split_at_for(words)
     named = [word for word in asked if word not in (BREAK, "for", "with", "and")]

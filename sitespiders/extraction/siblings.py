@@ -22,6 +22,8 @@ from sitespiders.extraction.title_words import BREAK, known_words, parse_title, 
 MAX_JOINED_WORDS = 3
 # After a full code, a longer word than this is the name of its range or a boast.
 MAX_SUFFIX_LENGTH = 4
+# With fewer words and no model code, a query names a kind of goods or a range.
+MIN_NAME_WORDS = 3
 _ROUNDING = 0.03
 _SEQUELS = frozenset("23456789")
 _CHIP = re.compile(r"(?:rtx|gtx?|rx)\d+\D*")
@@ -52,21 +54,41 @@ def list_models(query: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)  # each judge of a query asks about each of its results
-def find_additions(title: str, query: str) -> Additions:
-    """Compare a title with a query. One that names no model and no size has no siblings."""
+def is_whole_name(title: str, query: str) -> bool:
+    """Tell whether a query is a maker and all of this product's name: Dyson Airwrap Complete."""
+    asked, known = title_words(query), known_words()
+    if len(asked) < MIN_NAME_WORDS or title_words(title)[: len(asked)] != asked:
+        return False
+    is_plain_word = any(asked[0] in kind for kind in (known.filler, known.choices, known.editions))
+    return not (is_plain_word or _list_own_words(title, asked))
+
+
+def find_additions(title: str, query: str, is_name: bool = False) -> Additions:
+    """Compare a title with a query.
+
+    One that has no model code and no size has no siblings, unless it `is_name` of a product.
+    """
     wanted, offered = quantity_of(query), quantity_of(title)
     if wanted and offered and _is_other_amount(wanted, offered):
         return Additions(is_sibling=True)
-    if not (models := list_models(query)):
+    if wanted and not offered and _is_multipack(title) and not _is_multipack(query):
+        return Additions(is_marked=True)
+    if not ((models := list_models(query)) or is_name):
         return Additions()
     parsed, asked = parse_title(title), title_words(query)
     words, colours = parsed.words, _list_choices(parsed.words, "colour")
     places: list[tuple[int, str]] = []
     for model in models:
         found = list(_find_model(model, asked, words))
-        if found and all(_is_other_ending(ending, code, colours) for _, code, ending in found):
+        # The 256 of "pixel 256" is all there in 256GB.
+        if found and all(
+            _is_other_ending(ending, code, colours) and words[place] not in parsed.measures
+            for place, code, ending in found
+        ):
             return Additions(is_sibling=True)
         places += ((place, code) for place, code, _ in found[:1])
+    if not models and asked[-1] in words:
+        places.append((words.index(asked[-1]), asked[-1]))
     marks = [_judge_next_word(title, place, code, asked) for place, code in places]
     is_multipack = offered is not None and offered.unit == "piece" and offered.amount > 1
     return Additions(
@@ -95,6 +117,19 @@ def contradicts(title: str, query: str) -> bool:
 
 def _is_other_amount(wanted: Quantity, offered: Quantity) -> bool:
     return wanted.unit == offered.unit and abs(wanted.amount / offered.amount - 1) > _ROUNDING
+
+
+def _is_multipack(title: str) -> bool:
+    """Tell "250 g, 4-pack", which is mostly four of them, from "250 g, 80 bags"."""
+    parsed = parse_title(title)
+    counts = (
+        parsed.text[count.start : count.end]
+        for count in parsed.measures.values()
+        if count.unit == "pack" and count.amount > 1
+    )
+    return "twinpack" in parsed.words or any(
+        "pack" in count or not count[0].isdigit() for count in counts
+    )
 
 
 def _list_choices(words: Sequence[str], kind: str) -> list[str]:
@@ -128,9 +163,7 @@ def _is_other_ending(ending: str, code: str, colours: Sequence[str]) -> bool:
     """Tell whether letters added to a code make another model: P3S, but not K170BK."""
     if not ending or ending in REGIONS or may_be_left_off(ending, code):
         return False
-    # The 256 of "pixel 256" is all there in 256GB.
-    is_size = code.isdigit() and bool(parse_title(code + ending).measures)
-    return not (is_size or is_colour_ending(ending, code, colours))
+    return not is_colour_ending(ending, code, colours)
 
 
 def _judge_next_word(title: str, place: int, code: str, asked: Sequence[str]) -> Additions:

@@ -50,6 +50,9 @@ def unit_after(text: str) -> str | None:
     folded = vocabulary.fold(text)
     joiner = _joiner_after().match(folded)
     found = _read_unit(folded, joiner.end()) if joiner else None
+    # Grocers write "$4.99 lb".
+    if not joiner and (bare := folded.strip(" .")) in ("kg", "lb"):
+        return bare
     return found[0] if found and not _NEXT_LABEL.match(folded, found[1]) else None
 
 
@@ -57,6 +60,8 @@ def unit_after(text: str) -> str | None:
 def unit_before(text: str) -> str | None:
     """Read the unit that `text` ends with, as in "Price per kg:"."""
     folded = vocabulary.fold(text)
+    if (compound := _compound().search(folded)) and (found := _read_unit(compound[1], 0)):
+        return found[0]
     for joiner in _joiner().finditer(folded):
         found = _read_unit(folded, joiner.end())
         if found and not any(map(str.isalnum, folded[found[1] :])):
@@ -91,6 +96,12 @@ def _read_unit(folded: str, start: int) -> tuple[str, int] | None:
 @cache
 def _joiner() -> re.Pattern[str]:
     return re.compile(rf"(?:/|{vocabulary.folded_regex('per')}) ?")
+
+
+@cache
+def _compound() -> re.Pattern[str]:
+    endings = "|".join(sorted(vocabulary.folded_words("unit_price_ending")))
+    return re.compile(rf"\b([^\W\d]{{2,}})-?(?:{endings})\W*$")
 
 
 @cache

@@ -146,6 +146,7 @@ def _list_labels_after() -> list[_Label]:
         (Role.FORMER, pattern("former_price_after"), r"(?!.{0,9}\d)"),
         (Role.SAVING, pattern("saving_after"), "(?!:)"),
         (Role.UNIT, per, *measure),
+        (Role.UNIT, r"(?:kg|lb)\.?$"),
         (Role.UNIT, with_tax, " ?", per, *measure),
         (Role.INSTALMENT, pattern("instalment_after")),
         (Role.INSTALMENT, per, " ?", pattern("period")),

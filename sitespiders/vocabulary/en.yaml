@@ -68,6 +68,9 @@ per: [per]
 # The same, but only after the price: "$5 a kg".
 per_after: [a, an]
 
+# Ends a word that starts with the unit of the price after it: "Kilopreis".
+unit_price_ending: []
+
 # The same, but only before a period: "5 € im Monat".
 per_period: []
 
@@ -149,6 +152,11 @@ synonyms:
   with: [incl, including, includes, included]
   and: []
   pro: [professional, prof]
+  max: []
+  plus: []
+  ultra: []
+  mini: []
+  lite: []
   standard: [std]
   deluxe: [dlx]
   premium: [prem]
@@ -391,7 +399,11 @@ editions: [pro, max, plus, ultra, mini, lite, super, ti, xt, xtx, gre, se, fe, a
   fold, flip, neo, evo, qvo, elite, premium, deluxe, ultimate, platinum, signature, advanced,
   extreme, turbo, sport, nano, solar, cellular, classic, ice, anc, oc, lightning, usba, microusb,
   digitaledition, upgrade, academic, zero, diet, light, decaf, refill, kids, bundle, twinpack,
-  sensitive, unsalted, gluten, lactose, vegan, intense, absolute, wide]
+  sensitive, unsalted, gluten, lactose, vegan, intense, absolute, wide, maxv]
+
+# Makes another product of a name with no code, if all else agrees: Airwrap Complete Long.
+shapes: [long, short, tall, mid, narrow, petite, big, maxi, midi, jumbo, giant,
+  travel, duo]
 
 # Marks a copy of the maker's own product.
 imitations: [compatible, replacement, replacements, remanufactured, refilled, generic, alternative,
@@ -545,6 +557,9 @@ after_unit: []
 
 # Stands for the number in "half gallon".
 half: [half]
+
+# Pieces in one language, and another unit elsewhere. Beside them, an amount may be that of one.
+piece_lookalikes: []
 
 # Joins a number of pieces to the amount in each: "4 pots of 125 g".
 each_of: [of]
@@ -855,7 +870,7 @@ condition_new: [new(condition), unused]
 
 # The item has had an owner, or its box has been opened.
 condition_used: [used(condition), pre-(owned|loved), second-hand, (like|as) new, open(ed)-box,
-  box opened, ex-(display|demo), b-stock, pre-used]
+  box opened, ex-(display|demo), b-stock, pre-used, customer return(ed)]
 
 # The item was used, and has been restored.
 condition_refurbished: [renewed, remanufactured, recertified, refurb(ished|ed|),

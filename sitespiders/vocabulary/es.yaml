@@ -104,7 +104,7 @@ size_label: [talla]
 
 # Quantities
 units:
-  piece: [unidades, uds, cápsulas, botellas, latas, sobres, bolsas, botes, piezas]
+  piece: [unidades, uds, cápsulas, botellas, latas, sobres, bolsas, botes, piezas, bri(c|)ks]
 pack_of: [(pack|set|lote|paquete) de]
 each: [pack de]
 each_of: [de]

@@ -16,6 +16,7 @@ before_tax_after: [alv. 0]
 
 # Quantities
 storage: [kiintolevy*, muisti*, <number> gt]
+unit_price_ending: [hinta]
 units:
   piece: [kpl]
 

@@ -122,7 +122,7 @@ units:
   piece: [unités, pièces, bouteilles, canettes, briques, boîtes, dosettes, rouleaux, paquets]
   rpm: [tr/min]
 pack_of: [(pack|set|lot) de]
-each: [pack de]
+each: [(pack|lot) de]
 not_units: [po, livre, livres, colis]
 storage: [disque(s), clé usb, carte mémoire, stockage, <number> go]
 each_of: [de]

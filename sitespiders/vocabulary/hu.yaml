@@ -14,6 +14,7 @@ tax: [áfa]
 before_tax: [nettó]
 
 # Quantities
+piece_lookalikes: [db]
 units:
   piece: [darab(os), db-os]
 

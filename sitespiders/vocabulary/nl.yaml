@@ -58,6 +58,7 @@ filler: [de, en, van, op]
 size_label: [maat]
 
 # Quantities
+unit_price_ending: [prijs]
 units:
   piece: [stuks, flessen, blikjes, zakjes]
 pack_of: [(set|box) van]
@@ -147,7 +148,7 @@ stock_label: [voorraad]
 answer_no: [nee]
 condition_new: [nieuw(e)]
 condition_used: [tweedehands, (zo goed) als nieuw, gebruikt(e), 2e-hands, tweede-kans(je),
-  open doos, showmodel]
+  2de-hands, open doos, showmodel]
 condition_refurbished: [gereviseerd(e)]
 not_a_condition: [gebruikt (voor|in|met|als|worden|door),
   (niet|nooit|veel|worden|wordt) gebruikt(e)]

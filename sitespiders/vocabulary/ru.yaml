@@ -23,6 +23,12 @@ excluding: [без]
 
 # Product titles
 synonyms:
+  pro: [про]
+  max: [макс]
+  plus: [плюс]
+  ultra: [ультра]
+  mini: [мини]
+  lite: [лайт]
   for: [для]
   with: [с]
   milk: [молоко]

@@ -29,6 +29,7 @@ sales_talk: [köp, erbjuder]
 filler: [och]
 
 # Quantities
+unit_price_ending: [pris]
 units:
   piece: [st, styck]
 

@@ -73,6 +73,9 @@ def test_quantities(title, amount, unit):
         "Milk 2 Pints",
         "Atlas 21st Edition",
         "Half Price Sale",
+        "Shampoo Doppelpack 250 ml",
+        "Oil, 6 flasks of 1 l",
+        "Ásványvíz 6 db 1,5 l",
     ],
 )
 def test_none_where_there_is_none_or_it_is_doubtful(title):

@@ -150,6 +150,8 @@ BOTTLE = {"value": 750, "unitCode": "MLT", "valueReference": {"value": 1, "unitC
         ({"price": 12}, "£12.00 (£12.00/kg)", None),
         (None, "£12.00/kg", "kg"),
         (None, "Now £12.00/kg", "kg"),
+        (None, "Kilopreis: £12.00", "kg"),
+        (None, "£12.00 lb", "lb"),
         (None, "£12.00 <small>£24.00/kg</small>", None),
     ],
 )

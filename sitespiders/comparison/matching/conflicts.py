@@ -11,6 +11,7 @@ from math import inf
 
 from rapidfuzz.distance import Levenshtein, Prefix
 
+from sitespiders import vocabulary
 from sitespiders.comparison.matching.records import Record
 from sitespiders.comparison.matching.titles import (
     CHOICE,
@@ -412,6 +413,8 @@ def is_other_edition(side: Side, pair: Pair) -> bool:
             continue  # OLED55B8 says both "OLED" and "55".
         if kind == EDITION:
             differs = _is_edition(word, side, pair)
+        elif word in vocabulary.folded_words("shapes") and not pair.stem:
+            differs = pair.differs_only_in(word)
         elif len(word) <= 3 and kind in (NAME, NUMBER) and _may_be_suffix(word, title):
             differs = _is_sequel(word, side, pair)
         else:
