@@ -25,13 +25,18 @@ def test_short_and_odd_texts(read, text, encoding):
     assert read(text.encode(encoding)) == text
 
 
-@given(st.text(st.characters(codec="utf-8", min_codepoint=1, exclude_characters="\ufeff")))
+@given(
+    st.text(st.characters(exclude_categories=["Cs"], min_codepoint=1, exclude_characters="\ufeff"))
+)
 def test_any_text_comes_back_from_unicode(read, text):
     for data in (text.encode(), text.encode("utf-8-sig"), f"\ufeff{text}".encode("utf-16-be")):
         assert read(data) == text
 
 
-@given(st.text(st.characters(codec="cp1252", exclude_characters="þÿï"), min_size=1))
+WINDOWS_1252 = set(bytes(range(256)).decode("cp1252", errors="ignore"))
+
+
+@given(st.text(sorted(WINDOWS_1252 - set("þÿï")), min_size=1))
 def test_any_text_comes_back_from_windows_1252(read, text):
     data = text.encode("cp1252")
     assume(data.isascii() or "\ufffd" in data.decode(errors="replace"))

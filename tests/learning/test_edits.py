@@ -65,7 +65,7 @@ def test_json_stays_json():
 
 
 @settings(max_examples=40)
-@given(st.text(st.characters(codec="utf-8"), min_size=1))
+@given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1))
 def test_any_selector_is_written_in_place(selector):
     text = "POLICY:\n  /s:\n    price: 0.1  # why\nKEY:   q\n"
     assert rewrite(text, PRICE, [{"css": selector}]).endswith("  # why\nKEY:   q\n")

@@ -64,7 +64,7 @@ def test_other_addresses_hold_no_query(url):
 
 
 @settings(max_examples=40)
-@given(st.text(st.characters(codec="utf-8"), min_size=1).filter(str.strip))
+@given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1).filter(str.strip))
 def test_a_query_survives_being_sent_and_found_again(query):
     description = load_description({"QHANDL": f"{SHOP}/find", "KEY": "x", "PARAM": {"all": ""}})
     results_url = parse_results_url(build_search_request(description, query).url, query)
