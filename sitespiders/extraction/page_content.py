@@ -14,6 +14,7 @@ from sitespiders.extraction.rules.offers import build_page, get_policies, read_o
 from sitespiders.extraction.rules.policies import Policy, is_listing
 from sitespiders.extraction.single_hit import read_single_hit
 from sitespiders.extraction.trace import get_trace
+from sitespiders.extraction.unmatched_rows import has_unmatched_rows
 from sitespiders.items import SOLD_OUT, Offer, OfferAdapter
 from sitespiders.outcomes import PageError, Status
 from sitespiders.page import diagnosis
@@ -40,6 +41,8 @@ class PageContent:
     cursor: Any = None
     # What a page of results says of the rest.
     extent: Extent | None = None
+    # The list shows results that ROWS doesn't match.
+    has_unmatched_rows: bool = False
     # Whether each field that has a rule here got a value in any offer.
     filled: dict[str, bool] = field(default_factory=dict)
     # What shows that a search landed on a product's own page, where one did.
@@ -92,6 +95,8 @@ def read_with_description(
         unruled = (ROWS,) if listing else (ROWS, "url")
         names = (name for policy in policies for name in policy if name not in unruled)
         content.filled = {name: _is_filled(name, content, page) for name in names}
+        if listing and page.is_html:
+            content.has_unmatched_rows = has_unmatched_rows(page, policies, content.offers)
     _settle_addresses(content, page)
     return content
 

@@ -24,6 +24,7 @@ class Coverage:
     # Where each row first stood, packed into one number, and whether any came again elsewhere.
     places: dict[int, int] = field(default_factory=dict)
     has_shifted: bool = False
+    has_unmatched_rows: bool = False
 
     @property
     def may_have_skipped_rows(self) -> bool:

@@ -266,6 +266,7 @@ class SiteSpider(ShopSpider):
             next_pages = []
         name = NUMBERED_PAGE if is_numbered else own_key
         new_rows = len(found) if content.is_listing else 0
+        state.coverage.has_unmatched_rows |= content.has_unmatched_rows
         state.coverage.repeats += len(content.offers) - len(found)
         state.coverage.add_page(name, content.extent, new_rows, map(page_key, next_pages))
 

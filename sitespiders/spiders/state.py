@@ -138,6 +138,8 @@ class CrawlState:
             self.shortfall = self.coverage.find_shortfall(self.followed_pages)
             if self.coverage.may_have_skipped_rows:
                 self.mark_cut_off("rows came again on later pages, so others may have been missed")
+            if self.coverage.has_unmatched_rows and not self.coverage.has_all_results:
+                self.mark_cut_off("the list shows products that ROWS doesn't match")
         if self.query:
             self.seen_links, self.followed_pages, self.seen_rows = DigestSet(), set(), set()
             self.depths, self.coverage = {}, Coverage()

@@ -157,3 +157,22 @@ def test_only_the_rows_within_the_limit_have_their_pages_fetched(serve):
         ("mug", 8),
     ]
     assert "/p/jug" not in [visit.path for visit in server.pages]
+
+
+@pytest.mark.parametrize(
+    ("tile", "is_whole"),
+    [
+        ('<a href="/p/c">Kettle c</a> <em>Now $7</em>', False),
+        ('<a href="/p/a">Kettle a</a> <em>Now $7</em>', True),
+        ('<i>Sponsored</i><a href="/p/c">Kettle c</a> <em>$7</em>', True),
+        ('<a href="/help/delivery">Save $5 today</a>', True),
+        ('<a href="/p/guide">How to choose</a>', True),
+    ],
+)
+def test_a_product_that_rows_passes_over_is_not_called_gone(serve, tile, is_whole):
+    rows = "".join(f'<li class="row"><a href="/p/{n}">Kettle {n}</a><b>$10</b></li>' for n in "ab")
+    server = serve({"/search": f'<html><ul>{rows}<li class="deal">{tile}</li></ul></html>'})
+    policy = {"name": {"css": "a"}, "url": {"css": "a::attr(href)"}, "price": {"css": "b"}}
+    outcome = ask(shop(server, POLICY={".": policy | {"ROWS": {"css": "li.row"}}})).outcome
+    assert (outcome.offers, bool(outcome.whole_queries)) == (2, is_whole)
+    assert ("ROWS doesn't match" in outcome.status_text) != is_whole
