@@ -452,6 +452,9 @@ promotion: [(on|flash|summer|winter|spring|autumn|january|christmas|clearance|) 
 # Says in a title that less or more than the usual product is sold.
 other_contents: [(base|body|box|case|console|frame|head|shade|tool|unit) only, bare (tool|unit), pair]
 
+# What a title or a link calls a site's first page.
+home_page: [home, homepage, home page, start, shop, welcome]
+
 # Stands before a clothing or shoe size.
 size_label: [size, sz]
 

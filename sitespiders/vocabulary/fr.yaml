@@ -189,6 +189,7 @@ teasers_heading: [récemment, meilleures ventes]
 price_condition: [avec (*) (coupon|code|app)]
 brand_lead_in: [par]
 next_page: [suivant(e)]
+home_page: [accueil]
 load_more: [(voir|afficher|charger) plus]
 search_stem: [recherch, cherch]
 

@@ -93,6 +93,7 @@ results_heading: [wynik*]
 teasers_heading: [bestsellery, ostatnio]
 price_condition: [z (*) kod(em)]
 next_page: [następna, dalej]
+home_page: [strona główna]
 load_more: [pokaż więcej]
 search_stem: [szuk]
 

@@ -115,6 +115,7 @@ results_heading: [результат*, найден*]
 teasers_heading: [рекоменд*, смотрели, популярн*]
 price_condition: [(с|по) (*) промокод*]
 next_page: [далее, дальше, впер(е|ё)д, следующая]
+home_page: [главная]
 load_more: [показать (ещё|еще)]
 search_stem: [поиск, poisk]
 

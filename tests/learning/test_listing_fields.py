@@ -49,6 +49,7 @@ def branded(markup, link="/p/{number}", attributes=""):
         branded('<span class="visually-hidden">Vendor:</span><p class="caption">{brand}</p>'),
         branded('<span itemprop="brand"><meta itemprop="name" content="{brand}"></span>'),
         branded('<img class="brand-logo" src="/b/{brand}.png" alt="{brand}">'),
+        branded('<img src="/marques/{brand}.png" alt="{brand}">'),
         branded('<a class="more" href="/brands/{brand}">{brand}</a>'),
         branded("", attributes='data-brand="{brand}" data-brand-id="b{number}"'),
         branded('<p class="x7Kq2">{brand}</p>', link="/kitchen/{slug}"),

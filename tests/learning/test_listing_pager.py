@@ -32,6 +32,7 @@ def numbers(number):
         lambda n: arrows(n, "<svg></svg>", f'aria-label="Next page, {n + 1}"'),
         lambda n: arrows(n, "", 'class="pager__next"'),
         lambda n: arrows(n, '<i class="icon-chevron-right"></i>'),
+        lambda n: f'<button data-url="/search?q=kettle&amp;page={n + 1}">Mehr laden</button>',
         numbers,
     ],
 )

@@ -34,11 +34,12 @@ from sitespiders.learning.listing.unusable_pages import (
     explain_no_list,
 )
 from sitespiders.learning.search.addresses import find_query
+from sitespiders.learning.shop_name import find_shop_name
 from sitespiders.page.class_names import names_say
 from sitespiders.page.document import MAX_MAIN_TEXT, Page
 from sitespiders.page.shown_text import get_spaced_text
 from sitespiders.prices.currencies import THREE_DECIMALS
-from sitespiders.urls import is_web_url, site_of, without_secrets
+from sitespiders.urls import is_web_url, without_secrets
 
 EVERY_PAGE = "."
 # So few rows in the HTML may be teasers, with the results in the page's JSON.
@@ -48,7 +49,6 @@ MIN_ROWS_FOR_SURE_RULES = 4
 # How many times as long another list must be to replace the one with currency signs in the HTML.
 LENGTH_RATIOS = {"in JSON": 1.5, "without currency signs": 2.0}
 MAX_SHARE_LACKING_FIELD = 0.1
-MAX_SHOP_NAME_LENGTH = 60
 
 _EXAMPLE_FIELDS = ("name", "price", "regular_price")
 # One locale for each way to mark decimals.
@@ -249,13 +249,6 @@ def _build_listing(page: Page, draft: DraftPolicy, hints: Hints) -> LearntListin
         doubts.append(_US_DOLLARS)
     confidence = compute_confidence(doubts)
     return LearntListing(written, description, offers, confidence, list_sentences(doubts))
-
-
-def find_shop_name(*pages: Page) -> str:
-    """Return the name that one of the pages gives its shop, or else the first one's host."""
-    stated = next(filter(None, (page.meta.get("og:site_name") for page in pages)), "")
-    printable = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", stated)
-    return printable[:MAX_SHOP_NAME_LENGTH].strip() or site_of(pages[0].url)
 
 
 def _is_in_plain_dollars(page: Page) -> bool:

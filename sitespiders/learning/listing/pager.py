@@ -42,6 +42,7 @@ LEVELS_TO_ITEM = 2
 
 _ARROW = re.compile(r"[>›→»❯▶]{1,2}")
 _MAY_NAME_A_PAGE = re.compile(r"\d|cursor|after")
+_LATER_PAGE = re.compile(r"(?:https?:|/|(?=\?)).*(?:=|page/)\d")
 _CAPTIONS = ("aria-label", "title", "alt")
 
 
@@ -60,7 +61,8 @@ def learn_next_rules(page: Page) -> list[RawRule]:
     # Some shops put <link rel="next"> on the first page only.
     if is_found and (rule := _find_rule(page, best)):
         return [*marked.values(), rule]
-    return [*marked.values()] or list(islice(_iter_number_rules(page, anchors), 1))
+    others = [*islice(_iter_number_rules(page, anchors), 1), *islice(_iter_button_rules(page), 1)]
+    return [*marked.values()] or others[:1]
 
 
 def says_load_more(text: str) -> bool:
@@ -175,6 +177,20 @@ def _iter_scopes(anchor: Element) -> Iterator[str]:
         for step in list_steps(ancestor):
             if step.startswith("."):
                 yield f'//*[contains(@class, "{step[1:]}")]'
+
+
+def _iter_button_rules(page: Page) -> Iterator[RawRule]:
+    """Yield rules for the address that a "Load more" button keeps for its script."""
+    for button in page.root.iter("button", "a"):
+        for name, value in button.items():
+            if not (_LATER_PAGE.match(value) and re.fullmatch(r"data-[\w-]+", name)):
+                continue
+            says_more = says_load_more(get_short_text(button, MAX_LINK_TEXT) or "")
+            for predicate in _iter_predicates(button) if says_more else ():
+                xpath = f"//{button.tag}[{predicate}]/@{name}"
+                # Where each card has such a button, they lead to the products.
+                if set(page.root.xpath(xpath)) == {value}:
+                    yield {"xpath": xpath}
 
 
 # A pager of bare numbers

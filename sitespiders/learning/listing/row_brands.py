@@ -28,7 +28,7 @@ BRAND_WEIGHTS = {
     "element named as a brand": 2.0,
     "box around it named as a brand": 1.5,
     "labelled as the brand": 2.0,
-    "links to a brand's page": 1.5,
+    "in a folder of brands": 1.5,
     "attribute named as a brand": 1.75,
     "stands before the name in the link or a caption": 1.5,
 }
@@ -154,13 +154,14 @@ def _iter_texts(
 
 def _list_markup_evidence(page: Page, boxes: list[Element]) -> dict[str, bool]:
     is_named = list(map(is_named_brand, boxes))
-    paths = (urlsplit(page.get_link(box) or "").path for box in boxes if box.tag == "a")
+    links = (page.get_link(box, "src" if box.tag == "img" else "href") for box in boxes)
+    paths = (urlsplit(link).path for link in links if link)
     folders = (folder for path in paths for folder in path.strip("/").split("/")[:-1])
     return {
         "marked as the brand for machines": any(box.get("itemprop") == "brand" for box in boxes),
         "element named as a brand": is_named[0],
         "box around it named as a brand": not is_named[0] and any(is_named),
-        "links to a brand's page": any(is_brand_name(name.removesuffix("s")) for name in folders),
+        "in a folder of brands": any(is_brand_name(name.removesuffix("s")) for name in folders),
     }
 
 

@@ -16,7 +16,7 @@ from sitespiders.extraction.page_content import read_with_description
 from sitespiders.extraction.page_links import find_api_address
 from sitespiders.learning.confidence import DOUBT_WEIGHTS, Doubt
 from sitespiders.learning.listing import CannotLearn, NeedsRendering, learn_listing
-from sitespiders.learning.listing.learner import NO_CURRENCY, find_shop_name
+from sitespiders.learning.listing.learner import NO_CURRENCY
 from sitespiders.learning.platforms import iter_platform_keys
 from sitespiders.learning.search.addresses import (
     ResultsUrl,
@@ -40,6 +40,7 @@ from sitespiders.learning.search.session_steps import (
     with_changed_as_tokens,
     with_session,
 )
+from sitespiders.learning.shop_name import find_shop_name
 from sitespiders.outcomes import Status
 from sitespiders.page.diagnosis import find_block
 from sitespiders.page.document import Page
