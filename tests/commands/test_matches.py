@@ -14,7 +14,7 @@ from sitespiders.terminal.comparison_table import print_comparison
 from tests.comparison.market import offer
 
 SHORT = offer("ash", "Airwrap Complete Styler", "400", url="https://ash.example/p?a=1&b='$(id)'")
-LONG = offer("birch", "Airwrap Complete Long Styler", "450")
+LONG = offer("birch", "Airwrap Complete Multi Styler", "450")
 
 
 @pytest.fixture
