@@ -11,6 +11,7 @@ from scrapy.cmdline import execute
 from sitespiders import settings as our_settings
 from sitespiders.errors import InputError, unknown_name_message
 from sitespiders.runner.configuration import load_settings
+from sitespiders.runner.feeds import discard_stdout
 from sitespiders.terminal.overview import find_commands, format_overview
 
 
@@ -26,7 +27,10 @@ def main(argv: list[str] | None = None) -> None:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
     if name not in commands:
-        print(format_overview(commands))
+        try:
+            print(format_overview(commands), flush=True)
+        except BrokenPipeError:  # as after `| head`
+            discard_stdout()
         return
     # Without it, Scrapy offers `parse` and `list` only beside a scrapy.cfg.
     os.environ["SCRAPY_SETTINGS_MODULE"] = settings["SETTINGS_MODULE"]

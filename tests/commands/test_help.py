@@ -1,5 +1,6 @@
 """The list of commands, and the name of the program in help and advice."""
 
+import os
 import re
 import subprocess
 import sys
@@ -62,3 +63,12 @@ def test_advice_names_a_command_that_the_user_has(run, tmp_path, program, settin
     (tmp_path / "own_settings.py").write_text(settings)
     done = run(program, "crawl", "site", "-a", "query=kettle", "-s", "DESCRIPTIONS_DIR=none")
     assert f"Make one with `{advised} learn " in done.stderr
+
+
+def test_the_overview_ends_quietly_at_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed:
+        command = [sys.executable, "-m", "sitespiders", "-h"]
+        done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
