@@ -9,7 +9,7 @@ from functools import cache
 from itertools import cycle
 
 from sitespiders.extraction.title_words import known_words
-from sitespiders.vocabulary import fold, folded_words
+from sitespiders.vocabulary import fold_to_key, words
 
 _GTIN = re.compile(r"(?:(?:GTIN|EAN|UPC|ISBN|JAN)(?:-?(?:8|1[0234]|A)\b)?\W*)?([\d -]+X?)", re.I)
 _PLACEHOLDER_MPN = re.compile(r".{0,2}|(.)\1*")
@@ -65,7 +65,7 @@ def gtin_key(gtin: str | None) -> str:
 
 def code_key(code: str | None) -> str:
     """Return a code as it is compared: its letters and digits. "Does not apply" is empty."""
-    key = _keep_alphanumeric(fold(code or ""))
+    key = fold_to_key(code or "")
     return "" if not key or key in _list_words_for_no_code() else key
 
 
@@ -75,13 +75,9 @@ def mpn_key(mpn: str | None) -> str:
     return "" if _PLACEHOLDER_MPN.fullmatch(key) else key
 
 
-def _keep_alphanumeric(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
-
-
 @cache
 def _list_words_for_no_code() -> frozenset[str]:
-    return frozenset(map(_keep_alphanumeric, folded_words("no_part_number", "no_value")))
+    return frozenset(map(fold_to_key, words("no_part_number", "no_value")))
 
 
 def is_full_code(code: str) -> bool:

@@ -10,6 +10,7 @@ from sitespiders.description.rules import ROWS
 from sitespiders.extraction.adverts import drop_adverts
 from sitespiders.extraction.page_links import find_all_links, find_cursor, find_next_links
 from sitespiders.extraction.rules.evaluation import find_all
+from sitespiders.extraction.rules.field_values import FieldReader
 from sitespiders.extraction.rules.offers import build_page, get_policies, read_offers
 from sitespiders.extraction.rules.policies import Policy, is_listing
 from sitespiders.extraction.single_hit import read_single_hit
@@ -65,9 +66,9 @@ def read_with_description(
         return PageContent(error=error)
     policies = get_policies(description, page.url)
     listing = any(map(is_listing, policies))
-    content = PageContent(
-        read_offers(description, page), find_next_links(description, page, query), listing
-    )
+    reader = FieldReader(page)
+    offers = read_offers(description, page, policies, reader)
+    content = PageContent(offers, find_next_links(description, page, query), listing)
     if search_url and (hit := read_single_hit(description, page, search_url, content.offers)):
         content = PageContent(hit[0], is_last=True, single_hit=hit[1])
         policies, listing = [], False
@@ -96,7 +97,7 @@ def read_with_description(
         names = (name for policy in policies for name in policy if name not in unruled)
         content.filled = {name: _is_filled(name, content, page) for name in names}
         if listing and page.is_html:
-            content.has_unmatched_rows = has_unmatched_rows(page, policies, content.offers)
+            content.has_unmatched_rows = has_unmatched_rows(page, reader.rows, content.offers)
     _settle_addresses(content, page)
     return content
 

@@ -6,9 +6,6 @@ from urllib.parse import urlsplit
 from lxml import etree
 
 from sitespiders import vocabulary
-from sitespiders.description.rules import ROWS
-from sitespiders.extraction.rules.evaluation import find_all
-from sitespiders.extraction.rules.policies import Policy
 from sitespiders.items import Offer
 from sitespiders.page.document import Page
 from sitespiders.page.elements import Element
@@ -19,9 +16,9 @@ from sitespiders.urls import target_key
 MAX_ROW_LENGTH = 1000
 
 
-def has_unmatched_rows(page: Page, policies: Sequence[Policy], offers: Sequence[Offer]) -> bool:
+def has_unmatched_rows(page: Page, rows: Sequence[object], offers: Sequence[Offer]) -> bool:
     """Tell whether an element among the rows has a price, and links to a product that we lack."""
-    others = [other for other in _list_neighbours(page, policies) if _may_be_result(other, page)]
+    others = [other for other in _list_neighbours(rows) if _may_be_result(other, page)]
     if not others:
         return False
     read = {target_key(offer.url) for offer in offers}
@@ -34,9 +31,8 @@ def has_unmatched_rows(page: Page, policies: Sequence[Policy], offers: Sequence[
     return False
 
 
-def _list_neighbours(page: Page, policies: Sequence[Policy]) -> list[Element]:
+def _list_neighbours(found: Sequence[object]) -> list[Element]:
     """Return the rows' siblings that have a row's tag, and neither are nor hold a row."""
-    found = (row for policy in policies for row in find_all(policy.get(ROWS, ()), page))
     rows = set(filter(etree.iselement, found))
     places = {(row.getparent(), row.tag) for row in rows}
     return [

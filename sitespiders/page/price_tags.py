@@ -249,11 +249,10 @@ class TagFinder:
         return read_price(join_pieces(pieces)[0], self._locale, self._currency)
 
     def _read_last_resort(self, box: Element) -> Price | None:
-        price = self._read_pieces(self._get_pieces(box, None))
+        if (price := self._read_pieces(self._get_pieces(box, None))) is None:
+            return None
         unstruck = self._get_pieces(box, lambda part: is_struck(part, self._styles))
-        if price and not self._read_pieces(unstruck):
-            return replace(price, role=Role.FORMER)
-        return price
+        return price if self._read_pieces(unstruck) else replace(price, role=Role.FORMER)
 
     def _read_beside_other_amounts(self, box: Element, pieces: list[Piece]) -> Price | None:
         """Read the plain price in a box where a class calls another amount something else."""

@@ -13,9 +13,9 @@ from sitespiders.formats.files import read_text
 from sitespiders.formats.tables import read_rows
 from sitespiders.formats.workbooks import is_workbook
 from sitespiders.urls import add_scheme, find_addresses, is_web_url, redact_address
+from sitespiders.vocabulary import fold_to_key
 from sitespiders.vocabulary.headings import (
     fields_by_heading,
-    heading_key,
     is_heading,
     is_total_label,
 )
@@ -99,7 +99,7 @@ def _find_query_heading(rows: list[list[str]]) -> tuple[int, int] | None:
 
 
 def _is_query_heading(cell: str) -> bool:
-    field = fields_by_heading("price_list_headings").get(heading_key(cell))
+    field = fields_by_heading("price_list_headings").get(fold_to_key(cell))
     return field == "name" or is_heading(cell, "query_heading")
 
 

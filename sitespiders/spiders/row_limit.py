@@ -72,10 +72,9 @@ def _grade(row: Offer, judge: QueryJudge) -> tuple[int, float]:
     """Order rows as the comparison does. Lower is better."""
     if not (query := judge.query) or not row.name:
         return (_OTHER if query else _FITS), 0
-    fit, share = judge.grade(row), share_of_query(row, query)
-    if fit is Fit.MATCH:
+    if (fit := judge.grade(row)) is Fit.MATCH:
         has_no_other_words = set(title_words(row.name)) <= set(title_words(query))
         return (_THE_VERY_WORDS if has_no_other_words else _FITS), 0
-    if share < MIN_PARTIAL_SHARE:
+    if (share := share_of_query(row, query)) < MIN_PARTIAL_SHARE:
         return _OTHER, -share
     return (_ACCESSORY if fit is Fit.ACCESSORY else _FITS_PARTLY), -share

@@ -10,12 +10,13 @@ from functools import cache
 from importlib.resources import files
 
 from sitespiders.vocabulary.language_files import Vocabulary
-from sitespiders.vocabulary.notation import fold, lower, phrases_to_regex
+from sitespiders.vocabulary.notation import fold, fold_to_key, lower, phrases_to_regex
 from sitespiders.vocabulary.phrases import Phrases
 
 __all__ = [
     "Phrases",
     "fold",
+    "fold_to_key",
     "folded_regex",
     "folded_words",
     "load",

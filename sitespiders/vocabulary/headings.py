@@ -4,18 +4,14 @@ import re
 from functools import cache
 
 from sitespiders import vocabulary
+from sitespiders.vocabulary import fold_to_key
 
 _COUNT = re.compile(r"\(.*\)\W*$")
 
 
-def heading_key(text: str) -> str:
-    """Keep a heading's letters and digits: `Artikel-Nr.` and `ARTIKELNR` are one."""
-    return re.sub(r"[\W_]", "", vocabulary.fold(text))
-
-
 def is_heading(text: str, *concepts: str) -> bool:
     """Tell whether the whole of a cell is a phrase of these concepts."""
-    return heading_key(text) in _keys(*concepts)
+    return fold_to_key(text) in _keys(*concepts)
 
 
 def is_total_label(text: str) -> bool:
@@ -25,11 +21,11 @@ def is_total_label(text: str) -> bool:
 
 @cache
 def fields_by_heading(concept: str) -> dict[str, str]:
-    """Return the key of a table of headings for each `heading_key` under it."""
+    """Return the key of a table of headings for each `fold_to_key` under it."""
     table = vocabulary.table(concept)
-    return {heading_key(heading): field for field in table for heading in table[field]}
+    return {fold_to_key(heading): field for field in table for heading in table[field]}
 
 
 @cache
 def _keys(*concepts: str) -> frozenset[str]:
-    return frozenset(map(heading_key, vocabulary.words(*concepts))) - {""}
+    return frozenset(map(fold_to_key, vocabulary.words(*concepts))) - {""}

@@ -52,6 +52,11 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+def fold_to_key(text: str) -> str:
+    """Keep the folded letters and digits: `Artikel-Nr.` and `ARTIKELNR` are one."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
 def expand_phrase(phrase: str) -> list[str]:
     """Spell out the brackets: `(sofort) lieferbar` is `sofort lieferbar` and `lieferbar`.
 

@@ -15,9 +15,9 @@ from sitespiders.formats.feed_values import unescape_cell
 from sitespiders.formats.files import read_text
 from sitespiders.formats.tables import NoHeaderError, read_rows, read_table
 from sitespiders.spiders.lists import is_comment, is_table
+from sitespiders.vocabulary import fold_to_key
 from sitespiders.vocabulary.headings import (
     fields_by_heading,
-    heading_key,
     is_heading,
     is_total_label,
 )
@@ -82,7 +82,7 @@ def _read_cells(path: Path, warnings: list[str]) -> list[tuple[int, str, str]]:
 
 def _rank_as_query(heading: str) -> int:
     """Say how surely a heading is that of the queries, from 0 to `_NO_QUERY`."""
-    key = heading_key(heading)
+    key = fold_to_key(heading)
     names = (fields_by_heading(concept).get(key) == "name" for concept in _NAME_HEADINGS)
     return [is_heading(heading, "query_heading"), *names, True].index(True)
 

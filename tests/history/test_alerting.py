@@ -177,7 +177,7 @@ def test_an_implausible_price_waits_for_a_later_run_to_confirm_it(url):
     assert not any(runs.at(price) for price in prices)
     assert "€30.00 at shop waits for a later run to confirm it" in runs.notes
     assert runs(seen(len(prices) - 1, "30")) == []  # the same page, from the cache
-    assert {row[3] for row in dump(url)["prices"]} == {Decimal("129.99")}
+    assert [row[3] for row in dump(url)["prices"]] == [Decimal("129.99")] * 2  # a gap parts them
     assert runs.at("29") == ["down 78% from €129.99"]
 
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import threading
 import time
 from contextlib import ExitStack
@@ -13,6 +14,12 @@ from sitespiders.web.access import Access
 from sitespiders.web.searcher import Searcher
 from sitespiders.web.server import Server, get_url, listen
 from tests.crawls import SETTINGS, listing, shop
+
+
+@pytest.fixture
+def nginx(missing):
+    """The path of nginx."""
+    return shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("nginx")
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,5 @@
 """The history page, from a real history, in Chromium."""
 
-import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -43,9 +42,8 @@ def store(tmp_path):
 
 
 def test_it_is_browsed_under_a_sub_path_with_a_token(
-    install, start, browser, store, tmp_path, missing
+    install, start, browser, store, tmp_path, nginx
 ):
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("nginx")
     install("ash")
     client = start(token="sesame", HISTORY_URL=store)
     refused = client.get("/history", headers=CLICK)

@@ -1,7 +1,6 @@
 """The search page, in Chromium."""
 
 import re
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -201,9 +200,8 @@ def test_an_error_keeps_the_form_and_an_unknown_path_leads_back(install, start, 
     assert client.get("/api/nothing").json() == {"detail": "Not Found"}
 
 
-def test_behind_nginx_under_a_sub_path_with_a_token(install, start, visit, held, tmp_path, missing):
+def test_behind_nginx_under_a_sub_path_with_a_token(install, start, visit, held, tmp_path, nginx):
     """The location is the one in the docs."""
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("nginx")
     install("quick")
     install("slow", held)
     client = start(token="sesame", SERVE_TIMEOUT=60, TIMEOUT=60)

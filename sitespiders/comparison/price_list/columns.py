@@ -12,7 +12,8 @@ from sitespiders import vocabulary
 from sitespiders.errors import InputError
 from sitespiders.formats.tables import Table
 from sitespiders.prices.currencies import CODES, known_sign
-from sitespiders.vocabulary.headings import fields_by_heading, heading_key
+from sitespiders.vocabulary import fold_to_key
+from sitespiders.vocabulary.headings import fields_by_heading
 
 IDENTIFYING = ("name", "gtin", "mpn", "sku")
 AMOUNTS = ("price", "sale_price", "min_price", "max_price", "cost", "shipping")
@@ -99,13 +100,13 @@ def drop_added_columns(table: Table) -> Table:
 
 
 def is_own_name(heading: str, column: Column) -> bool:
-    return heading_key(heading) == heading_key(column.field)
+    return fold_to_key(heading) == fold_to_key(column.field)
 
 
 @lru_cache(maxsize=1024)
 def parse_heading(heading: str) -> Column | None:
     """Return what a heading names, or None. An amount's may add a currency, and "incl. VAT"."""
-    if len(heading) > _MAX_HEADING_LENGTH or not heading_key(heading):
+    if len(heading) > _MAX_HEADING_LENGTH or not fold_to_key(heading):
         return None
     heading = _SUB_ATTRIBUTES.sub("", heading)
     if column := _look_up(heading):
@@ -122,7 +123,7 @@ def _parse_amount_heading(heading: str) -> Column | None:
     rest, has_tax = _split_tax(rest)
     if not sign:
         rest, sign = _split_sign(rest)
-    is_bare = has_tax is not None and not heading_key(rest)
+    is_bare = has_tax is not None and not fold_to_key(rest)
     column = Column("price", _Claim.VAGUE) if is_bare else _look_up(rest)
     if column is None or column.field not in AMOUNTS:
         return None
@@ -137,13 +138,13 @@ def _parse_amount_heading(heading: str) -> Column | None:
 
 
 def _look_up(heading: str) -> Column | None:
-    return _columns_by_key().get(heading_key(heading))
+    return _columns_by_key().get(fold_to_key(heading))
 
 
 @cache
 def _columns_by_key() -> dict[str, Column]:
     columns = {
-        heading_key(label): Column(field, _Claim.LABEL)
+        fold_to_key(label): Column(field, _Claim.LABEL)
         for field, concept in _LABELS.items()
         for label in vocabulary.words(concept)
     }
@@ -151,7 +152,7 @@ def _columns_by_key() -> dict[str, Column]:
     for concept, claim in tables.items():
         columns |= {key: Column(field, claim) for key, field in fields_by_heading(concept).items()}
     own = (*IDENTIFYING, *AMOUNTS, "brand", "currency", "vat", "condition")
-    columns |= {heading_key(field): Column(field, _Claim.OWN_NAME) for field in own}
+    columns |= {fold_to_key(field): Column(field, _Claim.OWN_NAME) for field in own}
     columns.pop("", None)
     return columns
 

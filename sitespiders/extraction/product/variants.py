@@ -14,7 +14,7 @@ from sitespiders.items import SOLD_OUT, Offer, add_variant_to_name
 from sitespiders.page.document import Page
 from sitespiders.page.shown_text import get_text
 from sitespiders.urls import address_key
-from sitespiders.vocabulary import fold
+from sitespiders.vocabulary import fold_to_key
 
 # Parameters that may choose a variant, and those that surely do.
 VARIANT_PARAMETER = re.compile(r"varia|sku|colou?r|size|dwvar|attribute|option|style|^p?id$", re.I)
@@ -236,17 +236,13 @@ def _list_named_options(page: Page, url: str, fragment: str, asked: Mapping[str,
     ]
     # PrestaShop writes #/3-size-xl/8-colour-light_blue.
     values += re.findall(r"/(?:\d+-)?[^/-]+-([^/]+)", unquote(fragment))
-    return set(map(_get_option_key, values)) - {""}
+    return set(map(fold_to_key, values)) - {""}
 
 
 def _select_by_options(offers: list[Offer], named: set[str]) -> list[Offer]:
-    options = [set(map(_get_option_key, (offer.variant or "").split(" / "))) for offer in offers]
+    options = [set(map(fold_to_key, (offer.variant or "").split(" / "))) for offer in offers]
     wanted = named.intersection(set().union(*options))
     return [offer for offer, own in zip(offers, options, strict=True) if wanted and wanted <= own]
-
-
-def _get_option_key(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))
 
 
 def _ends_with_sku(url: str, sku: str | None) -> bool:

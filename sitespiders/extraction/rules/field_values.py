@@ -57,6 +57,8 @@ class FieldReader:
 
     def __init__(self, page: Page) -> None:
         self.page = page
+        # What the ROWS rules have matched so far.
+        self.rows: list[Any] = []
 
     def get_reader(self, field: str) -> Callable[[Any], Any]:
         readers: dict[str, Callable[[Any], Any]] = {

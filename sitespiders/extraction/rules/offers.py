@@ -43,13 +43,16 @@ def get_policies(description: Description, url: str) -> list[Policy]:
 
 
 def read_offers(
-    description: Description, page: Page, policies: list[Policy] | None = None
+    description: Description,
+    page: Page,
+    policies: list[Policy] | None = None,
+    reader: FieldReader | None = None,
 ) -> list[Offer]:
     """Return the page's offers at the prices that it shows, without TAX and SHIPPING.
 
     `policies` are by default those whose pattern matches the page's address.
     """
-    reader = FieldReader(page)
+    reader = reader or FieldReader(page)
     policies = get_policies(description, page.url) if policies is None else policies
     rows = [
         item for policy in policies if is_listing(policy) for item in read_items(policy, reader)

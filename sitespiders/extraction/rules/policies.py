@@ -53,7 +53,9 @@ def is_listing(policy: Policy) -> bool:
 def read_items(policy: Policy, reader: FieldReader) -> Iterator[Item]:
     fields = [_build_field(name, rules, reader) for name, rules in policy.items() if name != ROWS]
     if ROWS in policy:
-        items = (_read_row(fields, row, reader) for row in find_all(policy[ROWS], reader.page))
+        rows = find_all(policy[ROWS], reader.page)
+        reader.rows += rows
+        items = (_read_row(fields, row, reader) for row in rows)
     elif slices := _list_slices(policy):
         return _read_sliced_items(fields, slices, reader)
     else:

@@ -61,8 +61,11 @@ def learn_next_rules(page: Page) -> list[RawRule]:
     # Some shops put <link rel="next"> on the first page only.
     if is_found and (rule := _find_rule(page, best)):
         return [*marked.values(), rule]
-    others = [*islice(_iter_number_rules(page, anchors), 1), *islice(_iter_button_rules(page), 1)]
-    return [*marked.values()] or others[:1]
+    return (
+        [*marked.values()]
+        or list(islice(_iter_number_rules(page, anchors), 1))
+        or list(islice(_iter_button_rules(page), 1))
+    )
 
 
 def says_load_more(text: str) -> bool:

@@ -10,7 +10,7 @@ from sitespiders import InputError, vocabulary
 from sitespiders.comparison.price_list.columns import parse_heading
 from sitespiders.comparison.price_list.lines import PriceListLine
 from sitespiders.comparison.price_list.reading import read_price_list
-from sitespiders.vocabulary.headings import heading_key
+from sitespiders.vocabulary import fold_to_key
 from tests.comparison.market import XM4, XM5
 from tests.workbooks import save_workbook
 
@@ -124,7 +124,7 @@ def test_every_language_names_the_main_columns_and_no_heading_names_two():
         assert {parse_heading(word).field for word in file.phrases("price")} == {"price"}
         for field, headings in (*table.items(), *file.table("vague_headings", None).items()):
             for heading in headings:
-                fields[heading_key(heading)].add(field)
+                fields[fold_to_key(heading)].add(field)
     assert {key: names for key, names in fields.items() if len(names) > 1} == {}
 
 
